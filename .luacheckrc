@@ -1,0 +1,5 @@
+std = "lua54"
+max_line_length = 100
+globals = { "game", "state", "scene", "match" }
+read_globals = { "action" }
+exclude_files = { "build" }

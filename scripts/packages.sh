@@ -1,0 +1,35 @@
+# shellcheck shell=bash
+# The Debian packages that each verb of ./dev needs, and their installation.
+# shellcheck disable=SC2034 # ./dev reads these lists.
+
+BUILD_PACKAGES=(gcc libc6-dev cmake ninja-build pkg-config libenet-dev libuv1-dev libmsgpack-dev
+    liblua5.4-dev libsodium-dev libjansson-dev libexpat1-dev libstb-dev
+    libsdl2-dev libsdl2-image-dev libsdl2-ttf-dev fonts-dejavu-core)
+TEST_PACKAGES=(libcmocka-dev)
+LINT_PACKAGES=(git clang-format clang-tidy lua-check shellcheck)
+BENCH_PACKAGES=()
+
+# Installs those of the given packages that are missing.
+need_packages() {
+    if ! command -v apt-get >/dev/null || ! command -v dpkg-query >/dev/null; then
+        echo "dev: this is not Debian, so nothing is installed for you. If the build fails," \
+            "install what your system calls these packages: $*" >&2
+        return
+    fi
+    local package missing=() as_root=()
+    for package in "$@"; do
+        [[ $(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null) == installed* ]] ||
+            missing+=("$package")
+    done
+    ((${#missing[@]})) || return 0
+    if ((EUID != 0)); then
+        command -v sudo >/dev/null ||
+            fail "there is no sudo here; as root, run: apt-get install ${missing[*]}"
+        as_root=(sudo)
+    fi
+    echo "dev: installing ${missing[*]}" >&2
+    "${as_root[@]}" apt-get update -qq >&2 || echo "dev: using the package lists at hand" >&2
+    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+        apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2 ||
+        fail "could not install ${missing[*]}; install them and try again"
+}

@@ -1,0 +1,23 @@
+// The scene at one moment, as the mirror gives it to be drawn.
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "shared/node/appearance.h"
+
+#define PICTURE_NO_PARENT UINT32_MAX
+
+typedef struct {
+    Appearance appearance; // In the parent's space; WORD_TEXTURE is already the flip-book's frame.
+    uint32_t parent;       // An earlier index of the picture, or PICTURE_NO_PARENT.
+    uint32_t born_tick;    // When the server made it, which may be long before this client came.
+    bool natural_size;     // Its size is its texture's own, whatever the numbers say.
+} PictureNode;
+
+typedef struct {
+    const PictureNode *const *nodes; // In tree order: each node, then all that is below it.
+    uint32_t count;
+    double tick;
+    uint32_t tick_rate;
+} Picture;

@@ -1,0 +1,2 @@
+add_module(support USES base PACKAGES cmocka)
+target_compile_definitions(support PUBLIC PROGRAMS_FOLDER="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}")
