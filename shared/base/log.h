@@ -1,0 +1,25 @@
+// Lines for an operator or a player. One call writes one entry, whole, from any thread. Control
+// characters are escaped, so that a player's name can neither forge an entry nor drive a terminal.
+#pragma once
+
+#include <stdio.h>
+
+#include "shared/base/error.h"
+
+typedef enum { LOG_DEBUG, LOG_INFO, LOG_WARNING, LOG_ERROR } LogLevel;
+
+// Set once, then shared freely.
+typedef struct {
+    FILE *file;          // NULL discards everything.
+    const char *program; // Starts each entry.
+    LogLevel lowest;     // Entries below this are left out.
+    bool timestamps;     // UTC, before the program's name.
+} Log;
+
+static inline Log log_to_stderr(const char *program) {
+    return (Log){.file = stderr, .program = program, .lowest = LOG_INFO};
+}
+
+// Writes "program: warning: text"; LOG_INFO has no label. Further lines of the text, as in a
+// traceback, are indented. Text past 4 kB is cut. A NULL log discards.
+void log_write(const Log *log, LogLevel level, const char *format, ...) PRINTF_LIKE(3, 4);
