@@ -1,0 +1,16 @@
+// A game's images, decoded and packed into atlas pages in ordinary memory. Loading needs no
+// renderer, so it can run on any thread while the connection is being served.
+#pragma once
+
+#include "shared/base/error.h"
+#include "shared/content/folder.h"
+
+typedef struct Art Art;
+
+// `density` is pixels to a point (see stage_density): SVG files are rasterised for it, and it
+// chooses among "@2x" and "@3x" files. A NULL folder gives art with no images. The art does not
+// need the folder afterwards. The caller owns `*out`, which is NULL on failure.
+MUST_USE Status art_load(const Folder *folder, float density, Art **out, Error *error);
+void art_destroy(Art *art); // Accepts NULL.
+
+float art_density(const Art *art); // As given to art_load.

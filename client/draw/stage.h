@@ -1,0 +1,58 @@
+// Draws pictures of a game's scene, as large as fits the renderer's output, between black bars.
+// A stage belongs to its renderer's thread. With no display, give it a renderer from
+// SDL_CreateSoftwareRenderer, or a window of the "offscreen" video driver.
+#pragma once
+
+#include <SDL.h>
+#include <stdint.h>
+
+#include "client/draw/art.h"
+#include "shared/base/error.h"
+#include "shared/math/vec2.h"
+#include "shared/node/picture.h"
+
+typedef struct Stage Stage;
+
+typedef struct {
+    SDL_Renderer *renderer; // Must outlive the stage.
+    uint32_t width;         // The game's size, in points.
+    uint32_t height;
+    // Told once of each thing that cannot be drawn, such as a missing texture. May be NULL.
+    void (*warn)(void *context, const char *message);
+    void *context;
+} StageOptions;
+
+// The stage starts with no art. The caller owns `*out`, which is NULL on failure.
+MUST_USE Status stage_create(const StageOptions *options, Stage **out, Error *error);
+void stage_destroy(Stage *stage); // Accepts NULL.
+
+// Pixels to a point at the output's present size. When it has moved well away from the art's
+// density, loading the art again keeps SVG files sharp.
+float stage_density(const Stage *stage);
+
+// Takes `art`, also on failure, in place of any that the stage had.
+MUST_USE Status stage_set_art(Stage *stage, Art *art, Error *error);
+
+// Copies the server's texture names: names[0] is texture 1. They find the art by name, whichever
+// of the two is set first. A texture with no art is drawn as a marker.
+MUST_USE Status stage_set_texture_names(Stage *stage, const char *const *names, uint32_t count,
+                                        Error *error);
+
+// Draws over the whole output; the caller then presents it. Particles follow the picture's tick.
+void stage_draw(Stage *stage, const Picture *picture);
+
+// Draws at the game's size, whatever the output's, and saves that as a PNG.
+MUST_USE Status stage_save_png(Stage *stage, const Picture *picture, const char *path,
+                               Error *error);
+
+// The point of the scene that is under a pixel of the output, counted from its top left.
+Vec2 stage_point_at(const Stage *stage, Vec2 pixel);
+
+typedef struct {
+    uint32_t nodes;
+    uint32_t particles; // Alive, whether in sight or not.
+    uint32_t quads;     // Handed to the renderer, after culling.
+    uint32_t draw_calls;
+} StageStats;
+
+StageStats stage_stats(const Stage *stage); // Of the last picture drawn.
