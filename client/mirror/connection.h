@@ -1,0 +1,97 @@
+// The client's end of the conversation: it joins a match, sends input, feeds a Mirror and keeps the
+// clock to draw it by. It reads no clock and no socket. Many connections may share a transport,
+// whose owner does this for each frame, or at connection_next_deadline:
+//
+//     transport_receive(transport, now);
+//     while (transport_next(transport, &event)) connection_handle(event.context, &event, now);
+//     connection_set_input(connection, &controls);
+//     connection_advance(connection, now);
+//     transport_flush(transport, now);
+//     picture = mirror_sample(connection_mirror(connection), connection_tick(connection));
+//
+// `now` is in seconds and never goes back.
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "client/mirror/mirror.h"
+#include "protocol/transport.h"
+#include "shared/base/address.h"
+#include "shared/base/error.h"
+#include "shared/content/game_info.h"
+#include "shared/motion/input.h"
+
+enum { CONNECTION_SENDS_PER_SECOND = 30, CONNECTION_REDIRECTS_MAX = 4 };
+
+typedef struct Connection Connection;
+
+typedef struct {
+    Transport *transport; // Outlives the connection, which is the context of its peer.
+    Address server;
+    const char *game;  // NULL for whatever is being played there. Both texts are copied.
+    const char *name;  // NULL lets the server choose.
+    uint32_t match_id; // Zero for any match with room...
+    bool new_match;    // ...or for a new one.
+} ConnectionOptions;
+
+typedef enum {
+    CONNECTION_JOINING,
+    CONNECTION_LOADING,  // The game is known. Load its art, then call connection_ready.
+    CONNECTION_ENTERING, // Waiting for a seat and the first snapshot.
+    CONNECTION_PLAYING,
+    CONNECTION_ENDED,  // The rules finished the match, or the server was stopped.
+    CONNECTION_FAILED, // A server that does not answer gives this within 5 seconds.
+} ConnectionState;
+
+// Starts to join. The caller owns `*out`, which is NULL on failure.
+MUST_USE Status connection_create(const ConnectionOptions *options, double now, Connection **out,
+                                  Error *error);
+void connection_destroy(Connection *connection); // Says goodbye: flush afterwards. Accepts NULL.
+
+void connection_handle(Connection *connection, const TransportEvent *event, double now);
+
+// Makes the input frames that are due, sends them, moves the clock on and notices silence.
+void connection_advance(Connection *connection, double now);
+double connection_next_deadline(const Connection *connection); // INFINITY if there is none.
+
+ConnectionState connection_state(const Connection *connection);
+// One line for the player about why it ended or failed, and otherwise empty.
+const char *connection_message(const Connection *connection);
+
+// From CONNECTION_LOADING on; NULL or zero before. They last as long as the connection.
+const GameInfo *connection_game(const Connection *connection);
+uint32_t connection_match_id(const Connection *connection);
+uint32_t connection_texture_count(const Connection *connection);
+const char *connection_texture_name(const Connection *connection, uint32_t texture); // From 1.
+Mirror *connection_mirror(Connection *connection);
+
+void connection_ready(Connection *connection, double now); // Does nothing unless loading.
+
+// From CONNECTION_PLAYING on, and zero before.
+uint32_t connection_player_id(const Connection *connection);
+double connection_tick(const Connection *connection); // The moment to draw. It never goes back.
+
+// The controls as they are now. Call it after every change: a press, or a flick of a stick, reaches
+// the match even if it is over before the next tick.
+void connection_set_input(Connection *connection, const InputFrame *controls);
+
+// Totals are since the start. Bytes are those of messages, without the transport's own.
+typedef struct {
+    uint64_t messages_in;
+    uint64_t bytes_in;
+    uint64_t messages_out; // Of input, as are the bytes.
+    uint64_t bytes_out;
+    uint64_t bad_messages;
+    uint32_t redirects;
+    uint64_t snapshots;           // Ticks of which every datagram arrived.
+    uint32_t snapshot_tick;       // The newest of them.
+    uint64_t frames;              // Calls of connection_advance while playing...
+    uint64_t frames_extrapolated; // ...and those that found no snapshot ahead of the clock.
+    double delay_seconds;         // How long a snapshot now waits before it is drawn.
+    double round_trip_seconds;    // As the transport has it.
+    // From making the last confirmed input frame to hearing that the match had used it.
+    double input_seconds;
+} ConnectionStats;
+
+ConnectionStats connection_stats(const Connection *connection);

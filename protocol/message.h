@@ -1,0 +1,125 @@
+// Control messages, which travel on CHANNEL_CONTROL. docs/protocol.md gives their layout.
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include "protocol/transport.h"
+#include "protocol/wire.h"
+#include "shared/base/reader.h"
+#include "shared/base/writer.h"
+#include "shared/content/game_info.h"
+
+// These numbers, and the reasons below, travel on the wire.
+typedef enum {
+    MESSAGE_HELLO = MESSAGE_FIRST_CONTROL,
+    MESSAGE_REFUSAL,
+    MESSAGE_REDIRECT,
+    MESSAGE_WELCOME,
+    MESSAGE_BUTTONS,
+    MESSAGE_TEXTURES,
+    MESSAGE_READY,
+    MESSAGE_SEATED,
+    MESSAGE_ENDED,
+} MessageKind;
+
+enum {
+    MESSAGE_TEXT_BYTES = 512, // These three count the terminating zero.
+    MESSAGE_HOST_BYTES = 256,
+    MESSAGE_TEXTURE_NAME_BYTES = 1024,
+    MESSAGE_KEY_BYTES = 32,
+    MESSAGE_TICKET_BYTES = 512,
+    MESSAGE_TEXTURES_MAX = 65536,
+};
+
+// Means something only to the server.
+typedef struct {
+    uint32_t size;
+    uint8_t bytes[MESSAGE_TICKET_BYTES];
+} Ticket;
+
+typedef struct {
+    uint32_t version;           // If it is not PROTOCOL_VERSION, the rest is left unread.
+    char game[GAME_NAME_BYTES]; // Empty for whatever is being played.
+    uint32_t match_id;          // Zero for any.
+    bool new_match;             // Unused with a match id.
+    char name[PLAYER_NAME_BYTES];
+    Ticket ticket; // From the last redirect.
+} Hello;
+
+typedef enum {
+    REFUSAL_OTHER, // Also stands for any reason that a later version adds.
+    REFUSAL_OTHER_VERSION,
+    REFUSAL_UNKNOWN_GAME,
+    REFUSAL_NO_SUCH_MATCH,
+    REFUSAL_MATCH_FULL,
+    REFUSAL_SERVER_FULL,
+    REFUSAL_TOO_SLOW,
+    REFUSAL_BAD_MESSAGES,
+    REFUSAL_REASON_COUNT,
+} RefusalReason;
+
+typedef struct {
+    RefusalReason reason;
+    char text[MESSAGE_TEXT_BYTES]; // For the player.
+} Refusal;
+
+typedef struct {
+    char host[MESSAGE_HOST_BYTES]; // Empty for the same one.
+    uint16_t port;
+    bool has_key;
+    uint8_t key[MESSAGE_KEY_BYTES]; // The target's public key.
+    Ticket ticket;
+} Redirect;
+
+typedef struct {
+    uint32_t match_id;
+    uint32_t texture_count;
+    GameInfo game; // Its buttons and the textures' names follow, in as many messages as they need.
+} Welcome;
+
+typedef struct {
+    uint32_t player_id;
+    uint32_t tick; // The player enters the match in the tick after this.
+} Seated;
+
+typedef enum { ENDED_OTHER, ENDED_FINISHED, ENDED_FAILED, ENDED_REASON_COUNT } EndedReason;
+
+typedef struct {
+    EndedReason reason;
+    char text[MESSAGE_TEXT_BYTES];
+} Ended;
+
+// Checks a message of any channel, takes its kind, and gives a reader of the values after that.
+Reader message_open(Unpacker *unpacker, const void *bytes, size_t size, uint32_t *kind,
+                    bool *failed);
+
+// Sending to a peer that has gone does nothing.
+void message_send_hello(Transport *transport, PeerId peer, const Hello *hello);
+void message_send_refusal(Transport *transport, PeerId peer, const Refusal *refusal);
+void message_send_redirect(Transport *transport, PeerId peer, const Redirect *redirect);
+void message_send_ready(Transport *transport, PeerId peer);
+void message_send_seated(Transport *transport, PeerId peer, Seated seated);
+void message_send_ended(Transport *transport, PeerId peer, const Ended *ended);
+
+// The name of a texture, numbered from 1. One too long for the wire is sent empty.
+typedef const char *TextureName(const void *context, uint32_t texture);
+
+// Sends the welcome and all that follows it.
+void message_send_welcome(Transport *transport, PeerId peer, const Welcome *welcome,
+                          TextureName *texture_name, const void *context);
+
+// Each takes what message_open gave, and reports through its flag. Names and texts come out clean.
+void message_read_hello(Reader *reader, Hello *out);
+void message_read_refusal(Reader *reader, Refusal *out);
+void message_read_redirect(Reader *reader, Redirect *out);
+void message_read_welcome(Reader *reader, Welcome *out);
+void message_read_seated(Reader *reader, Seated *out);
+void message_read_ended(Reader *reader, Ended *out);
+
+// Adds to the `*received` buttons that `game` already has.
+void message_read_buttons(Reader *reader, GameInfo *game, uint32_t *received);
+
+// A reader of the next names, given how many of `total` have been received.
+Reader message_read_textures(Reader *reader, uint32_t received, uint32_t total);
