@@ -1,0 +1,125 @@
+// A Lua 5.4 state that does the same thing on every run and every machine, and cannot run away.
+//
+// Its life: create; install bindings inside sandbox_protect; sandbox_load; sandbox_seal; then on
+// each tick sandbox_refill and any number of calls. One thread at a time may use it.
+//
+// Rules get the base, string, table, math and utf8 libraries, without whatever reads the outside,
+// shows an address or depends on the collector, and an empty global table `state`. Globals live
+// behind a metatable: lua_getglobal and lua_setglobal work, and raw access finds nothing.
+//
+// Passing a limit *halts* the sandbox: pcall cannot catch that, and every later call fails alike.
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include <lauxlib.h>
+#include <lua.h>
+
+#include "shared/base/error.h"
+#include "shared/base/random.h"
+
+enum {
+    SANDBOX_CALL_DEPTH_MAX = 1000,         // Looked at every few hundred instructions.
+    SANDBOX_STRING_BYTES_MAX = 256 * 1024, // Comparing two strings is one unit of work.
+};
+
+typedef struct Sandbox Sandbox;
+
+// Where an engine object comes among a table's keys: after strings, by `kind` and then by `id`.
+typedef struct {
+    uint32_t kind;
+    uint64_t id;
+} SandboxIdentity;
+
+typedef struct {
+    const char *path; // Within the game, with "/" between folders: "enemies/bat.lua".
+    const char *text; // UTF-8, with or without a byte order mark.
+    size_t size;
+} SandboxFile;
+
+typedef struct {
+    // The game's Lua files. Borrowed, like `random`, for the sandbox's life.
+    const SandboxFile *files;
+    size_t file_count;
+    Random *random; // Behind math.random. Required.
+
+    // For what the rules keep. Garbage and growth between two looks may take four times as much.
+    size_t memory_bytes;
+    // Units of work between refills, and before the first one. A unit is one Lua instruction, or
+    // about as much time spent in a library function.
+    uint32_t tick_budget;
+    uint32_t load_budget;
+
+    void *context; // For `print`, and for bindings through sandbox_context.
+    // One line, without its newline. NULL discards it.
+    void (*print)(void *context, const char *text, size_t size);
+    // Identifies the userdata at the absolute `index`, leaving the stack as it was. When it is NULL
+    // or returns false, that userdata cannot be a key in `pairs`.
+    bool (*identify)(lua_State *lua, int index, SandboxIdentity *out);
+} SandboxOptions;
+
+SandboxOptions sandbox_default_options(void);
+
+// Copies `options`. The caller owns `*out`, which is NULL on failure.
+MUST_USE Status sandbox_create(const SandboxOptions *options, Sandbox **out, Error *error);
+void sandbox_destroy(Sandbox *sandbox); // Accepts NULL.
+
+// Outside a protected call, use it only for what cannot allocate or raise.
+lua_State *sandbox_lua(const Sandbox *sandbox);
+size_t sandbox_memory_used(const Sandbox *sandbox); // Garbage included.
+
+// ---- Entering Lua. These may nest. ----
+// A mistake in the rules gives STATUS_INVALID, and a halt STATUS_FULL. The message is
+// "file:line: what happened", then a traceback on further lines.
+
+// Like lua_pcall, but a failure leaves nothing on the stack. Needs one free stack slot.
+MUST_USE Status sandbox_call(Sandbox *sandbox, int argument_count, int result_count, Error *error);
+
+// Runs `function`, which may raise Lua errors, on an empty stack, and drops what it leaves there.
+// Inside it, plain lua_call is the cheapest way to run handlers.
+typedef void SandboxFunction(lua_State *lua, void *argument);
+MUST_USE Status sandbox_protect(Sandbox *sandbox, SandboxFunction *function, void *argument,
+                                Error *error);
+
+// Runs one of the files, such as "game.lua". STATUS_NOT_FOUND if there is no such file.
+MUST_USE Status sandbox_load(Sandbox *sandbox, const char *path, Error *error);
+
+// Starts a tick's budget. What the tick may do then depends on nothing that earlier ticks did.
+void sandbox_refill(Sandbox *sandbox);
+
+// ---- Load-time state ----
+
+// Ends loading. From now on, assigning a global or requiring a new file is an error. Records every
+// table, function and file-level local that the globals and modules reach, other than through
+// `state`, a userdata, a C function or an exempt table.
+MUST_USE Status sandbox_seal(Sandbox *sandbox, Error *error);
+
+// STATUS_INVALID, with the name, place and remedy, if any of those has changed since. Its cost
+// grows with their size, and is not charged to the budget.
+MUST_USE Status sandbox_check_unchanged(Sandbox *sandbox, Error *error);
+
+// ---- For bindings, inside a protected call. All but sandbox_context may raise. ----
+
+static inline void *sandbox_context(lua_State *lua) {
+    return **(void ***)lua_getextraspace(lua);
+}
+
+// Spends budget on work done in C. `units` must be the same on every run.
+void sandbox_charge(lua_State *lua, uint64_t units);
+
+// Before sealing: lets the table at `index` change afterwards, as `state` may.
+void sandbox_exempt(lua_State *lua, int index);
+
+// Pushes a list of the keys of the table at `index`, in the order of `pairs`; returns their number.
+// Use it instead of lua_next wherever order could show, even in which error comes first.
+lua_Integer sandbox_push_keys(lua_State *lua, int index);
+
+// Pushes the value at `index` as `tostring` gives it. luaL_tolstring would show an address.
+const char *sandbox_push_text(lua_State *lua, int index, size_t *size);
+
+// After sealing: pushes a new table from each recorded table, function and userdata to its path,
+// and from each path back. The same files give the same paths: `levels[2].boss` from a global,
+// `game.lua:speeds` from a file-level local, `require("enemies.lua").bat` from a module.
+void sandbox_push_paths(lua_State *lua);
