@@ -91,6 +91,7 @@ MUST_USE Status action_remove(Action **out, Error *error);
 Action *action_retain(Action *action);
 void action_release(Action *action); // Accepts NULL.
 
-double action_seconds(const Action *action);              // Infinite if it never ends.
-size_t action_bytes(const Action *action);                // Without its parts; for a cap on memory.
-void action_encode(const Action *action, Writer *writer); // As one msgpack value.
+double action_seconds(const Action *action); // Infinite if it never ends.
+size_t action_bytes(const Action *action);   // Without its parts; for a cap on memory.
+void action_encode(const Action *action, const SceneHooks *hooks,
+                   Writer *writer); // As one msgpack value.

@@ -22,6 +22,7 @@ typedef struct {
     NodeId hud;        // Zero until player_hud makes it.
     NodeId driven;     // Zero, or a node that exists.
     Drive drive;
+    DriveState drive_state; // For a node with no body.
 
     InputFrame queued;
     uint32_t queued_pressed;
@@ -52,7 +53,7 @@ void player_improvise(Scene *scene, PlayerId id);
 // A root in screen space that this player alone is sent.
 MUST_USE Status player_hud(Scene *scene, PlayerId id, NodeId *out, Error *error);
 
-// From now on the player's input moves `node`, through its body if that is dynamic. This replaces
+// From now on the player's input moves `node`, through its body if it has one. This replaces
 // their last drive; a `node` of zero only ends it, and `drive` may then be NULL.
 MUST_USE Status player_drive(Scene *scene, PlayerId id, NodeId node, const Drive *drive,
                              Error *error);

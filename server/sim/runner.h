@@ -14,6 +14,7 @@ typedef uint32_t JugglerId; // Zero means the match's own clock.
 
 enum {
     RUNNER_STEPS_PER_TICK_MAX = 1000000, // More is an error: a loop of next to no duration.
+    RUNNER_RUNS_PER_NODE_MAX = 1024,
     JUGGLERS_MAX = 256,
     JUGGLER_SPEED_MAX = 1000,
 };

@@ -12,6 +12,7 @@
 #include "shared/base/error.h"
 #include "shared/base/writer.h"
 #include "shared/math/vec2.h"
+#include "shared/physics/world.h"
 
 typedef struct Scene Scene;
 
@@ -45,6 +46,8 @@ typedef struct {
     // Told of each node as it goes, children first, while it can still be read. It must not change
     // the scene. Destroying the scene does not call it.
     void (*removed)(void *context, NodeId node);
+    // Writes what a reference stands for, as one value. Without this, arguments are written as nil.
+    void (*encode_arguments)(void *context, Reference arguments, Writer *writer);
 } SceneHooks;
 
 typedef struct {
@@ -55,6 +58,8 @@ typedef struct {
     uint32_t stick_count; // The inputs that those bots work.
     uint32_t button_count;
     Vec2 view_size; // Where they point, or zero if the game has no pointer.
+    // Borrowed, so that the scenes of a thread can share one. With NULL the scene makes its own.
+    WorldScratch *scratch;
     SceneHooks hooks;
 } SceneOptions;
 
