@@ -26,6 +26,7 @@ typedef struct {
     float width;                    // In points: the source's size at 1x.
     float height;
     const FolderFile *files[TEXTURE_DENSITY_MAX]; // At 1x, 2x and 3x; NULL where there is none.
+    const char *undrawn; // An SVG element in it that clients leave out, such as "text", or NULL.
 } CatalogTexture;
 
 // `folder` must outlive the catalogue. A damaged image, or two files that claim one name, is an

@@ -1,0 +1,1 @@
+add_module(content USES base PACKAGES libuv expat stb)

@@ -1,0 +1,159 @@
+#include "shared/content/image_info.h"
+
+#include <expat.h>
+#include <stb_image.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "shared/content/name.h"
+
+enum { SVG_DEPTH_MAX = 100 }; // Inside the rasteriser's own limit of 128.
+
+bool image_info_is_vector(const char *path) {
+    return name_has_suffix(path, ".svg");
+}
+
+bool image_info_is_image(const char *path) {
+    return name_has_suffix(path, ".png") || name_has_suffix(path, ".jpg") ||
+           name_has_suffix(path, ".jpeg") || image_info_is_vector(path);
+}
+
+// A PNG file is a signature and then chunks, each with 12 bytes around its data, up to "IEND".
+static bool png_is_whole(const Blob *file) {
+    for (uint64_t offset = 8; offset + 12 <= file->size;) {
+        const uint8_t *chunk = file->bytes + offset;
+        if (memcmp(chunk + 4, "IEND", 4) == 0) {
+            return true;
+        }
+        offset += 12 + ((uint64_t)chunk[0] << 24 | (uint64_t)chunk[1] << 16 |
+                        (uint64_t)chunk[2] << 8 | chunk[3]);
+    }
+    return false;
+}
+
+static Status read_raster(const Blob *file, const char *path, ImageInfo *out, Error *error) {
+    const bool is_png = file->size >= 8 && memcmp(file->bytes, "\x89PNG", 4) == 0;
+    const bool is_jpeg = file->size >= 2 && file->bytes[0] == 0xFF && file->bytes[1] == 0xD8;
+    if (!is_png && !is_jpeg) {
+        return error_set(error, STATUS_INVALID,
+                         "%s: this is not a PNG or JPEG image; export it again as one", path);
+    }
+    int width = 0, height = 0, channels = 0;
+    if ((is_png && !png_is_whole(file)) ||
+        !stbi_info_from_memory(file->bytes, (int)file->size, &width, &height, &channels)) {
+        return error_set(error, STATUS_INVALID,
+                         "%s: this image is damaged or cut short; export it again", path);
+    }
+    *out = (ImageInfo){.width = (float)width, .height = (float)height};
+    return STATUS_OK;
+}
+
+typedef struct {
+    XML_Parser parser;
+    ImageInfo info;
+    uint32_t depth;
+} Drawing;
+
+// Zero for a length that depends on its surroundings, such as "100%".
+static double svg_length(const char *text) {
+    static const struct {
+        const char *unit;
+        double pixels;
+    } units[] = {{"px", 1},  {"pt", 96.0 / 72}, {"pc", 16},
+                 {"in", 96}, {"mm", 96 / 25.4}, {"cm", 96 / 2.54}};
+    char *unit = NULL;
+    const double number = strtod(text, &unit);
+    for (size_t i = 0; i < COUNT_OF(units); i++) {
+        if (strncmp(unit, units[i].unit, 2) == 0) {
+            return number * units[i].pixels;
+        }
+    }
+    return unit[strspn(unit, " ")] == '\0' ? number : 0;
+}
+
+static float svg_side(double given, double of_view_box) {
+    const double side = given > 0 ? given : of_view_box;
+    return side > 0 ? (float)(side < 1e9 ? side : 1e9) : 0;
+}
+
+static void read_svg_size(const char **attributes, ImageInfo *out) {
+    double width = 0, height = 0, box[4] = {0};
+    for (; *attributes; attributes += 2) {
+        if (strcmp(attributes[0], "width") == 0) {
+            width = svg_length(attributes[1]);
+        } else if (strcmp(attributes[0], "height") == 0) {
+            height = svg_length(attributes[1]);
+        } else if (strcmp(attributes[0], "viewBox") == 0) {
+            char *next = (char *)attributes[1];
+            for (size_t i = 0; i < COUNT_OF(box); i++) {
+                box[i] = strtod(next + strspn(next, ", "), &next);
+            }
+        }
+    }
+    out->width = svg_side(width, box[2]);
+    out->height = svg_side(height, box[3]);
+}
+
+static void begin_element(void *context, const char *name, const char **attributes) {
+    static const char *const undrawn[] = {"text",   "use",  "image",  "clipPath",
+                                          "filter", "mask", "pattern"};
+    Drawing *drawing = context;
+    if (drawing->depth++ == 0 && strcmp(name, "svg") == 0) {
+        read_svg_size(attributes, &drawing->info);
+    }
+    if (drawing->depth > SVG_DEPTH_MAX) {
+        XML_StopParser(drawing->parser, XML_FALSE);
+    }
+    for (size_t i = 0; i < COUNT_OF(undrawn) && !drawing->info.undrawn; i++) {
+        drawing->info.undrawn = strcmp(name, undrawn[i]) == 0 ? undrawn[i] : NULL;
+    }
+}
+
+static void end_element(void *context, const char *name) {
+    (void)name;
+    ((Drawing *)context)->depth--;
+}
+
+// Expat limits the expansion of entities itself, and fetches none from outside.
+static Status read_svg(const Blob *text, const char *path, ImageInfo *out, Error *error) {
+    Drawing drawing = {.parser = XML_ParserCreate("UTF-8")};
+    if (!drawing.parser) {
+        return error_set(error, STATUS_NO_MEMORY, "%s: no memory to read it", path);
+    }
+    XML_SetUserData(drawing.parser, &drawing);
+    XML_SetElementHandler(drawing.parser, begin_element, end_element);
+    Status status = STATUS_OK;
+    if (XML_Parse(drawing.parser, (const char *)text->bytes, (int)text->size, XML_TRUE) !=
+        XML_STATUS_OK) {
+        const enum XML_Error code = XML_GetErrorCode(drawing.parser);
+        status = error_set(error, STATUS_INVALID, "%s:%lu: %s; mend it or export it again", path,
+                           (unsigned long)XML_GetCurrentLineNumber(drawing.parser),
+                           code == XML_ERROR_ABORTED ? "elements nest more than 100 deep"
+                                                     : XML_ErrorString(code));
+    } else if (drawing.info.width < 1 || drawing.info.height < 1) {
+        status = error_set(error, STATUS_INVALID,
+                           "%s: this drawing has no size; give its <svg> element a width and a "
+                           "height of 1 or more, or a viewBox",
+                           path);
+    }
+    XML_ParserFree(drawing.parser);
+    *out = drawing.info;
+    return status;
+}
+
+Status image_info_read(const Folder *folder, const char *path, int side_max, ImageInfo *out,
+                       Error *error) {
+    const bool is_vector = image_info_is_vector(path);
+    Blob *file = NULL;
+    Status status = (is_vector ? folder_read_text : folder_read)(folder, path, &file, error);
+    if (status == STATUS_OK) {
+        status = (is_vector ? read_svg : read_raster)(file, path, out, error);
+    }
+    blob_release(file);
+    if (status == STATUS_OK && (out->width > (float)side_max || out->height > (float)side_max)) {
+        return error_set(error, STATUS_FULL,
+                         "%s: it is %.0f x %.0f pixels; make each side at most %d", path,
+                         (double)out->width, (double)out->height, side_max);
+    }
+    return status;
+}

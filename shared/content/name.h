@@ -1,0 +1,11 @@
+// Compares the names of files and textures as Windows and macOS would, so that a game that works
+// on one system works on all.
+#pragma once
+
+#include <stdbool.h>
+
+// Like strcmp. Ignores the case of Latin, Greek and Cyrillic letters, and whether the accents of
+// Latin-1 are part of their letters or follow them.
+int name_compare(const char *a, const char *b);
+
+bool name_has_suffix(const char *name, const char *suffix); // `suffix` is ASCII; case is ignored.

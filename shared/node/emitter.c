@@ -1,0 +1,163 @@
+#include "shared/node/emitter.h"
+
+#include "shared/node/described.h"
+#include "shared/node/emitter_keys.h"
+
+static const char *const BLEND_NAMES[BLEND_COUNT] = {"alpha", "add", "multiply", "replace"};
+static const char *const TARGET_NAMES[] = {"scene", "self", "parent"};
+
+static Status read_whole(const msgpack_object *value, uint32_t *out, Error *error) {
+    bool failed = false;
+    const double number = reader_double(&(Reader){value, 1, &failed});
+    if (failed || number < 0 || number > UINT32_MAX || number != floor(number)) {
+        return error_set(error, STATUS_INVALID, "give a whole number, 0 or more");
+    }
+    *out = (uint32_t)number;
+    return STATUS_OK;
+}
+
+static Status read_frames(const msgpack_object *value, TextureLookup textures, EmitterFrames *out,
+                          Error *error) {
+    if (out->count > 0) {
+        return error_set(error, STATUS_INVALID, "give either texture or textures, not both");
+    }
+    if (!described_is_list(value, &out->count)) {
+        out->count = 1;
+        return described_texture(value, textures, out->textures, error);
+    }
+    if (out->count == 0 || out->count > EMITTER_FRAMES_MAX) {
+        return error_set(error, STATUS_INVALID, "give 1 to %d texture names", EMITTER_FRAMES_MAX);
+    }
+    Status status = STATUS_OK;
+    for (uint32_t i = 0; status == STATUS_OK && i < out->count; i++) {
+        status = described_texture(&value->via.array.ptr[i], textures, &out->textures[i], error);
+    }
+    return status;
+}
+
+static Status misshapen_sequence(uint32_t width, Error *error) {
+    return error_set(
+        error, STATUS_INVALID, "give 1 to %d keyframes, each { part of a life, value }, such as %s",
+        EMITTER_KEYFRAMES_MAX,
+        width == 1 ? "{ { 0, 1 }, { 1, 0 } }" : "{ { 0, \"#ffff00\" }, { 1, \"#ff0000\" } }");
+}
+
+static Status read_sequence(const msgpack_object *value, uint32_t width, EmitterSequence *out,
+                            Error *error) {
+    if (!described_is_list(value, &out->count) || out->count == 0 ||
+        out->count > EMITTER_KEYFRAMES_MAX) {
+        return misshapen_sequence(width, error);
+    }
+    for (uint32_t i = 0; i < out->count; i++) {
+        const msgpack_object *keyframe = &value->via.array.ptr[i];
+        uint32_t count = 0;
+        if (!described_is_list(keyframe, &count) || count != 2) {
+            return misshapen_sequence(width, error);
+        }
+        const msgpack_object *pair = keyframe->via.array.ptr;
+        Status status = described_numbers(&pair[0], 1, &out->times[i], error);
+        if (status == STATUS_OK) {
+            status = width == 1 ? described_numbers(&pair[1], 1, out->values[i], error)
+                                : described_color(&pair[1], out->values[i], error);
+        }
+        if (status != STATUS_OK) {
+            return error_prefix(error, status, "keyframe %u: ", i + 1);
+        }
+    }
+    return STATUS_OK;
+}
+
+static Status read_target(const msgpack_object *value, EmitterTarget *out, Error *error) {
+    if (value->type == MSGPACK_OBJECT_POSITIVE_INTEGER) {
+        out->kind = TARGET_NODE;
+        return read_whole(value, &out->node, error);
+    }
+    uint32_t choice = 0;
+    const Status status =
+        described_choice(value, "target", TARGET_NAMES, COUNT_OF(TARGET_NAMES), &choice, error);
+    out->kind = (EmitterTargetKind)choice;
+    return status;
+}
+
+static Status read_value(const msgpack_object *value, const EmitterKey *key, TextureLookup textures,
+                         Emitter *emitter, Error *error) {
+    void *field = (char *)emitter + key->offset;
+    switch (key->kind) {
+    case KEY_NUMBERS:
+        return described_numbers(value, key->width, field, error);
+    case KEY_COLOR:
+        return described_color(value, field, error);
+    case KEY_WHOLE:
+        return read_whole(value, field, error);
+    case KEY_BLEND:
+        return described_choice(value, "blend", BLEND_NAMES, BLEND_COUNT, field, error);
+    case KEY_FRAMES:
+        return read_frames(value, textures, field, error);
+    case KEY_SEQUENCE:
+        return read_sequence(value, key->width, field, error);
+    case KEY_TARGET:
+        break;
+    }
+    return read_target(value, field, error);
+}
+
+static Status read_emitter(const msgpack_object *map, TextureLookup textures, Emitter *out,
+                           Error *error) {
+    if (map->type != MSGPACK_OBJECT_MAP) {
+        return error_set(error, STATUS_INVALID,
+                         "give a table such as { texture = \"spark\", birth_rate = 60 }");
+    }
+    // The extra name wraps round to the first key: a texture is a flip-book of one frame.
+    const char *names[EMITTER_KEY_COUNT + 1] = {[EMITTER_KEY_COUNT] = "texture"};
+    for (uint32_t i = 0; i < EMITTER_KEY_COUNT; i++) {
+        names[i] = EMITTER_KEYS[i].name;
+    }
+    for (uint32_t i = 0; i < map->via.map.size; i++) {
+        const msgpack_object_kv *entry = &map->via.map.ptr[i];
+        uint32_t key = 0;
+        Status status = described_choice(&entry->key, "key", names, COUNT_OF(names), &key, error);
+        if (status != STATUS_OK) {
+            return status;
+        }
+        status =
+            read_value(&entry->val, &EMITTER_KEYS[key % EMITTER_KEY_COUNT], textures, out, error);
+        if (status != STATUS_OK) {
+            return error_prefix(error, status, "%s: ", names[key]);
+        }
+    }
+    return emitter_keys_check(out, error);
+}
+
+// Encodes it as though it had begun when `previous` did, and keeps that if nothing else differs.
+static Blob *unchanged(Emitter emitter, const Blob *previous, Error *error) {
+    Emitter before;
+    Blob *blob = NULL;
+    if (!previous || emitter.total > 0 || !emitter_decode(previous, &before)) {
+        return NULL;
+    }
+    emitter.start_tick = before.start_tick;
+    if (emitter_keys_encode(&emitter, &blob, error) == STATUS_OK && blob_equal(blob, previous)) {
+        return blob;
+    }
+    blob_release(blob);
+    return NULL;
+}
+
+Status emitter_declare(const Description *description, uint32_t tick, const Blob *previous,
+                       Blob **out, Error *error) {
+    *out = NULL;
+    Emitter emitter = emitter_keys_defaults();
+    emitter.start_tick = tick;
+    Unpacker unpacker = {0};
+    const msgpack_object *value = NULL;
+    Status status = described_open(description, &unpacker, &value, error);
+    if (status == STATUS_OK) {
+        status = read_emitter(value, description->textures, &emitter, error);
+    }
+    reader_free_unpacker(&unpacker);
+    if (status == STATUS_OK) {
+        *out = unchanged(emitter, previous, error);
+        status = *out ? STATUS_OK : emitter_keys_encode(&emitter, out, error);
+    }
+    return status == STATUS_OK ? status : error_prefix(error, status, "emitter: ");
+}
