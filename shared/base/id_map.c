@@ -1,6 +1,7 @@
 #include "shared/base/id_map.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "shared/base/hash.h"
 
@@ -80,6 +81,13 @@ void id_map_remove(IdMap *map, uint32_t id) {
     }
     map->entries[hole].id = 0;
     map->count--;
+}
+
+void id_map_clear(IdMap *map) {
+    if (map->count > 0) {
+        memset(map->entries, 0, map->capacity * sizeof *map->entries);
+        map->count = 0;
+    }
 }
 
 void id_map_free(IdMap *map) {

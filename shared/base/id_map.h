@@ -17,4 +17,5 @@ typedef struct {
 MUST_USE bool id_map_put(IdMap *map, uint32_t id, uint32_t value);
 bool id_map_get(const IdMap *map, uint32_t id, uint32_t *value);
 void id_map_remove(IdMap *map, uint32_t id);
-void id_map_free(IdMap *map); // Leaves it empty.
+void id_map_clear(IdMap *map); // Keeps its memory.
+void id_map_free(IdMap *map);  // Leaves it empty.

@@ -18,7 +18,20 @@ typedef struct {
     uint32_t shares[FLIPBOOK_FRAMES_MAX]; // Each frame's part of the length, in any unit; not zero.
 } Flipbook;
 
-uint32_t flipbook_texture_at(const Flipbook *book, double tick);
-
 Blob *flipbook_encode(const Flipbook *book); // NULL if it is over DECLARED_BYTES_MAX, or no memory.
-bool flipbook_decode(const Blob *blob, Flipbook *out);
+
+// A decoded flip-book, no larger than its frames need. Free it with free().
+typedef struct {
+    double start_tick;
+    double length_ticks;
+    bool loops;
+    bool resizes;
+    uint32_t count;
+    struct {
+        uint32_t texture;
+        double end; // As a part of the length.
+    } frames[];
+} FlipbookPlayer;
+
+FlipbookPlayer *flipbook_open(const Blob *blob); // NULL if it is NULL or malformed, or no memory.
+uint32_t flipbook_texture_at(const FlipbookPlayer *player, double tick);

@@ -1,0 +1,181 @@
+#include "client/mirror/mirror.h"
+
+#include "client/mirror/arrivals.h"
+#include "client/mirror/census.h"
+#include "client/mirror/interpolate.h"
+#include "client/mirror/tree.h"
+
+enum {
+    FORGETTINGS_PER_SECOND = 4,
+    BLENDS_PER_SECOND = 5, // A longer gap between whole snapshots is not smoothed over.
+};
+
+struct Mirror {
+    uint32_t tick_rate;
+    uint8_t epoch;
+    bool wants_repair;
+    uint32_t first_tick; // Of the epoch's snapshots, or zero.
+    uint32_t newest_tick;
+    uint32_t forgotten_tick;
+    uint64_t checksums;
+    uint64_t mismatches;
+    Unpacker unpacker;
+    Census census;
+    Tree tree;
+    Arrivals arrivals;
+};
+
+Mirror *mirror_create(uint32_t tick_rate) {
+    REQUIRE(tick_rate > 0 && tick_rate <= SNAPSHOT_LATE_TICKS_MAX);
+    Mirror *mirror = calloc(1, sizeof *mirror);
+    if (mirror) {
+        mirror->tick_rate = tick_rate;
+    }
+    return mirror;
+}
+
+void mirror_destroy(Mirror *mirror) {
+    if (mirror) {
+        reader_free_unpacker(&mirror->unpacker);
+        census_clear(&mirror->census);
+        tree_free(&mirror->tree);
+        free(mirror);
+    }
+}
+
+static uint32_t oldest_tick(const Mirror *mirror) {
+    return mirror->newest_tick > mirror->tick_rate ? mirror->newest_tick - mirror->tick_rate : 0;
+}
+
+static void begin_epoch(Mirror *mirror, uint8_t epoch) {
+    census_clear(&mirror->census);
+    arrivals_forget_ticks(&mirror->arrivals);
+    mirror->epoch = epoch;
+    mirror->wants_repair = false;
+    mirror->first_tick = mirror->newest_tick = mirror->forgotten_tick = 0;
+}
+
+// A datagram that is not taken is not acknowledged either, so the server counts it as lost.
+static bool admit(Mirror *mirror, const SnapshotHeader *header) {
+    if (header->epoch != mirror->epoch && header->number > mirror->arrivals.newest) {
+        begin_epoch(mirror, header->epoch);
+    }
+    return header->epoch == mirror->epoch && header->tick > oldest_tick(mirror) &&
+           arrivals_is_new(&mirror->arrivals, header->number);
+}
+
+static Status apply_entries(Mirror *mirror, Reader *entries, uint32_t tick) {
+    Entry entry; // Only what each entry reads into it is looked at.
+    entry.slot = 0;
+    Status status = STATUS_OK;
+    while (entries->left > 0 && status == STATUS_OK) {
+        entry_read(entries, tick, &entry);
+        status = *entries->failed ? STATUS_INVALID : census_apply(&mirror->census, &entry, tick);
+        entry_release(&entry);
+    }
+    return status;
+}
+
+// One fault spoils every checksum until the repair, so it counts once.
+static void verify(Mirror *mirror, const TickArrival *whole) {
+    if (whole->checksum.slot_count == 0 || mirror->wants_repair) {
+        return;
+    }
+    mirror->checksums++;
+    if (census_checksum(&mirror->census, whole->checksum, whole->tick) != whole->checksum.sum) {
+        mirror->mismatches++;
+        mirror->wants_repair = true;
+    }
+}
+
+static void advance(Mirror *mirror, uint32_t tick) {
+    if (mirror->first_tick == 0 || tick < mirror->first_tick) {
+        mirror->first_tick = tick;
+    }
+    if (tick > mirror->newest_tick) {
+        mirror->newest_tick = tick;
+    }
+    if (oldest_tick(mirror) - mirror->forgotten_tick > mirror->tick_rate / FORGETTINGS_PER_SECOND) {
+        mirror->forgotten_tick = oldest_tick(mirror);
+        census_forget_before(&mirror->census, mirror->forgotten_tick);
+    }
+}
+
+Status mirror_receive(Mirror *mirror, const uint8_t *bytes, size_t size, MirrorReceipt *out) {
+    *out = (MirrorReceipt){0};
+    bool failed = false;
+    SnapshotHeader header;
+    Reader message = reader_open(&mirror->unpacker, bytes, size, &failed);
+    Reader entries = snapshot_decode(&message, &header);
+    if (failed) {
+        return STATUS_INVALID;
+    }
+    *out = (MirrorReceipt){.tick = header.tick, .input_applied = header.input_applied};
+    if (!admit(mirror, &header)) {
+        return STATUS_OK;
+    }
+    const Status status = apply_entries(mirror, &entries, header.tick);
+    if (status != STATUS_OK) {
+        return status;
+    }
+    const TickArrival *whole = arrivals_add(&mirror->arrivals, &header);
+    if (whole) {
+        out->completes_tick = true;
+        verify(mirror, whole);
+    }
+    advance(mirror, header.tick);
+    return STATUS_OK;
+}
+
+SnapshotAck mirror_ack(const Mirror *mirror) {
+    return (SnapshotAck){mirror->epoch, mirror->wants_repair, mirror->arrivals.newest,
+                         mirror->arrivals.missing};
+}
+
+MirrorStats mirror_stats(const Mirror *mirror) {
+    return (MirrorStats){
+        .newest_tick = mirror->newest_tick,
+        .nodes = mirror->census.lives.count,
+        .datagrams = mirror->arrivals.received,
+        .datagrams_lost = mirror->arrivals.newest - mirror->arrivals.received,
+        .checksums = mirror->checksums,
+        .mismatches = mirror->mismatches,
+    };
+}
+
+static Moment moment_at(const Mirror *mirror, double tick) {
+    const uint32_t oldest = oldest_tick(mirror);
+    const double earliest = oldest > mirror->first_tick ? oldest : mirror->first_tick;
+    Moment moment = {
+        .tick = tick > TICK_NEVER - 1.0 ? TICK_NEVER - 1.0
+                : tick > earliest       ? tick
+                                        : earliest,
+        .whole_after = TICK_NEVER,
+        .blend_ticks_max = mirror->tick_rate / BLENDS_PER_SECOND + 1,
+        .oldest_tick = oldest,
+    };
+    for (uint32_t whole = mirror->newest_tick; whole > oldest && !moment.whole_before; whole--) {
+        if (arrivals_is_whole(&mirror->arrivals, whole)) {
+            *(whole > moment.tick ? &moment.whole_after : &moment.whole_before) = whole;
+        }
+    }
+    return moment;
+}
+
+Picture mirror_sample(Mirror *mirror, double tick) {
+    Census *census = &mirror->census;
+    const Moment moment = moment_at(mirror, tick);
+    bool is_rearranged = census->lost_shown_life;
+    for (uint32_t i = 0; i < census->lives.count; i++) {
+        Life *life = census->lives.items[i];
+        const bool is_shown = moment.tick >= life->shown_tick && moment.tick < life->removed_tick;
+        is_rearranged |= is_shown != life->is_shown;
+        life->is_shown = is_shown;
+        is_rearranged |= is_shown && interpolate_life(life, &moment);
+    }
+    // A failure is tried again on the next frame.
+    census->lost_shown_life =
+        is_rearranged && !tree_arrange(&mirror->tree, census->lives.items, census->lives.count);
+    return (Picture){mirror->tree.nodes.items, mirror->tree.nodes.count, moment.tick,
+                     mirror->tick_rate};
+}

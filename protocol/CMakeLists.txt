@@ -1,0 +1,1 @@
+add_module(protocol USES base node motion content)

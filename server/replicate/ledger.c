@@ -1,0 +1,157 @@
+#include "server/replicate/ledger.h"
+
+#include <string.h>
+
+#include "server/replicate/follow.h"
+
+Ledger ledger_create(Scene *scene) {
+    return (Ledger){.scene = scene, .oldest_empty = SLOT_NONE};
+}
+
+static void empty_node(LedgerNode *node) {
+    replica_release(&node->replica);
+    free(node->flipbook);
+    node->flipbook = NULL;
+    node->is_live = false;
+}
+
+void ledger_destroy(Ledger *ledger) {
+    for (uint32_t slot = 0; slot < ledger->nodes.count; slot++) {
+        empty_node(&ledger->nodes.items[slot]);
+    }
+    array_free(&ledger->nodes);
+    array_free(&ledger->slots);
+    array_free(&ledger->moving);
+    array_free(&ledger->changed);
+}
+
+static void remove_node(Ledger *ledger, uint32_t slot) {
+    LedgerNode *node = &ledger->nodes.items[slot];
+    ledger->slots.items[node->scene_slot] = 0;
+    empty_node(node);
+    node->turned_tick = node->changed_tick = ledger->tick;
+    node->next_empty = SLOT_NONE;
+    if (ledger->oldest_empty == SLOT_NONE) {
+        ledger->oldest_empty = slot;
+    } else {
+        ledger->nodes.items[ledger->newest_empty].next_empty = slot;
+    }
+    ledger->newest_empty = slot;
+    slot_set_remove(&ledger->moving, slot);
+    slot_set_add(&ledger->changed, slot);
+}
+
+// A slot rests until no client would still take a datagram about its last node. That keeps the
+// tick of each removal exact; only a ledger that is out of slots gives it up.
+static uint32_t take_slot(Ledger *ledger) {
+    const uint32_t oldest = ledger->oldest_empty;
+    const uint32_t count = ledger->nodes.count;
+    if (oldest != SLOT_NONE &&
+        (ledger->tick - ledger->nodes.items[oldest].turned_tick > SNAPSHOT_LATE_TICKS_MAX ||
+         count == SNAPSHOT_SLOTS_MAX)) {
+        ledger->oldest_empty = ledger->nodes.items[oldest].next_empty;
+        return oldest;
+    }
+    if (count == SNAPSHOT_SLOTS_MAX || !array_reserve(&ledger->nodes, count + 1) ||
+        !slot_set_reserve(&ledger->moving, count + 1) ||
+        !slot_set_reserve(&ledger->changed, count + 1)) {
+        return SLOT_NONE;
+    }
+    return ledger->nodes.count++;
+}
+
+static void follow(Ledger *ledger, uint32_t slot, const Appearance *truth, FieldSet assigned) {
+    LedgerNode *node = &ledger->nodes.items[slot];
+    follow_node(ledger, node, truth, assigned);
+    if (node->changed_tick == ledger->tick) {
+        slot_set_add(&ledger->changed, slot);
+    }
+    (node->moving ? slot_set_add : slot_set_remove)(&ledger->moving, slot);
+}
+
+static bool add_node(Ledger *ledger, uint32_t scene_slot, const Appearance *truth) {
+    const uint32_t slot = take_slot(ledger);
+    if (slot == SLOT_NONE) {
+        return false;
+    }
+    ledger->nodes.items[slot] = (LedgerNode){
+        .turned_tick = ledger->tick,
+        .audience = observe_audience(ledger->scene, scene_slot),
+        .is_live = true,
+        .scene_slot = scene_slot,
+        .replica = replica_default(),
+    };
+    ledger->slots.items[scene_slot] = slot + 1;
+    follow(ledger, slot, truth, FIELDS_ALL);
+    return true;
+}
+
+// A node whose audience changes is born again, so that each slot has one audience for life.
+static bool is_replaced(const Ledger *ledger, const LedgerNode *node, const Appearance *truth,
+                        FieldSet fields) {
+    if (!(fields & (FIELD_OF_WORD(WORD_ID) | FIELD_OF_WORD(WORD_PARENT)))) {
+        return false;
+    }
+    return truth->words[WORD_ID] != node->replica.words[WORD_ID].value ||
+           observe_audience(ledger->scene, node->scene_slot) != node->audience;
+}
+
+static bool take_change(Ledger *ledger, NodeChange change) {
+    const Appearance *truth = observe_appearance(ledger->scene, change.slot);
+    const uint32_t known = ledger->slots.items[change.slot];
+    if (known) {
+        if (truth && !is_replaced(ledger, &ledger->nodes.items[known - 1], truth, change.fields)) {
+            follow(ledger, known - 1, truth, change.fields);
+            return true;
+        }
+        remove_node(ledger, known - 1);
+    }
+    return !truth || add_node(ledger, change.slot, truth);
+}
+
+// The first capture takes every slot, since the scene may be older than its list of changes.
+static bool take_changes(Ledger *ledger) {
+    const uint32_t slot_count = observe_slot_count(ledger->scene);
+    if (!array_reserve(&ledger->slots, slot_count)) {
+        return false;
+    }
+    const NodeChanges changes = observe_take_changes(ledger->scene);
+    const bool is_first = ledger->last_tick == 0;
+    for (uint32_t i = 0; i < (is_first ? slot_count : changes.count); i++) {
+        if (!take_change(ledger, is_first ? (NodeChange){i, FIELDS_ALL} : changes.items[i])) {
+            return false;
+        }
+    }
+    return true;
+}
+
+Status ledger_capture(Ledger *ledger, uint32_t tick) {
+    REQUIRE(tick > ledger->tick);
+    ledger->last_tick = ledger->tick;
+    ledger->tick = tick;
+    if (ledger->changed.count > 0) {
+        memset(ledger->changed.items, 0, ledger->changed.count * sizeof *ledger->changed.items);
+    }
+    if (!take_changes(ledger)) {
+        return STATUS_NO_MEMORY;
+    }
+    // A track goes on by itself, so it also strays when its node stands still.
+    for (uint32_t slot = slot_set_next(&ledger->moving, 0); slot != SLOT_NONE;
+         slot = slot_set_next(&ledger->moving, slot + 1)) {
+        const LedgerNode *node = &ledger->nodes.items[slot];
+        if (node->checked_tick != tick) {
+            follow(ledger, slot, observe_appearance(ledger->scene, node->scene_slot), 0);
+        }
+    }
+    return STATUS_OK;
+}
+
+uint32_t ledger_checksum(const Ledger *ledger, uint32_t slot) {
+    const LedgerNode *node = &ledger->nodes.items[slot];
+    uint32_t sum = 0;
+    for (FieldSet fields = node->is_live ? node->replica.changed : 0; fields;) {
+        const FieldValue value = replica_get(&node->replica, replica_next_field(&fields));
+        sum += replica_value_checksum(slot, &value);
+    }
+    return sum;
+}

@@ -1,0 +1,52 @@
+// The replica of every node of one scene, which all of its viewers share.
+// The ledger has slots of its own, since a slot must stay empty for a while after a removal.
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "protocol/snapshot.h"
+#include "protocol/snapshot_entry.h"
+#include "server/replicate/slot_set.h"
+#include "server/sim/observe.h"
+
+// What every capture and every viewer reads comes first, next to the replica's x, y and rotation.
+typedef struct {
+    uint32_t changed_tick;      // Of any field.
+    uint32_t rest_changed_tick; // Of any field but x, y and rotation.
+    uint32_t turned_tick;       // Of its birth or, once it is empty, the removal.
+    uint32_t checked_tick;
+    uint32_t audience;
+    bool is_live;
+    union {
+        uint32_t scene_slot;
+        uint32_t next_empty;
+    };
+    FieldSet moving; // Fields whose track or flip-book changes with time.
+    Replica replica;
+    FlipbookPlayer *flipbook;
+    Nudge nudges[ENTRY_AXES];
+    uint32_t nudge_needs[ENTRY_AXES]; // The tick that a client must hold; UINT32_MAX for no nudge.
+} LedgerNode;
+
+typedef struct {
+    Scene *scene;
+    uint32_t tick;
+    uint32_t last_tick;
+    ARRAY(LedgerNode) nodes;
+    ARRAY(uint32_t) slots; // By the scene's slot: ours plus one, or zero.
+    uint32_t oldest_empty; // A queue through `next_empty`, or SLOT_NONE.
+    uint32_t newest_empty;
+    SlotSet moving;
+    SlotSet changed; // In the last capture.
+} Ledger;
+
+Ledger ledger_create(Scene *scene);
+void ledger_destroy(Ledger *ledger);
+MUST_USE Status ledger_capture(Ledger *ledger, uint32_t tick);
+
+uint32_t ledger_checksum(const Ledger *ledger, uint32_t slot);
+
+static inline bool ledger_shows(const LedgerNode *node, uint32_t player) {
+    return node->is_live && (node->audience == 0 || node->audience == player);
+}

@@ -1,0 +1,43 @@
+// A set of slots, as bits.
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "shared/base/array.h"
+
+typedef ARRAY(uint64_t) SlotSet;
+
+#define SLOT_NONE UINT32_MAX
+
+static inline bool slot_set_reserve(SlotSet *set, uint32_t slot_count) {
+    const uint32_t words = (slot_count + 63) / 64;
+    if (!array_reserve(set, words)) {
+        return false;
+    }
+    set->count = words;
+    return true;
+}
+
+static inline void slot_set_add(SlotSet *set, uint32_t slot) {
+    set->items[slot / 64] |= 1ULL << slot % 64;
+}
+
+static inline void slot_set_remove(SlotSet *set, uint32_t slot) {
+    set->items[slot / 64] &= ~(1ULL << slot % 64);
+}
+
+static inline bool slot_set_has(const SlotSet *set, uint32_t slot) {
+    return set->items[slot / 64] >> slot % 64 & 1;
+}
+
+// The lowest member that is at least `slot`, or SLOT_NONE.
+static inline uint32_t slot_set_next(const SlotSet *set, uint32_t slot) {
+    uint64_t wanted = ~0ULL << slot % 64;
+    for (uint32_t word = slot / 64; word < set->count; word++, wanted = ~0ULL) {
+        if (set->items[word] & wanted) {
+            return word * 64 + (uint32_t)__builtin_ctzll(set->items[word] & wanted);
+        }
+    }
+    return SLOT_NONE;
+}

@@ -1,0 +1,162 @@
+#include "server/replicate/viewer.h"
+
+#include <string.h>
+
+enum {
+    UNANSWERED_MAX = 1024,  // Beyond this the oldest datagram counts as lost.
+    EPOCH_TICKS_MIN = 60,   // A repair resends everything, so a client gets one only this often.
+    QUEUE_KEPT_ITEMS = 128, // An emptied queue larger than this gives its memory back.
+};
+
+static bool make_room(Viewer *viewer, const Ledger *ledger) {
+    const uint32_t count = ledger->nodes.count;
+    return array_reserve(&viewer->acknowledged, count) &&
+           slot_set_reserve(&viewer->pending, count) && slot_set_reserve(&viewer->held, count);
+}
+
+static void forget_everything(Viewer *viewer, const Ledger *ledger) {
+    for (uint32_t slot = 0; slot < ledger->nodes.count; slot++) {
+        viewer->acknowledged.items[slot] = 0;
+        slot_set_add(&viewer->pending, slot);
+        slot_set_remove(&viewer->held, slot);
+    }
+    viewer->sent.count = viewer->first_sent = 0;
+    viewer->sent_slots.count = viewer->first_sent_slot = 0;
+    viewer->resume_slot = 0;
+    viewer->epoch_tick = viewer->heard_tick = ledger->tick;
+}
+
+Viewer *viewer_create(const Ledger *ledger, uint32_t player) {
+    Viewer *viewer = calloc(1, sizeof *viewer);
+    if (!viewer || !make_room(viewer, ledger)) {
+        viewer_destroy(viewer);
+        return NULL;
+    }
+    viewer->player = player;
+    forget_everything(viewer, ledger);
+    return viewer;
+}
+
+void viewer_destroy(Viewer *viewer) {
+    if (viewer) {
+        array_free(&viewer->acknowledged);
+        array_free(&viewer->pending);
+        array_free(&viewer->held);
+        array_free(&viewer->sent);
+        array_free(&viewer->sent_slots);
+        free(viewer);
+    }
+}
+
+bool viewer_take_capture(Viewer *viewer, const Ledger *ledger) {
+    if (!make_room(viewer, ledger)) {
+        return false;
+    }
+    for (uint32_t word = 0; word < ledger->changed.count; word++) {
+        viewer->pending.items[word] |= ledger->changed.items[word];
+    }
+    if (ledger->last_tick == 0) {
+        viewer->heard_tick = ledger->tick;
+    }
+    return true;
+}
+
+static void drop_oldest(Viewer *viewer) {
+    viewer->first_sent_slot += viewer->sent.items[viewer->first_sent++].slot_count;
+}
+
+// Moves the queues down once half is spent, so that each item is moved about once.
+static void compact(Viewer *viewer) {
+    const uint32_t datagrams = viewer->sent.count - viewer->first_sent;
+    const uint32_t slots = viewer->sent_slots.count - viewer->first_sent_slot;
+    if (viewer->first_sent == 0 || viewer->first_sent < datagrams) {
+        return;
+    }
+    if (datagrams > 0) {
+        memmove(viewer->sent.items, viewer->sent.items + viewer->first_sent,
+                datagrams * sizeof *viewer->sent.items);
+        memmove(viewer->sent_slots.items, viewer->sent_slots.items + viewer->first_sent_slot,
+                slots * sizeof *viewer->sent_slots.items);
+    } else if (viewer->sent_slots.capacity > QUEUE_KEPT_ITEMS + viewer->sent_slots.count * 8) {
+        array_free(&viewer->sent_slots);
+    }
+    viewer->sent.count = datagrams;
+    viewer->sent_slots.count = slots;
+    viewer->first_sent = viewer->first_sent_slot = 0;
+}
+
+void viewer_remember(Viewer *viewer, SentDatagram datagram, const uint32_t *slots) {
+    if (viewer->sent.count - viewer->first_sent == UNANSWERED_MAX) {
+        drop_oldest(viewer);
+        compact(viewer);
+    }
+    const uint32_t count = viewer->sent_slots.count;
+    if (array_reserve(&viewer->sent_slots, count + datagram.slot_count + 1) &&
+        array_push(&viewer->sent, datagram)) {
+        memcpy(viewer->sent_slots.items + count, slots, datagram.slot_count * sizeof *slots);
+        viewer->sent_slots.count += datagram.slot_count;
+    }
+}
+
+static void acknowledge_slot(Viewer *viewer, const Ledger *ledger, uint32_t slot, uint32_t tick) {
+    const LedgerNode *node = &ledger->nodes.items[slot];
+    if (tick > viewer->acknowledged.items[slot]) {
+        viewer->acknowledged.items[slot] = tick;
+    }
+    if (ledger_shows(node, viewer->player)) {
+        if (tick >= node->changed_tick) {
+            slot_set_remove(&viewer->pending, slot);
+        }
+    } else if (tick >= node->turned_tick) {
+        slot_set_remove(&viewer->pending, slot);
+        slot_set_remove(&viewer->held, slot);
+    }
+}
+
+static bool has_arrived(const SentDatagram *datagram, SnapshotAck ack) {
+    const uint32_t behind = ack.newest - datagram->number;
+    if (behind + datagram->earlier_parts > SNAPSHOT_ACK_WINDOW) {
+        return false;
+    }
+    const uint64_t needed = ((2ULL << datagram->earlier_parts) - 1) << behind;
+    return ((uint64_t)ack.missing << 1 & needed) == 0;
+}
+
+static void acknowledge_datagrams(Viewer *viewer, const Ledger *ledger, SnapshotAck ack) {
+    uint32_t next_slot = viewer->first_sent_slot;
+    for (uint32_t i = viewer->first_sent;
+         i < viewer->sent.count && viewer->sent.items[i].number <= ack.newest; i++) {
+        SentDatagram *datagram = &viewer->sent.items[i];
+        if (!datagram->is_acknowledged && has_arrived(datagram, ack)) {
+            datagram->is_acknowledged = true;
+            viewer->heard_tick = ledger->tick;
+            for (uint32_t j = 0; j < datagram->slot_count; j++) {
+                acknowledge_slot(viewer, ledger, viewer->sent_slots.items[next_slot + j],
+                                 datagram->tick);
+            }
+        }
+        next_slot += datagram->slot_count;
+    }
+    while (viewer->first_sent < viewer->sent.count) {
+        const SentDatagram *oldest = &viewer->sent.items[viewer->first_sent];
+        if (!oldest->is_acknowledged &&
+            (uint64_t)oldest->number + SNAPSHOT_ACK_WINDOW >= ack.newest) {
+            break;
+        }
+        drop_oldest(viewer);
+    }
+    compact(viewer);
+}
+
+bool viewer_acknowledge(Viewer *viewer, const Ledger *ledger, SnapshotAck ack) {
+    if (ack.epoch != viewer->epoch || ack.newest > viewer->last_number) {
+        return false;
+    }
+    if (ack.wants_repair && ledger->tick - viewer->epoch_tick >= EPOCH_TICKS_MIN) {
+        viewer->epoch = (uint8_t)((viewer->epoch + 1) % SNAPSHOT_EPOCHS);
+        forget_everything(viewer, ledger);
+        return true;
+    }
+    acknowledge_datagrams(viewer, ledger, ack);
+    return false;
+}

@@ -1,0 +1,43 @@
+// What one client is known to hold, and which datagrams it has yet to answer for.
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "server/replicate/ledger.h"
+#include "server/replicate/replicator.h"
+
+typedef struct {
+    uint32_t number;
+    uint32_t tick;
+    uint16_t slot_count;
+    uint8_t earlier_parts; // Its node began this many datagrams earlier, and needs them all.
+    bool is_acknowledged;
+} SentDatagram;
+
+struct Viewer {
+    uint32_t player;
+    uint8_t epoch;
+    uint32_t epoch_tick;
+    uint32_t last_number;
+    uint32_t heard_tick;          // When it last acknowledged something new.
+    uint32_t resume_slot;         // Where a snapshot that was cut short left off.
+    ARRAY(uint32_t) acknowledged; // By slot: the client holds every change up to this tick.
+    SlotSet pending;              // Slots that have changed since then.
+    SlotSet held;                 // Slots in which it may have a node.
+    // Two queues, whose items before `first_` are spent. Each datagram owns a run of the slots.
+    ARRAY(SentDatagram) sent;
+    ARRAY(uint32_t) sent_slots;
+    uint32_t first_sent;
+    uint32_t first_sent_slot;
+};
+
+Viewer *viewer_create(const Ledger *ledger, uint32_t player); // NULL when memory runs out.
+void viewer_destroy(Viewer *viewer);
+
+MUST_USE bool viewer_take_capture(Viewer *viewer, const Ledger *ledger);
+
+// Without the memory to remember a datagram, its nodes are simply sent again.
+void viewer_remember(Viewer *viewer, SentDatagram datagram, const uint32_t *slots);
+
+bool viewer_acknowledge(Viewer *viewer, const Ledger *ledger, SnapshotAck ack);
