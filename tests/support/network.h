@@ -1,0 +1,41 @@
+// A network inside the test's process, on whatever clock the test passes to its transports. The
+// same seed and calls always give the same events. Any failure fails the test.
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "protocol/transport.h"
+
+enum { NETWORK_CONNECT_SECONDS = 4, NETWORK_SILENCE_SECONDS = 15 };
+
+typedef struct Network Network;
+
+// All zero is a perfect network. Reliable messages stay in order, and each loss delays them.
+typedef struct {
+    double round_trip_seconds;
+    double jitter_seconds; // Up to this much more each way, which reorders unreliable messages.
+    double loss;           // From 0 to 1, each way. At 1, peers time out.
+    double duplication;    // From 0 to 1.
+} NetworkConditions;
+
+Network *network_create(uint64_t seed);
+void network_destroy(Network *network); // With all its transports. Accepts NULL.
+
+// Applies to what is flushed from now on.
+void network_set_conditions(Network *network, NetworkConditions conditions);
+
+// Transports that last as long as the network. Connecting to an address at which nobody listens
+// gives DISCONNECT_NO_ANSWER.
+Transport *network_listen(Network *network, Address address);
+Transport *network_client(Network *network);
+
+// Makes it vanish without a word, as a killed program does. Its peers time out.
+void network_unplug(Transport *transport);
+
+typedef struct {
+    uint64_t messages[CHANNEL_COUNT];
+    uint64_t bytes[CHANNEL_COUNT];
+} NetworkTraffic;
+
+NetworkTraffic network_sent(const Transport *transport); // So far, lost or not.
