@@ -1,0 +1,3 @@
+if(JUGGLER_CLIENT)
+    add_module(input USES base m PACKAGES sdl2)
+endif()
