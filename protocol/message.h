@@ -22,12 +22,12 @@ typedef enum {
     MESSAGE_READY,
     MESSAGE_SEATED,
     MESSAGE_ENDED,
+    MESSAGE_KIND_COUNT,
 } MessageKind;
 
 enum {
-    MESSAGE_TEXT_BYTES = 512, // These three count the terminating zero.
-    MESSAGE_HOST_BYTES = 256,
-    MESSAGE_TEXTURE_NAME_BYTES = 1024,
+    MESSAGE_TEXT_BYTES = 512, // These two count the terminating zero.
+    MESSAGE_TEXTURE_NAME_BYTES = 256,
     MESSAGE_KEY_BYTES = 32,
     MESSAGE_TICKET_BYTES = 512,
     MESSAGE_TEXTURES_MAX = 65536,
@@ -66,8 +66,7 @@ typedef struct {
 } Refusal;
 
 typedef struct {
-    char host[MESSAGE_HOST_BYTES]; // Empty for the same one.
-    uint16_t port;
+    Address address; // A host of ADDRESS_ANY means the same one.
     bool has_key;
     uint8_t key[MESSAGE_KEY_BYTES]; // The target's public key.
     Ticket ticket;

@@ -14,14 +14,15 @@
 #include "protocol/message.h"
 #include "protocol/transport.h"
 #include "server/host/directory.h"
+#include "server/match/match.h"
 #include "shared/base/error.h"
 #include "shared/base/log.h"
 
-// A client past one of these is told why, and dropped.
+// A client that reaches one of these is told why, and dropped.
 enum {
-    LOBBY_HELLO_SECONDS = 5,  // From connecting to its hello.
-    LOBBY_READY_SECONDS = 60, // From the welcome to having loaded its art.
-    LOBBY_BAD_MESSAGES_MAX = 8,
+    LOBBY_HELLO_SECONDS = 5,    // From connecting to its hello.
+    LOBBY_READY_SECONDS = 60,   // From the welcome to having loaded its art.
+    LOBBY_BAD_MESSAGES_MAX = 8, // One is enough before the hello.
 };
 
 enum { LOBBY_MESSAGES_PER_SECOND_MAX = 256 }; // From one client. More are ignored unread.
@@ -53,6 +54,9 @@ void lobby_advance(Lobby *lobby, double now);
 // When lobby_advance next has work; INFINITY while nobody is connected. Matches at one rate tick at
 // the same moments. While `running_matches` is zero, wake for the socket as well.
 double lobby_next_deadline(const Lobby *lobby);
+
+// A running match of this worker, to look at, or NULL. It lasts until the lobby is next driven.
+Match *lobby_find_match(const Lobby *lobby, uint32_t match_id);
 
 typedef struct {
     // At present.

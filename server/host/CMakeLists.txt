@@ -1,0 +1,1 @@
+add_module(host USES protocol match replicate content PACKAGES libuv)

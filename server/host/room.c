@@ -1,0 +1,196 @@
+#include "server/host/room.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdio.h>
+
+#include "shared/base/hash.h"
+
+Room room_make(RoomShared *shared, const Game *game, uint32_t id) {
+    return (Room){.shared = shared, .game = game, .info = game_info(game), .id = id};
+}
+
+void room_free(Room *room) {
+    LobbyCounters *counters = &room->shared->counters;
+    counters->players -= room->seat_count;
+    counters->running_matches -= room->match ? 1 : 0;
+    replicator_destroy(room->replicator);
+    match_destroy(room->match);
+}
+
+static void log_print(void *context, const char *text, size_t size) {
+    Room *room = context;
+    const Log *log = room->shared->options.log;
+    if (room->prints < ROOM_PRINTS_PER_SECOND_MAX) {
+        const int shown = size < ERROR_MESSAGE_BYTES ? (int)size : ERROR_MESSAGE_BYTES;
+        log_write(log, LOG_INFO, "match %" PRIu32 ": %.*s", room->id, shown, text);
+    } else if (room->prints == ROOM_PRINTS_PER_SECOND_MAX) {
+        log_write(log, LOG_WARNING,
+                  "match %" PRIu32 " prints over %d lines a second; the rest are left out",
+                  room->id, ROOM_PRINTS_PER_SECOND_MAX);
+    }
+    room->prints++;
+}
+
+static Status out_of_memory(Error *error) {
+    return error_set(error, STATUS_NO_MEMORY, "no memory for snapshots");
+}
+
+static int64_t slot_at(const Room *room, double now) {
+    return (int64_t)floor(now * room->info->tick_rate);
+}
+
+Status room_start(Room *room, uint32_t phase, double now, Error *error) {
+    RoomShared *shared = room->shared;
+    MatchOptions options = match_default_options();
+    options.seed = hash_add(shared->options.seed, room->id);
+    options.workspace = shared->workspace;
+    options.print = log_print;
+    options.print_context = room;
+    const Status status = match_create(room->game, &options, &room->match, error);
+    if (status != STATUS_OK) {
+        return status;
+    }
+    shared->counters.running_matches++;
+    shared->counters.matches_started++;
+    room->next_slot = slot_at(room, now) + 1;
+    room->phase = phase;
+    room->replicator = replicator_create(match_scene(room->match));
+    return room->replicator ? STATUS_OK : out_of_memory(error);
+}
+
+// Seats
+
+Status room_take_seat(Room *room, Seat *seat, PeerId peer, const char *name, Error *error) {
+    REQUIRE(room->match && room->seat_count < room->info->max_players);
+    if (room->seat_count + room->bot_count == room->info->max_players) {
+        match_leave(room->match, room->bots[--room->bot_count]);
+    }
+    char numbered[PLAYER_NAME_BYTES];
+    snprintf(numbered, sizeof numbered, "Player %" PRIu32, ++room->arrivals);
+    *seat = (Seat){.peer = peer, .input = input_queue_make(room->info->tick_rate)};
+    const Status status =
+        match_join(room->match, name[0] ? name : numbered, false, &seat->player, error);
+    if (status != STATUS_OK) {
+        return status;
+    }
+    seat->viewer = replicator_add_viewer(room->replicator, seat->player);
+    if (!seat->viewer) {
+        return out_of_memory(error);
+    }
+    room->seats[room->seat_count++] = seat;
+    room->shared->counters.players++;
+    return STATUS_OK;
+}
+
+void room_give_up_seat(Room *room, Seat *seat) {
+    uint32_t index = 0;
+    while (index < room->seat_count && room->seats[index] != seat) {
+        index++;
+    }
+    REQUIRE(index < room->seat_count);
+    room->seats[index] = room->seats[--room->seat_count];
+    room->shared->counters.players--;
+    replicator_remove_viewer(room->replicator, seat->viewer);
+    match_leave(room->match, seat->player);
+}
+
+static Status add_bots(Room *room, Error *error) {
+    while (room->bot_count < room->shared->options.bots &&
+           room->bot_count + room->seat_count < room->info->max_players) {
+        char name[PLAYER_NAME_BYTES];
+        snprintf(name, sizeof name, "Bot %" PRIu32, room->bot_count + 1);
+        const Status status =
+            match_join(room->match, name, true, &room->bots[room->bot_count], error);
+        if (status != STATUS_OK) {
+            return status;
+        }
+        room->bot_count++;
+    }
+    return STATUS_OK;
+}
+
+void room_receive_input(Room *room, Seat *seat, const InputMessage *message) {
+    LobbyCounters *counters = &room->shared->counters;
+    counters->input_messages++;
+    counters->input_frames_merged += input_queue_add(&seat->input, message);
+    counters->repairs += replicator_acknowledge(room->replicator, seat->viewer, message->ack);
+}
+
+// Ticks
+
+typedef struct {
+    RoomShared *shared;
+    PeerId peer;
+} Recipient;
+
+static void send_datagram(void *context, const uint8_t *bytes, size_t size) {
+    const Recipient *to = context;
+    to->shared->counters.snapshots++;
+    to->shared->counters.snapshot_bytes += size;
+    transport_send(to->shared->options.transport, to->peer, CHANNEL_SNAPSHOT, bytes, size);
+}
+
+static Status send_snapshots(Room *room, Error *error) {
+    if (replicator_capture(room->replicator, match_current_tick(room->match)) != STATUS_OK) {
+        return out_of_memory(error);
+    }
+    for (uint32_t i = 0; i < room->seat_count; i++) {
+        const Seat *seat = room->seats[i];
+        Recipient to = {room->shared, seat->peer};
+        replicator_send(room->replicator, seat->viewer, seat->input.applied, send_datagram, &to);
+    }
+    return STATUS_OK;
+}
+
+static void apply_input(Room *room) {
+    LobbyCounters *counters = &room->shared->counters;
+    for (uint32_t i = 0; i < room->seat_count; i++) {
+        Seat *seat = room->seats[i];
+        const InputStep step = input_queue_step(&seat->input);
+        counters->input_frames_merged += step.merged;
+        counters->input_ticks_starved += step.starved;
+        match_set_input(room->match, seat->player, &step.frame);
+    }
+}
+
+static Status run_tick(Room *room, Error *error) {
+    const int64_t slot = room->next_slot++;
+    if (slot % room->info->tick_rate == 0) {
+        room->prints = 0;
+    }
+    Status status = add_bots(room, error);
+    if (status == STATUS_OK) {
+        apply_input(room);
+        status = match_tick(room->match, error);
+    }
+    if (status != STATUS_OK) {
+        return status;
+    }
+    const bool is_due = (slot - room->phase) % room->info->ticks_per_snapshot == 0;
+    return is_due || match_finished(room->match) ? send_snapshots(room, error) : STATUS_OK;
+}
+
+double room_next_deadline(const Room *room) {
+    return room->match ? (double)room->next_slot / room->info->tick_rate : (double)INFINITY;
+}
+
+Status room_advance(Room *room, double now, Error *error) {
+    if (room_next_deadline(room) > now) {
+        return STATUS_OK;
+    }
+    LobbyCounters *counters = &room->shared->counters;
+    const int64_t present = slot_at(room, now);
+    const int64_t excess = present - room->next_slot + 1 - ROOM_CATCH_UP_TICKS;
+    if (excess > 0) {
+        room->next_slot += excess;
+        counters->ticks_dropped += (uint64_t)excess;
+    }
+    Status status = STATUS_OK;
+    while (status == STATUS_OK && room_next_deadline(room) <= now && !match_finished(room->match)) {
+        counters->ticks++;
+        counters->ticks_late += room->next_slot < present;
+        status = run_tick(room, error);
+    }
+    return status;
+}
