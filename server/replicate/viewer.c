@@ -72,12 +72,13 @@ static void compact(Viewer *viewer) {
     if (viewer->first_sent == 0 || viewer->first_sent < datagrams) {
         return;
     }
-    if (datagrams > 0) {
-        memmove(viewer->sent.items, viewer->sent.items + viewer->first_sent,
-                datagrams * sizeof *viewer->sent.items);
+    memmove(viewer->sent.items, viewer->sent.items + viewer->first_sent,
+            datagrams * sizeof *viewer->sent.items);
+    if (slots > 0) {
         memmove(viewer->sent_slots.items, viewer->sent_slots.items + viewer->first_sent_slot,
                 slots * sizeof *viewer->sent_slots.items);
-    } else if (viewer->sent_slots.capacity > QUEUE_KEPT_ITEMS + viewer->sent_slots.count * 8) {
+    } else if (datagrams == 0 &&
+               viewer->sent_slots.capacity > QUEUE_KEPT_ITEMS + viewer->sent_slots.count * 8) {
         array_free(&viewer->sent_slots);
     }
     viewer->sent.count = datagrams;
