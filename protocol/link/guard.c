@@ -1,0 +1,173 @@
+#include <math.h>
+#include <stddef.h>
+
+#include "protocol/link/state.h"
+
+enum { PASS = 0, DROP = 1 }; // As ENet reads its intercept callback.
+
+enum {
+    // How far a reliable message may run ahead of one that is missing. ENet keeps them all.
+    RELIABLE_LEAD_MAX = 512,
+    SERVER_RATE_FACTOR = 20, // A server may send this much faster than a client.
+};
+
+static void answer_cookie_query(Link *link, Address from, const CookieMessage *query) {
+    const CookieMessage reply = {true, query->nonce, link->options.version,
+                                 cookie_issue(&link->key, from, link->now)};
+    uint8_t bytes[COOKIE_MESSAGE_BYTES];
+    cookie_encode(&reply, bytes);
+    enet_socket_send(link->host->socket, &link->host->receivedAddress,
+                     &(ENetBuffer){.data = bytes, .dataLength = sizeof bytes}, 1);
+}
+
+static bool admit_connect(Link *link, Address from, uint8_t *bytes, size_t size) {
+    ENetProtocolConnect *connect = (ENetProtocolConnect *)bytes;
+    if (!link->options.listens || size != sizeof *connect ||
+        (connect->header.command & ENET_PROTOCOL_COMMAND_MASK) != ENET_PROTOCOL_COMMAND_CONNECT ||
+        ENET_NET_TO_HOST_32(connect->channelCount) < CHANNEL_COUNT ||
+        !cookie_is_valid(&link->key, from, link->now, ENET_NET_TO_HOST_32(connect->data))) {
+        return false;
+    }
+    // ENet takes both ends' MTU from here, whatever the host's own is.
+    connect->mtu = ENET_HOST_TO_NET_32(DATAGRAM_BYTES_MAX);
+    connect->incomingBandwidth = connect->outgoingBandwidth = 0;
+    ENetHost *host = link->host;
+    host->duplicatePeers = peers_address_is_limited(link, from)
+                               ? link->options.max_per_address + SPARE_PEERS_PER_ADDRESS
+                               : link->capacity;
+    host->peerCount += host->peerCount < link->capacity;
+    return true;
+}
+
+static bool is_fair_message(const ENetPeer *enet, const ENetProtocol *command, bool reliable,
+                            size_t size) {
+    const uint8_t channel = command->header.channelID;
+    if (size == 0 || size > MESSAGE_BYTES_MAX || channel >= enet->channelCount ||
+        transport_is_reliable((Channel)channel) != reliable) {
+        return false;
+    }
+    const uint16_t lead = (uint16_t)(ENET_NET_TO_HOST_16(command->header.reliableSequenceNumber) -
+                                     enet->channels[channel].incomingReliableSequenceNumber);
+    // Half the circle is the past: a repeat, which has to be acknowledged again.
+    return reliable ? lead <= RELIABLE_LEAD_MAX || lead > INT16_MAX : lead == 0;
+}
+
+// The size of the command and its payload, or zero for one that a link never sends.
+static size_t check_command(const ENetPeer *enet, ENetProtocol *command, size_t left) {
+    const uint8_t kind = command->header.command & ENET_PROTOCOL_COMMAND_MASK;
+    const size_t size = kind < ENET_PROTOCOL_COMMAND_COUNT ? enet_protocol_command_size(kind) : 0;
+    if (size == 0 || size > left) {
+        return 0;
+    }
+    size_t payload;
+    switch (kind) {
+    case ENET_PROTOCOL_COMMAND_SEND_RELIABLE:
+        payload = ENET_NET_TO_HOST_16(command->sendReliable.dataLength);
+        break;
+    case ENET_PROTOCOL_COMMAND_SEND_UNSEQUENCED:
+        payload = ENET_NET_TO_HOST_16(command->sendUnsequenced.dataLength);
+        break;
+    case ENET_PROTOCOL_COMMAND_SEND_UNRELIABLE:
+        payload = ENET_NET_TO_HOST_16(command->sendUnreliable.dataLength);
+        break;
+    case ENET_PROTOCOL_COMMAND_VERIFY_CONNECT:
+        command->verifyConnect.mtu = ENET_HOST_TO_NET_32(DATAGRAM_BYTES_MAX);
+        return ENET_NET_TO_HOST_32(command->verifyConnect.channelCount) < CHANNEL_COUNT ? 0 : size;
+    case ENET_PROTOCOL_COMMAND_ACKNOWLEDGE:
+    case ENET_PROTOCOL_COMMAND_DISCONNECT:
+    case ENET_PROTOCOL_COMMAND_PING:
+    case ENET_PROTOCOL_COMMAND_BANDWIDTH_LIMIT:
+    case ENET_PROTOCOL_COMMAND_THROTTLE_CONFIGURE:
+        return size;
+    default: // Fragments above all: ENet reserves whatever they claim.
+        return 0;
+    }
+    const bool reliable = kind == ENET_PROTOCOL_COMMAND_SEND_RELIABLE;
+    return payload <= left - size && is_fair_message(enet, command, reliable, payload)
+               ? size + payload
+               : 0;
+}
+
+// How many packets the datagram counts as, or zero if any of its commands is unfit.
+static uint32_t check_commands(const ENetPeer *enet, uint8_t *bytes, size_t left) {
+    uint32_t packets = 0;
+    while (left > 0) {
+        const size_t size = left < sizeof(ENetProtocolCommandHeader)
+                                ? 0
+                                : check_command(enet, (ENetProtocol *)bytes, left);
+        if (size == 0) {
+            return 0;
+        }
+        packets += (*bytes & ENET_PROTOCOL_COMMAND_MASK) != ENET_PROTOCOL_COMMAND_ACKNOWLEDGE;
+        bytes += size;
+        left -= size;
+    }
+    return packets ? packets : 1;
+}
+
+// A bucket that holds one second's worth. It also notes that the peer has been heard.
+static bool spend_allowance(const Link *link, Peer *peer, uint32_t packets) {
+    const double rate =
+        LINK_PACKETS_PER_SECOND_MAX * (link->options.listens ? 1 : SERVER_RATE_FACTOR);
+    const double allowance = peer->allowance + (link->now - peer->since) * rate;
+    peer->allowance = allowance < rate ? allowance : rate;
+    peer->since = link->now;
+    if (peer->allowance < packets) {
+        return false;
+    }
+    peer->allowance -= packets;
+    return true;
+}
+
+static int drop(uint64_t *counter) {
+    ++*counter;
+    return DROP;
+}
+
+static int judge_enet_datagram(Link *link, Address from, uint8_t *bytes, size_t size) {
+    const unsigned head = (unsigned)bytes[0] << 8 | bytes[1];
+    const unsigned slot = head & ENET_PROTOCOL_MAXIMUM_PEER_ID;
+    const size_t head_size = head & ENET_PROTOCOL_HEADER_FLAG_SENT_TIME
+                                 ? sizeof(ENetProtocolHeader)
+                                 : offsetof(ENetProtocolHeader, sentTime);
+    uint64_t *malformed = &link->counters.malformed;
+    if (size <= head_size || head & ENET_PROTOCOL_HEADER_FLAG_COMPRESSED) {
+        return drop(malformed);
+    }
+    if (slot == ENET_PROTOCOL_MAXIMUM_PEER_ID) {
+        return admit_connect(link, from, bytes + head_size, size - head_size) ? PASS
+                                                                              : drop(malformed);
+    }
+    const ENetPeer *enet = slot < link->host->peerCount ? &link->host->peers[slot] : NULL;
+    if (!enet || !address_equal(port_from_enet(enet->address), from)) {
+        return drop(malformed);
+    }
+    const uint32_t packets = check_commands(enet, bytes + head_size, size - head_size);
+    if (packets == 0) {
+        return drop(malformed);
+    }
+    Peer *peer = enet->data;
+    return !peer || peer->state != PEER_OPEN || spend_allowance(link, peer, packets)
+               ? PASS
+               : drop(&link->counters.over_rate);
+}
+
+int ENET_CALLBACK guard_intercept(ENetHost *host, ENetEvent *event) {
+    (void)event;
+    Link *link = port_owner();
+    const Address from = port_from_enet(host->receivedAddress);
+    const size_t size = host->receivedDataLength;
+    if (size < sizeof(ENetProtocolHeader) || size > DATAGRAM_BYTES_MAX) {
+        return drop(&link->counters.malformed);
+    }
+    CookieMessage message;
+    if (!cookie_decode(host->receivedData, size, &message)) {
+        return judge_enet_datagram(link, from, host->receivedData, size);
+    }
+    if (message.is_reply) {
+        peers_on_cookie(link, from, &message);
+    } else if (link->options.listens) {
+        answer_cookie_query(link, from, &message);
+    }
+    return DROP;
+}

@@ -1,0 +1,93 @@
+// The inside of a Link, for this folder alone.
+//
+//     link.c      opens and closes the socket
+//     traffic.c   the Transport: events in, messages out. All payload passes through it
+//     peers.c     each connection's life, limits and deadlines
+//     guard.c     judges every datagram before ENet sees it
+#pragma once
+
+#include <enet/enet.h>
+
+#include "protocol/link/cookie.h"
+#include "protocol/link/link.h"
+#include "protocol/link/port.h"
+
+enum {
+    // ENet says nothing when it has no slot, so some are kept for refusing and for closing.
+    SPARE_PEERS = 64,
+    SPARE_PEERS_PER_ADDRESS = 8,
+    PEER_INDEX_BITS = 12, // An id is a generation, then an index.
+};
+
+typedef enum {
+    PEER_FREE,
+    PEER_ASKING, // For a cookie.
+    PEER_CONNECTING,
+    PEER_OPEN,
+    PEER_CLOSING, // The owner has let it go.
+    PEER_FAILED,  // The owner has yet to hear.
+} PeerState;
+
+typedef struct {
+    PeerId id;
+    PeerState state;
+    ENetPeer *enet; // Its `data` points back. NULL while asking, and once failed.
+    void *context;
+    Address address;
+    DisconnectReason reason;
+    uint32_t version;
+    uint32_t reliable_bytes;
+    double since; // When it was last heard while open, and otherwise when its state began.
+    double next_ping;
+    double allowance; // Of packets, at `since`.
+} Peer;
+
+struct Link {
+    Transport transport;
+    LinkOptions options;
+    ENetHost *host;
+    Port *port;
+    CookieKey key;
+    uint32_t nonce_mask;
+
+    Peer *peers;
+    uint32_t capacity; // Of `peers`, and of the host.
+    uint32_t span;     // No peer from here on is in use.
+    uint32_t open_count, failed_count;
+
+    bool started;
+    double start;
+    double now; // Since `start`.
+    double next_sweep;
+    bool has_new_peers, has_output;
+    uint32_t reads_left; // Of this transport_receive.
+    ENetPacket *lent;
+    LinkCounters counters;
+};
+
+extern const struct TransportMethods TRAFFIC_METHODS;
+
+int ENET_CALLBACK guard_intercept(ENetHost *host, ENetEvent *event);
+
+// NULL unless the owner still knows the peer by this id.
+static inline Peer *peers_find(const Link *link, PeerId id) {
+    const uint32_t index = id & ((1U << PEER_INDEX_BITS) - 1);
+    Peer *peer = index < link->span ? &link->peers[index] : NULL;
+    return peer && peer->id == id && peer->state != PEER_FREE && peer->state != PEER_CLOSING ? peer
+                                                                                             : NULL;
+}
+
+PeerId peers_connect(Link *link, Address address, void *context);
+bool peers_next_failure(Link *link, TransportEvent *out);
+bool peers_address_is_limited(const Link *link, Address address);
+
+// The rest need the port to have been entered. Those that take an event are false if it is not for
+// the owner.
+bool peers_on_connect(Link *link, ENetPeer *enet, TransportEvent *out);
+bool peers_on_disconnect(Link *link, const ENetEvent *event, TransportEvent *out);
+void peers_on_cookie(Link *link, Address from, const CookieMessage *message);
+void peers_close(Link *link, Peer *peer, DisconnectReason reason);
+void peers_fail(Link *link, Peer *peer, DisconnectReason reason);
+void peers_ping_if_due(Link *link, Peer *peer, double slack_seconds);
+void peers_sweep(Link *link);
+void peers_drop_all(Link *link);

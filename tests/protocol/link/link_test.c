@@ -1,0 +1,207 @@
+#include <math.h>
+
+#include "tests/protocol/link/rig.h"
+
+static void a_first_message_arrives_without_being_sent_again(void **state) {
+    (void)state;
+    Rig rig = rig_create(rig_server_options(), link_default_options());
+    rig_connect(&rig, NULL);
+    rig_run(&rig, 2 * RIG_STEP_SECONDS);
+    rig.server.paused = true; // So that the handshake's end and the message come in one batch.
+    rig_run(&rig, RIG_STEP_SECONDS);
+    assert_true(rig_send(&rig.client, CHANNEL_CONTROL, 0, MESSAGE_BYTES_MAX));
+    rig_run(&rig, RIG_STEP_SECONDS);
+    rig.server.paused = false;
+    rig_run(&rig, RIG_STEP_SECONDS);
+    assert_int_equal(rig.server.messages[CHANNEL_CONTROL], 1);
+    rig_destroy(&rig);
+}
+
+static void nothing_listening_is_reported_in_time(void **state) {
+    (void)state;
+    Rig rig = rig_create(rig_server_options(), link_default_options());
+    rig.server.paused = true;
+    const PeerId peer = rig_connect(&rig, &rig);
+    rig_run(&rig, LINK_CONNECT_SECONDS - 1);
+    assert_int_equal(rig.client.disconnected, 0);
+    rig_run(&rig, 1);
+    assert_int_equal(rig.client.disconnected, 1);
+    assert_int_equal(rig.client.ending.reason, DISCONNECT_NO_ANSWER);
+    assert_true(rig.client.ending.peer == peer && rig.client.ending.context == &rig);
+    rig_destroy(&rig);
+}
+
+static void another_version_is_named(void **state) {
+    (void)state;
+    LinkOptions server = rig_server_options();
+    server.version = 77;
+    Rig rig = rig_create(server, link_default_options());
+    rig_connect(&rig, NULL);
+    rig_run(&rig, 0.1);
+    assert_int_equal(rig.client.ending.reason, DISCONNECT_OTHER_VERSION);
+    assert_int_equal(rig.client.ending.version, 77);
+    assert_int_equal(rig.server.connected, 0);
+    rig_destroy(&rig);
+}
+
+static void a_port_in_use_is_named(void **state) {
+    (void)state;
+    Rig rig = rig_create(rig_server_options(), link_default_options());
+    LinkOptions options = rig_server_options();
+    options.address = link_address(rig.server.link);
+    Link *second;
+    Error error;
+    assert_int_equal(link_create(&options, &second, &error), STATUS_FULL);
+    assert_contains(error.message, "is in use");
+    rig_destroy(&rig);
+}
+
+static Side crowd(LinkOptions server, uint32_t clients, uint32_t expected) {
+    LinkOptions client = link_default_options();
+    client.max_peers = clients;
+    Rig rig = rig_create(server, client);
+    for (uint32_t i = 0; i < clients; i++) {
+        assert_true(rig_connect(&rig, NULL));
+    }
+    rig_run(&rig, 1);
+    assert_int_equal(rig.server.connected, expected);
+    assert_int_equal(rig.client.disconnected, clients - expected);
+    rig_destroy(&rig);
+    return rig.client;
+}
+
+static void limits_refuse_with_a_reason_and_spare_loopback(void **state) {
+    (void)state;
+    LinkOptions server = rig_server_options();
+    assert_int_equal(crowd(server, 110, 100).ending.reason, DISCONNECT_SERVER_FULL);
+    server.max_per_address = 3;
+    crowd(server, 20, 20);
+    server.limits_loopback = true;
+    assert_int_equal(crowd(server, 20, 3).ending.reason, DISCONNECT_ADDRESS_LIMIT);
+}
+
+static void reliable_messages_and_the_reason_survive_a_poor_network(void **state) {
+    (void)state;
+    for (uint64_t seed = 1; seed <= 10; seed++) {
+        Rig rig = rig_create_connected((Impairment){150, 30, 5, seed});
+        for (uint32_t i = 0; i < 50; i++) {
+            assert_true(rig_send(&rig.server, CHANNEL_CONTROL, i, MESSAGE_BYTES_MAX));
+        }
+        transport_disconnect(rig.server.transport, rig.server.peer, DISCONNECT_REFUSED);
+        assert_false(rig_send(&rig.server, CHANNEL_CONTROL, 0, 4));
+        assert_true(link_is_closing(rig.server.link));
+        rig_run(&rig, 6);
+        assert_int_equal(rig.client.messages_at_disconnect, 50);
+        assert_int_equal(rig.client.out_of_order, 0);
+        assert_int_equal(rig.client.ending.reason, DISCONNECT_REFUSED);
+        assert_int_equal(rig.server.disconnected, 0);
+        assert_true(isinf(link_next_deadline(rig.server.link)));
+        rig_destroy(&rig);
+    }
+}
+
+static void impairment_is_what_was_asked_and_the_throttle_adds_no_loss(void **state) {
+    (void)state;
+    Rig rig = rig_create_connected((Impairment){150, 30, 10, 1});
+    for (uint32_t i = 0; i < 3000; i++) {
+        assert_true(rig_send(&rig.server, CHANNEL_SNAPSHOT, i, MESSAGE_BYTES_MAX));
+        assert_true(rig_send(&rig.client, CHANNEL_INPUT, i, 20));
+        rig_run(&rig, RIG_STEP_SECONDS);
+    }
+    rig_run(&rig, 1);
+    assert_in_range(rig.client.messages[CHANNEL_SNAPSHOT], 2630, 2770);
+    assert_in_range(rig.server.messages[CHANNEL_INPUT], 2630, 2770);
+    assert_near(transport_peer_info(rig.client.transport, rig.client.peer).round_trip_seconds, 0.2,
+                0.03);
+    rig_destroy(&rig);
+}
+
+static void steady_play_costs_few_datagrams_beyond_its_messages(void **state) {
+    (void)state;
+    Rig rig = rig_create_connected((Impairment){0});
+    const LinkCounters before = link_counters(rig.server.link);
+    for (uint32_t i = 0; i < 1000; i++) {
+        rig_send(&rig.server, CHANNEL_SNAPSHOT, i, 200);
+        rig_send(&rig.client, CHANNEL_INPUT, i, 20);
+        rig_run(&rig, 0.03);
+    }
+    const LinkCounters after = link_counters(rig.server.link);
+    assert_in_range(after.datagrams_out - before.datagrams_out, 1000, 1020);
+    assert_in_range(after.datagrams_in - before.datagrams_in, 1000, 1020);
+    rig_destroy(&rig);
+}
+
+static void one_receive_drains_more_than_enet_reads_at_once(void **state) {
+    (void)state;
+    Rig rig = rig_create_connected((Impairment){0});
+    // Small enough for the default socket buffer of any Linux.
+    for (uint32_t i = 0; i < 300; i++) {
+        rig_send(&rig.client, CHANNEL_INPUT, i, 20);
+        transport_flush(rig.client.transport, rig.now);
+    }
+    rig_run(&rig, RIG_STEP_SECONDS);
+    assert_int_equal(rig.server.messages[CHANNEL_INPUT], 300);
+    rig_destroy(&rig);
+}
+
+static void a_quiet_peer_stays_and_a_silent_one_goes(void **state) {
+    (void)state;
+    Rig rig = rig_create_connected((Impairment){0});
+    rig_run(&rig, 3 * LINK_SILENCE_SECONDS);
+    rig.client.paused = true;
+    rig_run(&rig, LINK_SILENCE_SECONDS - 3);
+    assert_int_equal(rig.server.disconnected + rig.client.disconnected, 0);
+    rig_run(&rig, 3.5);
+    assert_int_equal(rig.server.disconnected, 1);
+    assert_int_equal(rig.server.ending.reason, DISCONNECT_TIMED_OUT);
+    rig_destroy(&rig);
+}
+
+static void a_peer_that_never_acknowledges_is_dropped_at_the_cap(void **state) {
+    (void)state;
+    Rig rig = rig_create_connected((Impairment){0});
+    uint32_t queued = 0;
+    while (rig_send(&rig.server, CHANNEL_DOWNLOAD, queued, 1000)) {
+        assert_in_range(++queued, 1, LINK_RELIABLE_BYTES_MAX / 1000);
+    }
+    assert_true(queued > LINK_RELIABLE_BYTES_MAX / 2000);
+    rig_run(&rig, 0.1);
+    assert_int_equal(rig.server.ending.reason, DISCONNECT_TOO_SLOW);
+    assert_int_equal(rig.client.ending.reason, DISCONNECT_TOO_SLOW);
+    rig_destroy(&rig);
+}
+
+static void an_old_id_stays_dead_and_a_closed_link_says_goodbye(void **state) {
+    (void)state;
+    Rig rig = rig_create_connected((Impairment){0});
+    const PeerId old = rig.server.peer;
+    transport_disconnect(rig.client.transport, rig.client.peer, DISCONNECT_LEFT);
+    rig_run(&rig, 1);
+    rig_connect(&rig, NULL);
+    rig_run(&rig, 1);
+    assert_int_equal(rig.server.connected, 2);
+    assert_false(transport_send(rig.server.transport, old, CHANNEL_CONTROL, "x", 1));
+    link_destroy(rig.server.link);
+    rig.server = (Side){.paused = true};
+    rig_run(&rig, 0.1);
+    assert_int_equal(rig.client.ending.reason, DISCONNECT_SHUTDOWN);
+    rig_destroy(&rig);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_first_message_arrives_without_being_sent_again),
+        cmocka_unit_test(nothing_listening_is_reported_in_time),
+        cmocka_unit_test(another_version_is_named),
+        cmocka_unit_test(a_port_in_use_is_named),
+        cmocka_unit_test(limits_refuse_with_a_reason_and_spare_loopback),
+        cmocka_unit_test(reliable_messages_and_the_reason_survive_a_poor_network),
+        cmocka_unit_test(impairment_is_what_was_asked_and_the_throttle_adds_no_loss),
+        cmocka_unit_test(steady_play_costs_few_datagrams_beyond_its_messages),
+        cmocka_unit_test(one_receive_drains_more_than_enet_reads_at_once),
+        cmocka_unit_test(a_quiet_peer_stays_and_a_silent_one_goes),
+        cmocka_unit_test(a_peer_that_never_acknowledges_is_dropped_at_the_cap),
+        cmocka_unit_test(an_old_id_stays_dead_and_a_closed_link_says_goodbye),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
