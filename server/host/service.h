@@ -1,0 +1,43 @@
+// A running server: workers on consecutive UDP ports, and the directory that they share.
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "server/match/game.h"
+#include "shared/base/address.h"
+#include "shared/base/error.h"
+#include "shared/base/log.h"
+
+typedef struct Service Service;
+
+// The games and the log outlive the service.
+typedef struct {
+    const Game *const *games;
+    uint32_t game_count;
+    const Log *log;  // May be NULL.
+    Address address; // Of the first worker. Port 0 finds a run of free ports.
+    uint32_t workers;
+    uint32_t max_matches;     // Over all workers.
+    uint32_t max_per_address; // Connections to one worker. Zero for no limit.
+    bool limits_loopback;     // Whether that limit holds for this machine too.
+    uint32_t bots;            // In each match.
+    uint64_t seed;            // Of the matches.
+} ServiceOptions;
+
+ServiceOptions service_default_options(void); // With no games.
+
+// Clients can connect once this returns. The caller owns `*out`, which is NULL on failure.
+MUST_USE Status service_start(const ServiceOptions *options, Service **out, Error *error);
+
+Address service_address(const Service *service); // The one that clients are given.
+
+typedef struct {
+    uint64_t matches;
+    uint64_t ticks, ticks_late, ticks_dropped; // Summed over matches.
+    uint64_t redirects;
+    uint64_t datagrams_in, datagrams_out;
+} ServiceTotals;
+
+// Ends every match, tells every client, and frees the service, within a second. Accepts NULL.
+ServiceTotals service_stop(Service *service);

@@ -1,0 +1,21 @@
+// One thread that drives one link and one lobby. While matches run it wakes only for their ticks,
+// reads everything that has come, and sends once. With none running, it sleeps on the socket.
+#pragma once
+
+#include "protocol/link/link.h"
+#include "server/host/lobby.h"
+#include "shared/base/error.h"
+
+enum { WORKER_GOODBYE_MS = 700 }; // How long a stopping worker waits for its clients to hear.
+
+typedef struct Worker Worker;
+
+// The link is the worker's alone until worker_destroy, and is the lobby's transport. The caller
+// owns `*out`, which is NULL on failure.
+MUST_USE Status worker_start(Link *link, const LobbyOptions *options, Worker **out, Error *error);
+
+// Asks it to end its matches and tell its clients, and returns at once. Accepts NULL.
+void worker_stop(Worker *worker);
+
+// Stops it, waits for its thread, and gives the lobby's last counts. Accepts NULL.
+LobbyCounters worker_destroy(Worker *worker);
