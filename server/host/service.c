@@ -1,0 +1,172 @@
+#include "server/host/service.h"
+
+#include <stdlib.h>
+#include <uv.h>
+
+#include "server/host/directory.h"
+#include "server/host/worker.h"
+
+enum {
+    // Connections beyond the seats, for those who are being redirected or told why there is none.
+    VISITORS = 64,
+    FREE_PORT_ATTEMPTS = 32,
+};
+
+struct Service {
+    ServiceOptions options;
+    Directory *directory;
+    Link *links[DIRECTORY_WORKERS_MAX];
+    Worker *workers[DIRECTORY_WORKERS_MAX];
+};
+
+ServiceOptions service_default_options(void) {
+    return (ServiceOptions){.address = {ADDRESS_ANY, DEFAULT_PORT},
+                            .workers = 1,
+                            .max_matches = directory_default_options().max_matches,
+                            .max_per_address = 64};
+}
+
+static uint32_t seats_per_worker(const ServiceOptions *options) {
+    uint64_t most = 0;
+    for (uint32_t i = 0; i < options->game_count; i++) {
+        const uint64_t seats =
+            (uint64_t)game_info(options->games[i])->max_players * options->max_matches;
+        most = seats > most ? seats : most;
+    }
+    return most < LINK_PEERS_MAX - VISITORS ? (uint32_t)most : LINK_PEERS_MAX - VISITORS;
+}
+
+static void close_links(Service *service) {
+    for (uint32_t i = 0; i < service->options.workers; i++) {
+        link_destroy(service->links[i]);
+        service->links[i] = NULL;
+    }
+}
+
+static Status open_links(Service *service, Error *error) {
+    const ServiceOptions *options = &service->options;
+    LinkOptions link = link_default_options();
+    link.listens = true;
+    link.address = options->address;
+    link.max_peers = seats_per_worker(options) + VISITORS;
+    link.max_per_address = options->max_per_address;
+    link.limits_loopback = options->limits_loopback;
+    for (uint32_t i = 0; i < options->workers; i++) {
+        const Status status = link_create(&link, &service->links[i], error);
+        if (status != STATUS_OK) {
+            return i == 0 ? status
+                          : error_prefix(error, status,
+                                         "%u workers need %u ports in a row: ", options->workers,
+                                         options->workers);
+        }
+        link.address.port = (uint16_t)(link_address(service->links[i]).port + 1);
+        if (link.address.port == 0 && i + 1 < options->workers) {
+            return error_set(error, STATUS_FULL,
+                             "%u workers need ports beyond 65535; choose a lower --port",
+                             options->workers);
+        }
+    }
+    return STATUS_OK;
+}
+
+static Status find_ports(Service *service, Error *error) {
+    Status status = open_links(service, error);
+    for (int attempt = 1; status == STATUS_FULL && service->options.address.port == 0 &&
+                          attempt < FREE_PORT_ATTEMPTS;
+         attempt++) {
+        close_links(service);
+        status = open_links(service, error);
+    }
+    return status;
+}
+
+static Status create_directory(Service *service, Error *error) {
+    const ServiceOptions *options = &service->options;
+    DirectoryOptions directory = directory_default_options();
+    directory.games = options->games;
+    directory.game_count = options->game_count;
+    directory.worker_count = options->workers;
+    directory.first_port = service_address(service).port;
+    directory.max_matches = options->max_matches;
+    directory.max_people_per_worker = seats_per_worker(options);
+    // Tickets must not follow from a seed that an operator has fixed.
+    const int result = uv_random(NULL, NULL, &directory.seed, sizeof directory.seed, 0, NULL);
+    if (result != 0) {
+        return error_set(error, STATUS_SYSTEM, "no random numbers: %s", uv_strerror(result));
+    }
+    return directory_create(&directory, &service->directory, error);
+}
+
+static Status start_worker(Service *service, uint32_t index, Error *error) {
+    const LobbyOptions lobby = {.transport = link_transport(service->links[index]),
+                                .directory = service->directory,
+                                .log = service->options.log,
+                                .worker = index,
+                                .bots = service->options.bots,
+                                .seed = service->options.seed};
+    return worker_start(service->links[index], &lobby, &service->workers[index], error);
+}
+
+// A small buffer holds enough for a few matches, so only a server that others can reach is warned.
+static void warn_of_small_buffer(const Service *service) {
+    const uint32_t granted = link_counters(service->links[0]).socket_buffer_bytes;
+    if (granted < LINK_SOCKET_BUFFER_BYTES && !address_is_loopback(service_address(service))) {
+        log_write(service->options.log, LOG_WARNING,
+                  "the socket's buffer is capped at %u bytes, so with hundreds of clients some "
+                  "input will be lost; raise it with: sysctl -w net.core.rmem_max=%d",
+                  granted, LINK_SOCKET_BUFFER_BYTES);
+    }
+}
+
+Status service_start(const ServiceOptions *options, Service **out, Error *error) {
+    REQUIRE(options->workers >= 1 && options->workers <= DIRECTORY_WORKERS_MAX);
+    *out = NULL;
+    Service *service = calloc(1, sizeof *service);
+    if (!service) {
+        return error_set(error, STATUS_NO_MEMORY, "no memory for a server");
+    }
+    service->options = *options;
+    Status status = find_ports(service, error);
+    if (status == STATUS_OK) {
+        warn_of_small_buffer(service);
+        status = create_directory(service, error);
+    }
+    for (uint32_t i = 0; status == STATUS_OK && i < options->workers; i++) {
+        status = start_worker(service, i, error);
+    }
+    if (status != STATUS_OK) {
+        service_stop(service);
+        return status;
+    }
+    *out = service;
+    return STATUS_OK;
+}
+
+Address service_address(const Service *service) {
+    return link_address(service->links[0]);
+}
+
+ServiceTotals service_stop(Service *service) {
+    ServiceTotals totals = {0};
+    if (!service) {
+        return totals;
+    }
+    for (uint32_t i = 0; i < service->options.workers; i++) {
+        worker_stop(service->workers[i]);
+    }
+    for (uint32_t i = 0; i < service->options.workers && service->workers[i]; i++) {
+        const LobbyCounters lobby = worker_destroy(service->workers[i]);
+        const LinkCounters link = link_counters(service->links[i]);
+        totals.matches += lobby.matches_started;
+        totals.ticks += lobby.ticks;
+        totals.ticks_late += lobby.ticks_late;
+        totals.ticks_dropped += lobby.ticks_dropped;
+        totals.redirects += lobby.redirects;
+        totals.datagrams_in += link.datagrams_in;
+        totals.datagrams_out += link.datagrams_out;
+    }
+    close_links(service);
+    directory_destroy(service->directory);
+    free(service);
+    return totals;
+}

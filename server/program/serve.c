@@ -1,0 +1,178 @@
+#include "server/program/serve.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+#include <uv.h>
+
+#include "protocol/link/link.h"
+#include "server/host/directory.h"
+#include "server/host/service.h"
+#include "shared/base/arguments.h"
+#include "shared/content/folder.h"
+
+enum { MATCHES_MAX = 100000 };
+
+typedef struct {
+    Game *games[OPERANDS_MAX];
+    uint32_t count;
+} Games;
+
+static Status add_game(Games *games, const char *folder_or_name, Error *error) {
+    const Status status = game_load(folder_or_name, &games->games[games->count], error);
+    if (status != STATUS_OK) {
+        return status;
+    }
+    const char *name = game_info(games->games[games->count++])->name;
+    for (uint32_t i = 0; i + 1 < games->count; i++) {
+        if (strcmp(game_info(games->games[i])->name, name) == 0) {
+            return error_set(error, STATUS_INVALID,
+                             "two games are called '%s'; leave one out, or rename its folder",
+                             name);
+        }
+    }
+    return STATUS_OK;
+}
+
+static Status add_bundled_games(Games *games, Error *error) {
+    BundledGames bundled;
+    folder_list_bundled(&bundled);
+    if (bundled.count == 0) {
+        return error_set(error, STATUS_NOT_FOUND,
+                         "no games came with this program; name a game's folder");
+    }
+    Status status = STATUS_OK;
+    for (uint32_t i = 0; status == STATUS_OK && i < bundled.count; i++) {
+        // By its whole path, since a folder of that name may lie in the working directory.
+        char path[FOLDER_PATH_BYTES + FOLDER_NAME_BYTES];
+        snprintf(path, sizeof path, "%s/%s", bundled.path, bundled.names[i]);
+        status = add_game(games, path, error);
+    }
+    return status;
+}
+
+static Status load_games(const Arguments *arguments, Games *games, Error *error) {
+    Status status = arguments->operand_count == 0 ? add_bundled_games(games, error) : STATUS_OK;
+    for (uint32_t i = 0; status == STATUS_OK && i < arguments->operand_count; i++) {
+        status = add_game(games, arguments->operands[i], error);
+    }
+    return status;
+}
+
+static void on_signal(uv_signal_t *watcher, int number) {
+    (void)number;
+    uv_stop(watcher->loop);
+}
+
+// Afterwards the signals have their usual effect again, so a second one ends the program at once.
+static void announce_and_await_signal(const Service *service) {
+    const int numbers[] = {SIGINT, SIGTERM};
+    uv_signal_t watchers[COUNT_OF(numbers)];
+    uv_loop_t loop;
+    REQUIRE(uv_loop_init(&loop) == 0);
+    for (size_t i = 0; i < COUNT_OF(numbers); i++) {
+        uv_signal_init(&loop, &watchers[i]);
+        uv_signal_start(&watchers[i], on_signal, numbers[i]);
+    }
+    printf("listening on %s\n", address_text(service_address(service)).text);
+    fflush(stdout);
+    uv_run(&loop, UV_RUN_DEFAULT);
+    for (size_t i = 0; i < COUNT_OF(numbers); i++) {
+        uv_close((uv_handle_t *)&watchers[i], NULL);
+    }
+    uv_run(&loop, UV_RUN_DEFAULT);
+    uv_loop_close(&loop);
+}
+
+static Status host(const ServiceOptions *options, Error *error) {
+#ifdef SIGPIPE
+    signal(SIGPIPE, SIG_IGN); // Matches go on when whoever reads the log has gone.
+#endif
+    Service *service;
+    const Status status = service_start(options, &service, error);
+    if (status != STATUS_OK) {
+        return status;
+    }
+    announce_and_await_signal(service);
+    const ServiceTotals totals = service_stop(service);
+    log_write(options->log, LOG_INFO,
+              "stopped; matches %" PRIu64 ", ticks %" PRIu64 " (late %" PRIu64 ", dropped %" PRIu64
+              "), datagrams in %" PRIu64 ", out %" PRIu64,
+              totals.matches, totals.ticks, totals.ticks_late, totals.ticks_dropped,
+              totals.datagrams_in, totals.datagrams_out);
+    return STATUS_OK;
+}
+
+static int load_and_host(const Arguments *arguments, ServiceOptions options, const char *bind) {
+    Games games = {0};
+    Error error;
+    Status status = link_resolve(bind, options.address.port, &options.address, &error);
+    status = status == STATUS_OK ? load_games(arguments, &games, &error) : status;
+    if (status == STATUS_OK) {
+        options.games = (const Game *const *)games.games;
+        options.game_count = games.count;
+        status = host(&options, &error);
+    }
+    if (status != STATUS_OK) {
+        const Log plain = log_to_stderr(options.log->program);
+        log_write(&plain, LOG_ERROR, "%s", error.message);
+    }
+    for (uint32_t i = 0; i < games.count; i++) {
+        game_destroy(games.games[i]);
+    }
+    return status == STATUS_OK ? EXIT_SUCCESS : EXIT_FAILURE;
+}
+
+int serve_main(int argc, char **argv) {
+    ServiceOptions options = service_default_options();
+    const char *bind = "0.0.0.0";
+    uint32_t port = options.address.port;
+    bool seeded = false, quiet = false;
+    const Option flags[] = {
+        {"bind", "ADDR", "Listen on this address only (default: all of them)", .text = &bind},
+        {"port", "N", "The UDP port (default 7460); 0 picks a free one", .integer = &port,
+         .highest = UINT16_MAX},
+        {"workers", "N", "Threads, each on the next port (default 1)", .integer = &options.workers,
+         .lowest = 1, .highest = DIRECTORY_WORKERS_MAX},
+        {"max-matches", "N", "Refuse matches beyond this many (default 1000)",
+         .integer = &options.max_matches, .lowest = 1, .highest = MATCHES_MAX},
+        {"max-per-address", "N", "Clients of one worker from one address (default 64; 0 for any)",
+         .integer = &options.max_per_address, .highest = LINK_PEERS_MAX,
+         .given = &options.limits_loopback},
+        {"bots", "N", "Bots in each match; they give way to people", .integer = &options.bots,
+         .highest = GAME_PLAYERS_MAX},
+        {"seed", "S", "Where the matches' seeds start (default: at random)", .wide = &options.seed,
+         .given = &seeded},
+        {"quiet", NULL, "Log only warnings and errors", .on = &quiet},
+    };
+    const Command command = {
+        .name = "juggler-server serve",
+        .operands = "[GAME...]",
+        .summary =
+            "Hosts these games, or all the bundled ones. GAME is a folder or a bundled name.",
+        .examples = "juggler-server serve\n"
+                    "juggler-server serve spaceship --bots 3\n"
+                    "juggler-server serve ./my-game --port 9000 --workers 4\n",
+        .options = flags,
+        .option_count = COUNT_OF(flags),
+        .operands_max = OPERANDS_MAX,
+        .environment = true,
+    };
+    Arguments arguments;
+    if (!arguments_parse(&command, argc, argv, &arguments)) {
+        return arguments.exit_status;
+    }
+    if (strchr(bind, ':')) {
+        return arguments_refuse(&command,
+                                "--bind is '%s'; give an IPv4 address alone, and the "
+                                "port with --port",
+                                bind);
+    }
+    if (!seeded && uv_random(NULL, NULL, &options.seed, sizeof options.seed, 0, NULL) != 0) {
+        options.seed = uv_hrtime();
+    }
+    const Log log = {stderr, "juggler-server", quiet ? LOG_WARNING : LOG_INFO, .timestamps = true};
+    options.log = &log;
+    options.address.port = (uint16_t)port;
+    return load_and_host(&arguments, options, bind);
+}
