@@ -1,0 +1,1 @@
+add_module(juggler-load PROGRAM USES mirror link PACKAGES libuv)
