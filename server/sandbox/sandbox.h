@@ -92,7 +92,7 @@ void sandbox_refill(Sandbox *sandbox);
 // ---- Load-time state ----
 
 // Ends loading. From now on, assigning a global or requiring a new file is an error. Records every
-// table, function and file-level local that the globals and modules reach, other than through
+// table, Lua function and file-level local that the globals and modules reach, other than through
 // `state`, a userdata, a C function or an exempt table.
 MUST_USE Status sandbox_seal(Sandbox *sandbox, Error *error);
 

@@ -1,0 +1,164 @@
+// The budget of work, the memory cap and the depth of calls.
+#include <inttypes.h>
+
+#include "server/sandbox/internal.h"
+
+enum {
+    INSTRUCTIONS_PER_LOOK = 500,
+    // A table that is just under the cap briefly needs three times its size in order to grow.
+    MEMORY_HEADROOM = 4,
+    // Lua shares short strings, so whether making one allocates depends on the collector. Blocks
+    // above this size are always new, and so can be charged for.
+    SHARED_STRING_BYTES = 128,
+    MANY_ARGUMENTS = 256,
+};
+
+static void look(lua_State *lua, lua_Debug *running);
+
+// No rule gets past its next instruction, not even a __close handler that unwinding runs.
+static void note_halt(Sandbox *sandbox, Halt halt) {
+    if (!sandbox->halt) {
+        sandbox->halt = halt;
+        sandbox->halt_place = report_place(sandbox->lua);
+    }
+    lua_sethook(sandbox->lua, look, LUA_MASKCOUNT, 1);
+}
+
+// Lua collects and asks again after a refusal, so being short of room is no halt by itself.
+static bool may_grow(Sandbox *sandbox, size_t growth, bool is_string) {
+    if (is_string && growth > SHARED_STRING_BYTES) {
+        if (growth > SANDBOX_STRING_BYTES_MAX + SHARED_STRING_BYTES) {
+            note_halt(sandbox, HALT_STRING);
+            return false;
+        }
+        sandbox->work_left -= (int64_t)(growth / BYTES_PER_UNIT);
+        if (sandbox->work_left < 0) {
+            note_halt(sandbox, HALT_WORK);
+        }
+    }
+    if (growth <= sandbox->options.memory_bytes * MEMORY_HEADROOM - sandbox->memory_used) {
+        return true;
+    }
+    // At other allocations, Lua's stack may be in the middle of moving.
+    if (is_string && !sandbox->halt) {
+        sandbox->halt_place = report_place(sandbox->lua);
+    }
+    return false;
+}
+
+void *limits_allocate(void *owner, void *block, size_t old_size, size_t size) {
+    Sandbox *sandbox = owner;
+    const size_t had = block ? old_size : 0; // For a new block, `old_size` is the object's type.
+    if (size == 0) {
+        free(block);
+        sandbox->memory_used -= had;
+        return NULL;
+    }
+    if (size > had && !may_grow(sandbox, size - had, !block && old_size == LUA_TSTRING)) {
+        return NULL;
+    }
+    void *moved = block ? realloc(block, size) : malloc(size);
+    if (moved) {
+        sandbox->memory_used = sandbox->memory_used - had + size;
+    }
+    return moved;
+}
+
+static void look_at_memory(Sandbox *sandbox) {
+    const size_t cap = sandbox->options.memory_bytes;
+    lua_gc(sandbox->lua, LUA_GCCOLLECT);
+    if (sandbox->memory_used > cap) {
+        limits_halt(sandbox, HALT_MEMORY);
+    }
+    // Rules that live just under the cap must not cause a collection at every look.
+    const size_t roomy = sandbox->memory_used + cap / 4;
+    sandbox->memory_mark = roomy > cap ? roomy : cap;
+}
+
+static void look(lua_State *lua, lua_Debug *running) {
+    Sandbox *sandbox = sandbox_of(lua);
+    if (sandbox->halt) {
+        limits_halt(sandbox, sandbox->halt);
+    }
+    const int instructions = lua_gethookcount(lua);
+    if (instructions != INSTRUCTIONS_PER_LOOK) {
+        lua_sethook(lua, look, LUA_MASKCOUNT, INSTRUCTIONS_PER_LOOK);
+    }
+    limits_spend(sandbox, (uint32_t)instructions);
+    // One instruction can copy all of `...`, so a long one makes instructions dearer.
+    for (int count = MANY_ARGUMENTS; lua_getlocal(lua, running, -count); count *= 2) {
+        lua_pop(lua, 1);
+        limits_spend(sandbox, (uint32_t)(instructions * (count / MANY_ARGUMENTS)));
+    }
+    lua_Debug deepest;
+    if (lua_getstack(lua, SANDBOX_CALL_DEPTH_MAX, &deepest)) {
+        limits_halt(sandbox, HALT_DEPTH);
+    }
+    if (sandbox->memory_used > sandbox->memory_mark) {
+        look_at_memory(sandbox);
+    }
+}
+
+// The first look comes at once, or a slow leak in short ticks would never be seen.
+void limits_set_budget(Sandbox *sandbox, uint32_t budget) {
+    sandbox->budget = budget;
+    sandbox->work_left = budget;
+    lua_sethook(sandbox->lua, look, LUA_MASKCOUNT, 1);
+}
+
+void limits_halt(Sandbox *sandbox, Halt halt) {
+    note_halt(sandbox, halt);
+    lua_pushnil(sandbox->lua);
+    lua_error(sandbox->lua);
+    abort();
+}
+
+bool limits_halted(Sandbox *sandbox, int lua_status) {
+    if (lua_status == LUA_ERRMEM && !sandbox->halt) {
+        sandbox->halt = HALT_MEMORY;
+    }
+    return sandbox->halt != HALT_NONE;
+}
+
+void limits_check_string(lua_State *lua, size_t size) {
+    if (size > SANDBOX_STRING_BYTES_MAX) {
+        limits_halt(sandbox_of(lua), HALT_STRING);
+    }
+}
+
+void sandbox_charge(lua_State *lua, uint64_t units) {
+    Sandbox *sandbox = sandbox_of(lua);
+    if (units > UINT32_MAX) {
+        limits_halt(sandbox, HALT_WORK);
+    }
+    limits_spend(sandbox, (uint32_t)units);
+}
+
+// Puts the reason before what `error` already says.
+void limits_describe(const Sandbox *sandbox, Error *error) {
+    if (sandbox->halt == HALT_WORK) {
+        error_format_prefix(error,
+                            "the rules used up their budget of %" PRIu32 " units of work %s; look "
+                            "for an endless loop, or spread the work over several ticks",
+                            sandbox->budget, sandbox->sealed ? "in one tick" : "while loading");
+    } else if (sandbox->halt == HALT_MEMORY) {
+        error_format_prefix(error,
+                            "the rules keep more than their %zu KiB of memory; look for a table "
+                            "that only ever grows",
+                            sandbox->options.memory_bytes / 1024);
+    } else if (sandbox->halt == HALT_STRING) {
+        error_format_prefix(error,
+                            "a string would be longer than %d KiB; keep it in several pieces",
+                            SANDBOX_STRING_BYTES_MAX / 1024);
+    } else {
+        error_format_prefix(error,
+                            "calls nest more than %d deep; look for a function that calls itself "
+                            "without end, or use a loop",
+                            SANDBOX_CALL_DEPTH_MAX);
+    }
+    if (sandbox->halt_place.line > 0) {
+        error_format_prefix(error, "%s:%d: ", sandbox->halt_place.file, sandbox->halt_place.line);
+    } else if (sandbox->main_path) {
+        error_format_prefix(error, "%s: ", sandbox->main_path);
+    }
+}
