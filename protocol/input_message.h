@@ -12,10 +12,11 @@
 #include "shared/motion/input.h"
 
 enum {
-    INPUT_FRAMES_MAX = 96,       // In one message. Below the modulus, so a confirmation is clear.
-    INPUT_CONFIRM_MODULUS = 128, // Snapshots give the last frame used modulo this.
+    INPUT_FRAMES_MAX = 96,       // In one message.
     INPUT_POINTER_MAX = 1 << 24, // Either way from the origin; a float holds it exactly.
 };
+
+_Static_assert((int)INPUT_FRAMES_MAX < (int)SNAPSHOT_INPUT_MODULUS, "a remainder names one frame");
 
 typedef struct {
     SnapshotAck ack;

@@ -51,7 +51,7 @@ void input_sender_confirm(InputSender *sender, uint32_t tick, uint32_t remainder
     }
     sender->confirmed = remainder;
     InputMessage *message = &sender->message;
-    const uint32_t used = (remainder - (message->first - 1)) % INPUT_CONFIRM_MODULUS;
+    const uint32_t used = (remainder - (message->first - 1)) % SNAPSHOT_INPUT_MODULUS;
     if (used <= message->count) {
         forget_oldest(message, used);
         sender->frames_in_flight = message->count;

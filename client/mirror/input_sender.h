@@ -29,5 +29,5 @@ InputSender input_sender_make(uint32_t tick_rate, uint32_t send_rate, double now
 bool input_sender_advance(InputSender *sender, double now);
 double input_sender_next_send(const InputSender *sender);
 
-// Takes a snapshot's tick and the last frame that it had used, modulo INPUT_CONFIRM_MODULUS.
+// Takes a snapshot's tick and the last frame that it had used, modulo SNAPSHOT_INPUT_MODULUS.
 void input_sender_confirm(InputSender *sender, uint32_t tick, uint32_t remainder);

@@ -1,0 +1,1 @@
+add_module_tests(mirror USES mirror)

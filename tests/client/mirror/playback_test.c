@@ -1,0 +1,172 @@
+#include "client/mirror/playback.h"
+
+#include <math.h>
+
+#include "shared/base/random.h"
+#include "tests/support/testing.h"
+
+enum { RATE = 60, STEP = 2, FLIGHTS = 128 };
+
+// A server at 60 ticks and 30 snapshots a second, a path, and a client that draws frames.
+typedef struct {
+    Playback playback;
+    Random random;
+    double now;
+    double server_start; // Moves later when the server drops time.
+    double jitter;
+    double loss;
+    uint32_t sent_tick;
+    struct {
+        uint32_t tick; // Zero when free.
+        double arrival;
+    } flights[FLIGHTS];
+} Path;
+
+typedef struct {
+    double slowest; // The clock's speed over a frame, where 1 is true.
+    double fastest;
+    double extrapolated; // The share of frames.
+    double mean_age;     // Of what is drawn, less the path's 75 ms.
+} Viewing;
+
+static Path make_path(double jitter, double loss) {
+    return (Path){.playback = playback_make(RATE, STEP),
+                  .random = {5},
+                  .now = 1000,
+                  .server_start = 1000,
+                  .jitter = jitter,
+                  .loss = loss};
+}
+
+static void draw_frame(Path *path, double seconds) {
+    path->now += seconds;
+    while (path->server_start + (double)(path->sent_tick + STEP) / RATE <= path->now) {
+        path->sent_tick += STEP;
+        if (random_unit(&path->random) >= path->loss) {
+            const uint32_t index = path->sent_tick / STEP % FLIGHTS;
+            path->flights[index].tick = path->sent_tick;
+            path->flights[index].arrival = path->server_start + (double)path->sent_tick / RATE +
+                                           0.075 + path->jitter * random_unit(&path->random);
+        }
+    }
+    for (uint32_t i = 1; i <= FLIGHTS; i++) {
+        const uint32_t index = (path->sent_tick / STEP + i) % FLIGHTS;
+        if (path->flights[index].tick && path->flights[index].arrival <= path->now) {
+            playback_note(&path->playback, path->flights[index].tick, path->now);
+            path->flights[index].tick = 0;
+        }
+    }
+    const double before = playback_tick(&path->playback);
+    playback_advance(&path->playback, path->now);
+    assert_true(playback_tick(&path->playback) >= before);
+}
+
+static Viewing watch(Path *path, double seconds, double frame_rate) {
+    Viewing viewing = {.slowest = INFINITY};
+    const int frames = (int)(seconds * frame_rate);
+    for (int i = 0; i < frames; i++) {
+        const double before = playback_tick(&path->playback);
+        draw_frame(path, 1 / frame_rate);
+        const double tick = playback_tick(&path->playback);
+        viewing.slowest = fmin(viewing.slowest, (tick - before) / RATE * frame_rate);
+        viewing.fastest = fmax(viewing.fastest, (tick - before) / RATE * frame_rate);
+        viewing.extrapolated += (double)playback_is_extrapolating(&path->playback) / frames;
+        viewing.mean_age += (path->now - path->server_start - tick / RATE - 0.075) / frames;
+    }
+    return viewing;
+}
+
+static void clean_path_is_smooth_and_prompt_at_any_frame_rate(void **state) {
+    (void)state;
+    const double frame_rates[] = {24, 30, 59.94, 60, 75, 144, 500};
+    for (size_t i = 0; i < COUNT_OF(frame_rates); i++) {
+        Path path = make_path(0, 0);
+        watch(&path, 3, frame_rates[i]);
+        const Viewing viewing = watch(&path, 30, frame_rates[i]);
+        assert_near(viewing.slowest, 1, 0.03);
+        assert_near(viewing.fastest, 1, 0.03);
+        assert_true(viewing.extrapolated == 0);
+        assert_true(viewing.mean_age < 0.04 + 1 / frame_rates[i]);
+    }
+}
+
+static void delay_follows_jitter_and_loss_up_and_down(void **state) {
+    (void)state;
+    Path path = make_path(0.03, 0.05);
+    watch(&path, 3, 60);
+    const Viewing rough = watch(&path, 300, 60);
+    assert_true(rough.extrapolated < 0.01);
+    assert_near(rough.slowest, 1, 0.1);
+    assert_near(rough.fastest, 1, 0.1);
+    assert_near(rough.mean_age, 0.1, 0.02);
+
+    path.jitter = path.loss = 0;
+    watch(&path, 7, 60);
+    assert_true(watch(&path, 1, 60).mean_age < 0.06);
+    assert_near(playback_delay_seconds(&path.playback), 0.04, 0.01);
+}
+
+static void client_freeze_costs_nothing_afterwards(void **state) {
+    (void)state;
+    Path path = make_path(0.01, 0);
+    watch(&path, 5, 60);
+    const double age = watch(&path, 1, 60).mean_age;
+    draw_frame(&path, 1);
+    const Viewing after = watch(&path, 1, 60);
+    assert_near(after.slowest, 1, 0.03);
+    assert_near(after.fastest, 1, 0.03);
+    assert_near(after.mean_age, age, 0.01);
+}
+
+static void clock_recovers_within_a_second_of_the_server_dropping_time(void **state) {
+    (void)state;
+    const double stalls[] = {0.1, 0.3, 2};
+    for (size_t i = 0; i < COUNT_OF(stalls); i++) {
+        Path path = make_path(0, 0);
+        watch(&path, 5, 60);
+        path.server_start += stalls[i];
+        watch(&path, stalls[i] + 0.075 + 1, 60);
+        const Viewing after = watch(&path, 1, 60);
+        assert_true(after.extrapolated < 0.05);
+        assert_near(after.slowest, 1, 0.05);
+        assert_true(after.mean_age < 0.06);
+    }
+}
+
+static void silence_stops_the_clock_just_past_the_newest_snapshot(void **state) {
+    (void)state;
+    Path path = make_path(0, 0);
+    watch(&path, 2, 60);
+    path.loss = 1;
+    watch(&path, 2, 60);
+    assert_near(playback_tick(&path.playback),
+                path.playback.newest_tick + PLAYBACK_EXTRAPOLATION_MS / 1000.0 * RATE, 1e-6);
+
+    path.loss = 0;
+    watch(&path, 0.25, 60);
+    const Viewing after = watch(&path, 1, 60);
+    assert_near(after.slowest, 1, 0.03);
+    assert_true(after.mean_age < 0.06);
+}
+
+static void clock_keeps_up_with_a_server_whose_own_runs_fast(void **state) {
+    (void)state;
+    Path path = make_path(0, 0);
+    for (int second = 0; second < 300; second++) {
+        path.server_start -= 0.001;
+        watch(&path, 1, 60);
+    }
+    assert_true(watch(&path, 1, 60).mean_age < 0.065);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(clean_path_is_smooth_and_prompt_at_any_frame_rate),
+        cmocka_unit_test(delay_follows_jitter_and_loss_up_and_down),
+        cmocka_unit_test(client_freeze_costs_nothing_afterwards),
+        cmocka_unit_test(clock_recovers_within_a_second_of_the_server_dropping_time),
+        cmocka_unit_test(silence_stops_the_clock_just_past_the_newest_snapshot),
+        cmocka_unit_test(clock_keeps_up_with_a_server_whose_own_runs_fast),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
