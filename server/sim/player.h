@@ -54,6 +54,7 @@ void player_improvise(Scene *scene, PlayerId id);
 MUST_USE Status player_hud(Scene *scene, PlayerId id, NodeId *out, Error *error);
 
 // From now on the player's input moves `node`, through its body if it has one. This replaces
-// their last drive; a `node` of zero only ends it, and `drive` may then be NULL.
+// their last drive; a `node` of zero only ends it, and `drive` may then be NULL. A node that is let
+// go stops.
 MUST_USE Status player_drive(Scene *scene, PlayerId id, NodeId node, const Drive *drive,
                              Error *error);

@@ -78,6 +78,6 @@ MUST_USE Status scene_run_actions(Scene *scene, Error *error); // And timers.
 MUST_USE Status scene_run_physics(Scene *scene, Error *error); // Then the contact handlers.
 
 // Writes the whole state as one msgpack value, which depends on no address, slot or processor.
-// Call these between ticks.
+// The bodies are there as world_hash. Call these between ticks.
 void scene_encode(const Scene *scene, Writer *writer);
 MUST_USE Status scene_hash(const Scene *scene, uint64_t *out, Error *error); // Of that value.

@@ -1,0 +1,74 @@
+#include "server/sim/scene.h"
+
+#include "server/sim/state.h"
+
+SceneOptions scene_default_options(void) {
+    return (SceneOptions){.tick_rate = 60, .node_limit = 65536, .run_limit = 131072};
+}
+
+static Status furnish(Scene *scene, Error *error) {
+    scene->world = world_create();
+    if (!scene->options.scratch) {
+        scene->options.scratch = scene->own_scratch = world_scratch_create();
+    }
+    if (!scene->world || !scene->options.scratch) {
+        return error_set(error, STATUS_NO_MEMORY, "no memory for a scene's physics");
+    }
+    Node *hud;
+    const Status status = node_create_root(scene, false, 0, &scene->root, error);
+    return status == STATUS_OK ? node_create_root(scene, true, 0, &hud, error) : status;
+}
+
+Status scene_create(const SceneOptions *options, Scene **out, Error *error) {
+    REQUIRE(options && out && error);
+    REQUIRE(options->stick_count <= INPUT_STICKS_MAX && options->button_count <= INPUT_BUTTONS_MAX);
+    *out = NULL;
+    if (options->tick_rate == 0 || options->tick_rate > GAME_TICK_RATE_MAX) {
+        return error_set(error, STATUS_INVALID, "the tick rate is %u; use 1 to %d",
+                         options->tick_rate, GAME_TICK_RATE_MAX);
+    }
+    Scene *scene = malloc(sizeof *scene);
+    if (!scene) {
+        return error_set(error, STATUS_NO_MEMORY, "no memory for a scene");
+    }
+    *scene = (Scene){.options = *options, .physics_speed = 1};
+    const Status status = furnish(scene, error);
+    if (status != STATUS_OK) {
+        scene_destroy(scene);
+        return status;
+    }
+    *out = scene;
+    return STATUS_OK;
+}
+
+void scene_destroy(Scene *scene) {
+    if (!scene) {
+        return;
+    }
+    runner_free_all(scene);
+    node_free_all(scene);
+    world_destroy(scene->world);
+    world_scratch_destroy(scene->own_scratch);
+    array_free(&scene->movers);
+    array_free(&scene->players);
+    free(scene);
+}
+
+uint32_t scene_tick(const Scene *scene) {
+    return scene->tick;
+}
+
+uint32_t scene_node_count(const Scene *scene) {
+    return scene->node_count;
+}
+
+void scene_begin_tick(Scene *scene) {
+    scene->tick++;
+    for (uint32_t i = 0; i < scene->players.count; i++) {
+        Player *player = &scene->players.items[i];
+        player->input = player->queued;
+        player->pressed = player->queued_pressed;
+        player->released = player->queued_released;
+        player->queued_pressed = player->queued_released = 0;
+    }
+}
