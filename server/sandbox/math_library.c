@@ -72,7 +72,8 @@ static int math_random(lua_State *lua) {
     // As in stock Lua, math.random(0) gives any integer at all.
     luaL_argcheck(lua, low <= high || (count == 1 && high == 0), count, "interval is empty");
     const uint64_t offset = random_below(random, (uint64_t)high - (uint64_t)low + 1);
-    lua_pushinteger(lua, (lua_Integer)((uint64_t)low + offset));
+    const uint64_t chosen = (uint64_t)low + offset;
+    lua_pushinteger(lua, (lua_Integer)chosen);
     return 1;
 }
 

@@ -51,7 +51,7 @@ static void push_chunk(lua_State *lua, const SandboxFile *file) {
             start++;
         }
     }
-    if (start < file->size && file->text[start] == LUA_SIGNATURE[0]) {
+    if (file->size >= 4 && memcmp(file->text, LUA_SIGNATURE, 4) == 0) {
         luaL_error(lua, "%s:1: this is compiled Lua; use its source instead", file->path);
     }
     const char *name = lua_pushfstring(lua, "@%s", file->path);

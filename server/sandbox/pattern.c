@@ -215,6 +215,7 @@ static const char *match_repeated(Matcher *matcher, Attempt attempt, Class class
 }
 
 static const char *match_rest(Matcher *matcher, Attempt attempt) {
+    REQUIRE(attempt.at);
     for (bool passed = true; passed;) {
         limits_spend(matcher->sandbox, 1);
         const char *item = attempt.item;

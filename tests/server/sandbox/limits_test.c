@@ -9,8 +9,7 @@ static void nothing_outruns_or_catches_the_budget(void **state) {
         "while true do pcall(function() while true do end end) end",
         "xpcall(function() while true do end end, function() while true do end end) print(1)",
         "xpcall(error, function() while true do end end) print(1)",
-        "local spin = function() while true do end end "
-        "local guard <close> = setmetatable({}, { __close = function() print(1) end }) spin()",
+        "local _ <close> = setmetatable({}, {__close = function() print(1) end}) ::a:: goto a",
         "error(setmetatable({}, { __tostring = function() while true do end end }))",
         "pcall(string.find, ('a'):rep(40), ('a*'):rep(40) .. 'b') print(1)",
         "local _ = (' '):rep(20000):gsub('%s+x', '')",

@@ -11,6 +11,8 @@ static void errors_give_the_file_line_and_callers(void **state) {
     assert_contains(rig->error.message, "\n\tgame.lua:3: in function");
     assert_int_equal(rig_load(rig, "\n\nx = = 1"), STATUS_INVALID);
     assert_contains(rig->error.message, "game.lua:3: unexpected symbol");
+    assert_int_equal(rig_load(rig, "print(“hi”)"), STATUS_INVALID);
+    assert_contains(rig->error.message, "a curly quote");
     assert_int_equal(rig_load(rig, "\x1bLua"), STATUS_INVALID);
     assert_contains(rig->error.message, "game.lua:1: this is compiled Lua");
     assert_int_equal(sandbox_load(rig->sandbox, "none.lua", &rig->error), STATUS_NOT_FOUND);
