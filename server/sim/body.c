@@ -46,7 +46,7 @@ void body_pull_node(Scene *scene, Node *node) {
 }
 
 static float within_world(float coordinate) {
-    const float limit = SHAPE_COORDINATE_MAX;
+    const float limit = NUMBER_LIMIT;
     return coordinate > limit ? limit : coordinate >= -limit ? coordinate : -limit;
 }
 
@@ -58,7 +58,7 @@ static Status push_body(Scene *scene, const Node *node, FieldSet fields, Follow 
     if (!(fields & FIELDS_POSITION)) {
         return world_turn_body(scene->world, node->body, pose.rotation, error);
     }
-    // Something forgotten on an endless move is no reason to end a match hours later.
+    // Scales multiply down the tree, and one that runs away is no reason to end a match.
     const Vec2 position = {within_world(pose.position.x), within_world(pose.position.y)};
     return world_move_body(scene->world, node->body, position, pose.rotation, error);
 }

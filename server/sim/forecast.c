@@ -306,10 +306,7 @@ bool observe_flipbook(const Scene *scene, uint32_t slot, Flipbook *out) {
     if (at->action->frames[frame].texture != node->appearance.words[WORD_TEXTURE]) {
         return false; // The rules have assigned another since.
     }
-    // Playback rounds its clock up, so each frame comes just short of a microsecond early.
-    const double lead = 1 - 0.5 / scene->options.tick_rate;
-    const double start = (double)(at->loops ? at->loop_start : at->start) - lead;
-    out->start_tick = ticks_until(scene, at->run, start);
+    out->start_tick = ticks_until(scene, at->run, (double)(at->loops ? at->loop_start : at->start));
     out->length_ticks = (double)at->action->duration * ticks_per_microsecond(scene, at->run);
     out->loops = at->loops;
     out->resizes = at->action->resize;

@@ -190,7 +190,7 @@ static void drive_bare_node(Scene *scene, Player *player, Node *node, float seco
     const Vec2 position = vec2_add(state_pair(node, NUMBER_X), transform_vector(inverse, travel));
     state_store(scene, node, NUMBER_X, (double)position.x);
     state_store(scene, node, NUMBER_Y, (double)position.y);
-    // Carried bodies keep within the world, and their rotations have been accepted before.
+    // This fails only for want of memory, and then the bodies below catch up at the next move.
     Error error;
     const Status status = body_follow(scene, node, FIELDS_POSITION, FOLLOW_CARRY, &error);
     (void)status;

@@ -38,7 +38,6 @@ void runner_stop(Scene *scene, Run *run) {
             link = &(*link)->next_on_node;
         }
         *link = run->next_on_node;
-        state_mark(scene, run->node, run->action->fields); // Their forecasts no longer hold.
     }
     run->cancelled = true;
     if (run != scene->playing) {
@@ -190,22 +189,17 @@ float runner_speed(const Scene *scene, const Run *run) {
 
 static Status advance(Scene *scene, Run *run, uint32_t *steps, Error *error) {
     const float speed = runner_speed(scene, run);
-    if (speed != run->speed && run->node) {
-        state_mark(scene, run->node, run->action->fields); // Their forecasts no longer hold.
-    }
-    run->speed = speed;
     run->clock += llrint((double)speed * CLOCK_PER_TICK);
     if (speed == 0 || run->clock < run->wake) {
         return STATUS_OK;
     }
     scene->playing = run;
     const Status status = playback_advance(scene, run, steps, error);
-    if (!run->cancelled && run->played >= run->action->duration) {
-        runner_stop(scene, run);
-    }
     scene->playing = NULL;
     if (run->cancelled) {
         free_run(run);
+    } else if (run->played >= run->action->duration) {
+        runner_stop(scene, run);
     }
     return status;
 }

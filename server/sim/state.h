@@ -65,7 +65,6 @@ struct Run {
     Run *next_on_node;
     Blob *key;
     JugglerId juggler;
-    float speed;                   // At its last tick.
     int64_t clock;                 // In millionths of a tick, so that no tick rate rounds.
     int64_t played;                // The microsecond that it has been played up to, or -1.
     int64_t wake;                  // The clock at which it next has anything to do.

@@ -1,6 +1,6 @@
 #include "shared/motion/drive.h"
 
-#define DRIVE_SPEED_MAX 1e6F
+#define DRIVE_SPEED_MAX 1e5F
 #define DRIVE_ACCELERATION_MAX 1e9F
 
 const char *drive_kind_name(DriveKind kind) {
@@ -36,5 +36,6 @@ DriveState drive_step(const Drive *drive, DriveState state, const InputFrame *in
     if (drive->acceleration == 0 || vec2_length(gap) <= reach) {
         return (DriveState){wanted};
     }
-    return (DriveState){vec2_add_scaled(state.velocity, vec2_unit(gap), reach)};
+    const Vec2 nearer = vec2_add_scaled(state.velocity, vec2_unit(gap), reach);
+    return (DriveState){vec2_limit(nearer, DRIVE_SPEED_MAX)};
 }
