@@ -8,6 +8,7 @@
 
 #include "server/match/game.h"
 #include "shared/base/error.h"
+#include "shared/base/writer.h"
 #include "shared/motion/input.h"
 
 typedef struct Match Match;
@@ -63,6 +64,9 @@ size_t match_memory_bytes(const Match *match);   // Lua and the scene, without t
 const Game *match_game(const Match *match);
 Scene *match_scene(Match *match); // For server/sim/observe.h. It lasts as long as the match.
 
-// A hash of the whole state, between ticks. It fails, naming the place, if the rules have stored
-// something that cannot be saved, such as a function.
-MUST_USE Status match_hash(Match *match, uint64_t *hash, Error *error);
+// Writes the whole state, between ticks, as one msgpack value: [version, seed, last player's id,
+// what waits for the next tick, the rules with their scene]. It fails, naming the place, if the
+// rules have stored what cannot be saved, such as a function, or have changed what they made at
+// load time.
+MUST_USE Status match_encode(Match *match, Writer *writer, Error *error);
+MUST_USE Status match_hash(Match *match, uint64_t *hash, Error *error); // Of that value.

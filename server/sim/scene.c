@@ -62,6 +62,14 @@ uint32_t scene_node_count(const Scene *scene) {
     return scene->node_count;
 }
 
+size_t scene_bytes(const Scene *scene) {
+    return sizeof *scene + (size_t)scene->pages.count * NODES_PER_PAGE * sizeof(Node) +
+           scene->slots.capacity * 2 * sizeof(uint32_t) +
+           scene->changes.capacity * sizeof(NodeChange) + scene->movers.capacity * sizeof(Node *) +
+           scene->runs.capacity * sizeof(RunEntry) + scene->run_count * sizeof(Run) +
+           scene->players.capacity * sizeof(Player) + world_bytes(scene->world);
+}
+
 void scene_begin_tick(Scene *scene) {
     scene->tick++;
     for (uint32_t i = 0; i < scene->players.count; i++) {

@@ -71,6 +71,7 @@ void scene_destroy(Scene *scene); // Accepts NULL. Releases the actions that are
 
 uint32_t scene_tick(const Scene *scene); // Zero until the first one begins.
 uint32_t scene_node_count(const Scene *scene);
+size_t scene_bytes(const Scene *scene); // The heap that it holds, but for actions and blobs.
 
 void scene_begin_tick(Scene *scene); // Counts the tick, and takes up the players' queued input.
 void scene_apply_drives(Scene *scene);

@@ -1,0 +1,1 @@
+add_module(match USES rules sim content physics base)

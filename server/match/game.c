@@ -1,0 +1,114 @@
+#include "server/match/game.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+#include "server/match/game_source.h"
+#include "shared/base/array.h"
+#include "shared/content/catalog.h"
+#include "shared/content/folder.h"
+
+struct Game {
+    Folder *folder;
+    Catalog *catalog;
+    ARRAY(Blob *) texts;
+    ARRAY(SandboxFile) files;
+    RulesSource source;
+    GameInfo info;
+};
+
+static bool is_lua(const char *path) {
+    const char *extension = strrchr(path, '.');
+    return extension && strcasecmp(extension, ".lua") == 0;
+}
+
+static Status read_source(Game *game, const char *path, Error *error) {
+    if (!array_reserve(&game->texts, game->texts.count + 1) ||
+        !array_reserve(&game->files, game->files.count + 1)) {
+        return error_set(error, STATUS_NO_MEMORY, "no memory for %s", path);
+    }
+    Blob *text = NULL;
+    const Status status = folder_read_text(game->folder, path, &text, error);
+    if (status == STATUS_OK) {
+        game->texts.items[game->texts.count++] = text;
+        game->files.items[game->files.count++] =
+            (SandboxFile){.path = path, .text = (const char *)text->bytes, .size = text->size};
+    }
+    return status;
+}
+
+static Status read_folder(Game *game, Error *error) {
+    Status status = catalog_create(game->folder, &game->catalog, error);
+    for (uint32_t index = 0; status == STATUS_OK && index < folder_file_count(game->folder);
+         index++) {
+        const char *path = folder_file(game->folder, index)->path;
+        status = is_lua(path) ? read_source(game, path, error) : STATUS_OK;
+    }
+    game->source = (RulesSource){
+        .name = folder_name(game->folder),
+        .main_path = folder_find(game->folder, "game.lua")->path,
+        .files = game->files.items,
+        .file_count = game->files.count,
+        .catalog = game->catalog,
+    };
+    return status;
+}
+
+static Status read_declarations(Game *game, Error *error) {
+    Rules *rules = NULL;
+    const Status status = rules_create(&(RulesOptions){.source = &game->source}, &rules, error);
+    if (status == STATUS_OK) {
+        memcpy(&game->info, rules_info(rules), sizeof game->info);
+    }
+    rules_destroy(rules);
+    return status;
+}
+
+Status game_load(const char *folder_or_name, Game **out, Error *error) {
+    REQUIRE(folder_or_name && out && error);
+    *out = NULL;
+    Game *game = calloc(1, sizeof *game);
+    if (!game) {
+        return error_set(error, STATUS_NO_MEMORY, "no memory for the game %s", folder_or_name);
+    }
+    Status status = folder_open_game(folder_or_name, &game->folder, error);
+    if (status == STATUS_OK) {
+        status = read_folder(game, error);
+    }
+    if (status == STATUS_OK) {
+        status = read_declarations(game, error);
+    }
+    if (status != STATUS_OK) {
+        game_destroy(game);
+        return status;
+    }
+    *out = game;
+    return STATUS_OK;
+}
+
+void game_destroy(Game *game) {
+    if (!game) {
+        return;
+    }
+    for (uint32_t index = 0; index < game->texts.count; index++) {
+        blob_release(game->texts.items[index]);
+    }
+    array_free(&game->texts);
+    array_free(&game->files);
+    catalog_destroy(game->catalog);
+    folder_close(game->folder);
+    free(game);
+}
+
+const GameInfo *game_info(const Game *game) {
+    return &game->info;
+}
+
+const Catalog *game_catalog(const Game *game) {
+    return game->catalog;
+}
+
+const RulesSource *game_source(const Game *game) {
+    return &game->source;
+}

@@ -1,0 +1,366 @@
+#include "server/match/match.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "server/match/game_source.h"
+#include "server/rules/rules.h"
+#include "server/sim/player.h"
+#include "shared/base/array.h"
+#include "shared/base/hash.h"
+#include "shared/base/utf8.h"
+#include "shared/physics/world.h"
+
+enum {
+    MATCH_ENCODING_VERSION = 1,
+    MATCH_ENCODING_BYTES_MAX = 256 << 20,
+    ARRIVALS_MAX = 4 * GAME_PLAYERS_MAX, // Joins and departures that wait for one tick.
+};
+
+struct MatchWorkspace {
+    WorldScratch *physics;
+};
+
+// A join or a departure that waits for the next tick.
+typedef struct {
+    PlayerId player;
+    bool joins;
+    bool is_bot;
+    bool connected;
+    InputFrame input;
+    char name[PLAYER_NAME_BYTES];
+} Arrival;
+
+struct Match {
+    const Game *game;
+    uint64_t seed;
+    MatchWorkspace *own_workspace;
+    Rules *rules;
+    Scene *scene;
+    ARRAY(Arrival) arrivals;
+    PlayerId last_player;
+    uint32_t player_count; // As it will be once the arrivals have happened.
+    Status failure;
+    Error failure_error;
+};
+
+MatchWorkspace *match_workspace_create(void) {
+    MatchWorkspace *workspace = malloc(sizeof *workspace);
+    WorldScratch *physics = world_scratch_create();
+    if (!workspace || !physics) {
+        world_scratch_destroy(physics);
+        free(workspace);
+        return NULL;
+    }
+    workspace->physics = physics;
+    return workspace;
+}
+
+void match_workspace_destroy(MatchWorkspace *workspace) {
+    if (workspace) {
+        world_scratch_destroy(workspace->physics);
+        free(workspace);
+    }
+}
+
+MatchOptions match_default_options(void) {
+    return (MatchOptions){.seed = 1};
+}
+
+// Clients were told what the game declared when it was read, so every match must agree with that.
+static bool declares_the_same(const Match *match) {
+    const unsigned char *ours = (const void *)rules_info(match->rules);
+    const unsigned char *games = (const void *)game_info(match->game);
+    return memcmp(ours, games, sizeof(GameInfo)) == 0; // Both were filled in from all zero.
+}
+
+static Status create_scene(Match *match, MatchWorkspace *workspace, Error *error) {
+    if (!workspace) {
+        workspace = match->own_workspace = match_workspace_create();
+    }
+    if (!workspace) {
+        return error_set(error, STATUS_NO_MEMORY, "no memory for a match");
+    }
+    const GameInfo *info = game_info(match->game);
+    SceneOptions options = scene_default_options();
+    options.tick_rate = info->tick_rate;
+    options.seed = match->seed;
+    options.stick_count = info->stick_count;
+    options.button_count = info->button_count;
+    options.view_size =
+        info->uses_pointer ? (Vec2){(float)info->width, (float)info->height} : (Vec2){0, 0};
+    options.hooks = rules_hooks(match->rules);
+    options.scratch = workspace->physics;
+    return scene_create(&options, &match->scene, error);
+}
+
+static Status start(Match *match, const MatchOptions *options, Error *error) {
+    const RulesOptions rules_options = {.source = game_source(match->game),
+                                        .seed = options->seed,
+                                        .print = options->print,
+                                        .print_context = options->print_context};
+    Status status = rules_create(&rules_options, &match->rules, error);
+    if (status != STATUS_OK) {
+        return status;
+    }
+    if (!declares_the_same(match)) {
+        return error_set(error, STATUS_INVALID,
+                         "%s: the game's settings differ from one match to the next; do not "
+                         "choose them with math.random",
+                         rules_options.source->main_path);
+    }
+    status = create_scene(match, options->workspace, error);
+    return status == STATUS_OK ? rules_start(match->rules, match->scene, error) : status;
+}
+
+Status match_create(const Game *game, const MatchOptions *options, Match **out, Error *error) {
+    REQUIRE(game && options && out && error);
+    *out = NULL;
+    Match *match = calloc(1, sizeof *match);
+    if (!match) {
+        return error_set(error, STATUS_NO_MEMORY, "no memory for a match");
+    }
+    match->game = game;
+    match->seed = options->seed;
+    const Status status = start(match, options, error);
+    if (status != STATUS_OK) {
+        match_destroy(match);
+        return status;
+    }
+    *out = match;
+    return STATUS_OK;
+}
+
+void match_destroy(Match *match) {
+    if (!match) {
+        return;
+    }
+    scene_destroy(match->scene);
+    rules_destroy(match->rules);
+    match_workspace_destroy(match->own_workspace);
+    array_free(&match->arrivals);
+    free(match);
+}
+
+Status match_join(Match *match, const char *name, bool is_bot, uint32_t *player, Error *error) {
+    REQUIRE(name && player && error);
+    const uint32_t seats = game_info(match->game)->max_players;
+    if (match->player_count >= seats) {
+        return error_set(error, STATUS_FULL, "the match is full: it has %u of %u players",
+                         match->player_count, seats);
+    }
+    if (match->arrivals.count >= ARRIVALS_MAX || match->last_player == UINT32_MAX) {
+        return error_set(error, STATUS_FULL, "too many have joined this match at once; try again");
+    }
+    // With room for everyone's departure too, leaving cannot fail.
+    if (!array_reserve(&match->arrivals, match->arrivals.count + match->player_count + 2)) {
+        return error_set(error, STATUS_NO_MEMORY, "no memory for another player");
+    }
+    Arrival *arrival = &match->arrivals.items[match->arrivals.count++];
+    *player = ++match->last_player;
+    *arrival = (Arrival){.player = *player, .joins = true, .is_bot = is_bot, .connected = true};
+    utf8_copy(arrival->name, sizeof arrival->name, name);
+    match->player_count++;
+    return STATUS_OK;
+}
+
+// The last thing that waits to happen to this player, or NULL.
+static Arrival *find_arrival(Match *match, PlayerId player) {
+    for (uint32_t index = match->arrivals.count; index-- > 0;) {
+        if (match->arrivals.items[index].player == player) {
+            return &match->arrivals.items[index];
+        }
+    }
+    return NULL;
+}
+
+void match_leave(Match *match, uint32_t player) {
+    const Arrival *arrival = find_arrival(match, player);
+    if (arrival ? arrival->joins : player_find(match->scene, player) != NULL) {
+        REQUIRE(match->arrivals.count < match->arrivals.capacity);
+        match->arrivals.items[match->arrivals.count++] = (Arrival){.player = player};
+        match->player_count--;
+    }
+}
+
+void match_set_connected(Match *match, uint32_t player, bool connected) {
+    Arrival *arrival = find_arrival(match, player);
+    if (player_find(match->scene, player)) {
+        player_set_connected(match->scene, player, connected);
+    } else if (arrival && arrival->joins) {
+        arrival->connected = connected;
+    }
+}
+
+void match_set_input(Match *match, uint32_t player, const InputFrame *frame) {
+    const Player *present = player_find(match->scene, player);
+    if (present) {
+        if (!present->is_bot) {
+            player_queue_input(match->scene, player, frame);
+        }
+        return;
+    }
+    Arrival *arrival = find_arrival(match, player);
+    if (arrival && arrival->joins && !arrival->is_bot) {
+        arrival->input = *frame;
+    }
+}
+
+static Status admit(Match *match, const Arrival *arrival, Error *error) {
+    const PlayerId player = arrival->player;
+    const Status status = player_join(match->scene, player, arrival->name, arrival->is_bot, error);
+    if (status != STATUS_OK) {
+        return status;
+    }
+    player_set_connected(match->scene, player, arrival->connected);
+    player_set_input(match->scene, player, &arrival->input);
+    return rules_run(match->rules, STAGE_JOIN, player, error);
+}
+
+static Status dismiss(Match *match, PlayerId player, Error *error) {
+    const Status status = rules_run(match->rules, STAGE_LEAVE, player, error);
+    player_leave(match->scene, player);
+    rules_forget_player(match->rules, player);
+    return status;
+}
+
+static Status run_arrivals(Match *match, Error *error) {
+    Status status = STATUS_OK;
+    for (uint32_t index = 0; status == STATUS_OK && index < match->arrivals.count; index++) {
+        const Arrival *arrival = &match->arrivals.items[index];
+        status =
+            arrival->joins ? admit(match, arrival, error) : dismiss(match, arrival->player, error);
+    }
+    match->arrivals.count = 0;
+    return status;
+}
+
+static Status run_bots(Match *match, Error *error) {
+    Status status = STATUS_OK;
+    for (uint32_t index = 0; status == STATUS_OK && index < player_count(match->scene); index++) {
+        const Player *player = player_at(match->scene, index);
+        if (!player->is_bot) {
+            continue;
+        }
+        if (rules_handles(match->rules, STAGE_BOT)) {
+            status = rules_run(match->rules, STAGE_BOT, player->id, error);
+        } else {
+            player_improvise(match->scene, player->id);
+        }
+    }
+    return status;
+}
+
+static Status run_tick(Match *match, Error *error) {
+    scene_begin_tick(match->scene);
+    rules_begin_tick(match->rules);
+    Status status = run_arrivals(match, error);
+    if (status == STATUS_OK) {
+        status = run_bots(match, error);
+    }
+    if (status == STATUS_OK) {
+        scene_apply_drives(match->scene);
+        status = rules_run(match->rules, STAGE_UPDATE, 0, error);
+    }
+    if (status == STATUS_OK) {
+        status = scene_run_actions(match->scene, error);
+    }
+    if (status == STATUS_OK) {
+        status = rules_run(match->rules, STAGE_AFTER_ACTIONS, 0, error);
+    }
+    if (status == STATUS_OK) {
+        status = scene_run_physics(match->scene, error);
+    }
+    return status == STATUS_OK ? rules_run(match->rules, STAGE_AFTER_PHYSICS, 0, error) : status;
+}
+
+static Status report_failure(const Match *match, Error *error) {
+    if (match->failure != STATUS_OK) {
+        *error = match->failure_error;
+    }
+    return match->failure;
+}
+
+Status match_tick(Match *match, Error *error) {
+    if (!match_finished(match)) {
+        match->failure = run_tick(match, &match->failure_error);
+    }
+    return report_failure(match, error);
+}
+
+static void encode_arrival(const Arrival *arrival, Writer *writer) {
+    writer_array(writer, 9);
+    writer_uint(writer, arrival->player);
+    writer_bool(writer, arrival->joins);
+    writer_bool(writer, arrival->is_bot);
+    writer_bool(writer, arrival->connected);
+    writer_string(writer, arrival->name);
+    writer_binary(writer, arrival->input.sticks, sizeof arrival->input.sticks);
+    writer_uint(writer, arrival->input.buttons);
+    writer_int(writer, arrival->input.pointer[0]);
+    writer_int(writer, arrival->input.pointer[1]);
+}
+
+Status match_encode(Match *match, Writer *writer, Error *error) {
+    if (match->failure != STATUS_OK) {
+        return report_failure(match, error);
+    }
+    writer_array(writer, 5);
+    writer_uint(writer, MATCH_ENCODING_VERSION);
+    writer_uint(writer, match->seed);
+    writer_uint(writer, match->last_player);
+    writer_array(writer, match->arrivals.count);
+    for (uint32_t index = 0; index < match->arrivals.count; index++) {
+        encode_arrival(&match->arrivals.items[index], writer);
+    }
+    const Status status = rules_encode(match->rules, writer, error);
+    if (status == STATUS_OK && writer->failed) {
+        return error_set(error, STATUS_FULL,
+                         "the match's state does not fit in %zu bytes; keep less in it",
+                         writer->limit ? writer->limit : writer->capacity);
+    }
+    return status;
+}
+
+Status match_hash(Match *match, uint64_t *hash, Error *error) {
+    Writer writer = writer_growing(MATCH_ENCODING_BYTES_MAX);
+    const Status status = match_encode(match, &writer, error);
+    if (status == STATUS_OK) {
+        *hash = hash_add_bytes(0, writer.bytes, writer.size);
+    }
+    free(writer.bytes);
+    return status;
+}
+
+bool match_finished(const Match *match) {
+    return match->failure != STATUS_OK || rules_finished(match->rules);
+}
+
+uint32_t match_current_tick(const Match *match) {
+    return scene_tick(match->scene);
+}
+
+uint32_t match_player_count(const Match *match) {
+    return match->player_count;
+}
+
+uint32_t match_node_count(const Match *match) {
+    uint32_t roots = 2; // The scene and its hud.
+    for (uint32_t index = 0; index < player_count(match->scene); index++) {
+        roots += player_at(match->scene, index)->hud != 0;
+    }
+    return scene_node_count(match->scene) - roots;
+}
+
+size_t match_memory_bytes(const Match *match) {
+    return sizeof *match + match->arrivals.capacity * sizeof(Arrival) +
+           rules_memory_bytes(match->rules) + scene_bytes(match->scene);
+}
+
+const Game *match_game(const Match *match) {
+    return match->game;
+}
+
+Scene *match_scene(Match *match) {
+    return match->scene;
+}

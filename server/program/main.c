@@ -1,0 +1,19 @@
+#include "server/program/run.h"
+#include "server/program/serve.h"
+#include "shared/base/arguments.h"
+
+int main(int argc, char **argv) {
+    static const Verb verbs[] = {
+        {"serve", "host games for clients to join", serve_main},
+        {"run", "run one match with no network, as fast as it can", run_main},
+    };
+    static const Program program = {
+        .name = "juggler-server",
+        .summary = "Hosts multiplayer 2D games. A game is a folder of Lua rules and art.",
+        .examples = "juggler-server serve\n"
+                    "juggler-server run spaceship --ticks 3600 --bots 4\n",
+        .verbs = verbs,
+        .verb_count = COUNT_OF(verbs),
+    };
+    return arguments_run_verb(&program, argc, argv);
+}

@@ -1,0 +1,124 @@
+#include "server/program/run.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "server/match/match.h"
+#include "shared/base/arguments.h"
+
+typedef struct {
+    uint32_t ticks;
+    uint32_t bots;
+    uint64_t seed;
+    bool json;
+} RunFlags;
+
+static void print_line(void *context, const char *text, size_t size) {
+    (void)context;
+    fwrite(text, 1, size, stdout);
+    putchar('\n');
+}
+
+static Status report(Match *match, bool json, Error *error) {
+    uint64_t hash = 0;
+    const Status status = match_hash(match, &hash, error);
+    if (status != STATUS_OK) {
+        return status;
+    }
+    const uint32_t tick = match_current_tick(match);
+    const uint32_t nodes = match_node_count(match);
+    const bool finished = match_finished(match);
+    if (json) {
+        printf("{\"tick\": %u, \"hash\": \"%016" PRIx64 "\", \"nodes\": %u, \"finished\": %s}\n",
+               tick, hash, nodes, finished ? "true" : "false");
+    } else {
+        printf("%stick %u, %u node%s, hash %016" PRIx64 "\n", finished ? "finished at " : "", tick,
+               nodes, nodes == 1 ? "" : "s", hash);
+    }
+    if (fflush(stdout) != 0) {
+        return error_set(error, STATUS_SYSTEM, "cannot write to standard output");
+    }
+    return STATUS_OK;
+}
+
+static Status play(const Game *game, const RunFlags *flags, Error *error) {
+    MatchOptions options = match_default_options();
+    options.seed = flags->seed;
+    options.print = print_line;
+    Match *match = NULL;
+    Status status = match_create(game, &options, &match, error);
+    for (uint32_t bot = 1; status == STATUS_OK && bot <= flags->bots; bot++) {
+        char name[PLAYER_NAME_BYTES];
+        snprintf(name, sizeof name, "Bot %u", bot);
+        status = match_join(match, name, true, &(uint32_t){0}, error);
+    }
+    for (uint32_t tick = 0; status == STATUS_OK && tick < flags->ticks && !match_finished(match);
+         tick++) {
+        status = match_tick(match, error);
+    }
+    if (status == STATUS_OK) {
+        status = report(match, flags->json, error);
+    }
+    match_destroy(match);
+    return status;
+}
+
+static int fail(const Error *error) {
+    fflush(stdout);
+    fprintf(stderr, "juggler-server: %s\n", error->message);
+    return EXIT_FAILURE;
+}
+
+static int run_game(const Command *command, const char *name, const RunFlags *flags) {
+    Error error;
+    Game *game = NULL;
+    if (game_load(name, &game, &error) != STATUS_OK) {
+        return fail(&error);
+    }
+    int exit_status = EXIT_SUCCESS;
+    const GameInfo *info = game_info(game);
+    if (flags->bots > info->max_players) {
+        exit_status = arguments_refuse(command, "--bots is %u, but %s seats at most %u",
+                                       flags->bots, info->name, info->max_players);
+    } else if (play(game, flags, &error) != STATUS_OK) {
+        exit_status = fail(&error);
+    }
+    game_destroy(game);
+    return exit_status;
+}
+
+int run_main(int argc, char **argv) {
+    RunFlags flags = {.seed = match_default_options().seed};
+    bool has_ticks = false;
+    const Option options[] = {
+        {"ticks", "N", "how many ticks to run, unless the rules finish sooner",
+         .integer = &flags.ticks, .highest = UINT32_MAX, .given = &has_ticks},
+        {"seed", "S", "for math.random and the bots", .wide = &flags.seed},
+        {"bots", "N", "how many bots join in the first tick", .integer = &flags.bots,
+         .highest = GAME_PLAYERS_MAX},
+        {"json", NULL, "end with one JSON object: tick, hash, nodes and finished",
+         .on = &flags.json},
+    };
+    const Command command = {
+        .name = "juggler-server run",
+        .operands = "GAME --ticks N",
+        .summary = "Runs one match with no network, as fast as it can. GAME is a folder, or the "
+                   "name of a bundled game.",
+        .examples = "juggler-server run spaceship --ticks 3600 --bots 4\n"
+                    "juggler-server run ./my-game --ticks 600 --seed 7 --json\n",
+        .options = options,
+        .option_count = COUNT_OF(options),
+        .operands_min = 1,
+        .operands_max = 1,
+        .environment = true,
+    };
+    Arguments arguments;
+    if (!arguments_parse(&command, argc, argv, &arguments)) {
+        return arguments.exit_status;
+    }
+    if (!has_ticks) {
+        return arguments_refuse(&command, "say how long to run, such as --ticks 600");
+    }
+    return run_game(&command, arguments.operands[0], &flags);
+}

@@ -1,0 +1,1 @@
+add_module(rules USES sandbox sim content node base)

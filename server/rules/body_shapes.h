@@ -1,0 +1,13 @@
+// The shapes in a `body = {...}` table.
+#pragma once
+
+#include "server/rules/context.h"
+#include "shared/physics/shape.h"
+
+enum { BODY_SHAPE_KEY_COUNT = 8 };
+
+extern const char *const BODY_SHAPE_KEYS[BODY_SHAPE_KEY_COUNT]; // Those that this reads.
+
+// Reads the table at `body`, and pushes a value that keeps the result alive. `*count` is zero if
+// the table has no shape.
+const Shape *body_shapes_read(lua_State *lua, int body, uint32_t *count);

@@ -1,0 +1,205 @@
+#include "server/rules/node_looks.h"
+
+#include <math.h>
+#include <stdio.h>
+
+#include "server/rules/copy.h"
+#include "server/rules/description.h"
+#include "server/rules/mistake.h"
+#include "server/rules/value.h"
+#include "server/sim/node.h"
+#include "shared/node/emitter.h"
+#include "shared/node/parallax.h"
+#include "shared/node/text_style.h"
+
+enum { TEXT_BYTES_MAX = DECLARED_BYTES_MAX - 3 }; // Less the longest header that it can need.
+
+static const char *const BLEND_NAMES[BLEND_COUNT] = {"alpha", "add", "multiply", "replace"};
+
+static const Appearance *appearance_of(const Access *access) {
+    return node_appearance(access->scene, access->id);
+}
+
+static void put_number(const Access *access, NumberField field, float value) {
+    mistake_check(access->lua, node_set_number(access->scene, access->id, field, (double)value,
+                                               mistake_error(access->lua)));
+}
+
+// Takes over the caller's hold on `blob`.
+static void declare(const Access *access, DeclaredField field, Blob *blob) {
+    node_declare(access->scene, access->id, field, blob);
+    blob_release(blob);
+}
+
+static const CatalogTexture *texture_numbered(lua_State *lua, uint32_t number) {
+    return catalog_texture(rules_of(lua)->options.source->catalog, number);
+}
+
+void node_looks_get_texture(const Access *access) {
+    const CatalogTexture *texture =
+        texture_numbered(access->lua, appearance_of(access)->words[WORD_TEXTURE]);
+    lua_pushstring(access->lua, texture ? texture->name : NULL);
+}
+
+void node_looks_set_texture(const Access *access) {
+    lua_State *lua = access->lua;
+    const uint32_t number = lua_isnil(lua, access->value) ? 0 : value_texture(lua, access->value);
+    node_set_texture(access->scene, access->id, number);
+    const float *numbers = appearance_of(access)->numbers;
+    if (number && numbers[NUMBER_WIDTH] == 0 && numbers[NUMBER_HEIGHT] == 0) {
+        const CatalogTexture *texture = texture_numbered(lua, number);
+        put_number(access, NUMBER_WIDTH, texture->width);
+        put_number(access, NUMBER_HEIGHT, texture->height);
+    }
+}
+
+void node_looks_get_color(const Access *access) {
+    uint32_t bits = 0;
+    for (int field = NUMBER_RED; field <= NUMBER_BLUE; field++) {
+        const float level = fminf(fmaxf(appearance_of(access)->numbers[field], 0), 1);
+        bits = bits << 8 | (uint32_t)lroundf(level * 255);
+    }
+    char text[16];
+    snprintf(text, sizeof text, "#%06x", bits);
+    lua_pushstring(access->lua, text);
+}
+
+void node_looks_set_color(const Access *access) {
+    float color[3];
+    value_color(access->lua, access->value, "color", color);
+    put_number(access, NUMBER_RED, color[0]);
+    put_number(access, NUMBER_GREEN, color[1]);
+    put_number(access, NUMBER_BLUE, color[2]);
+}
+
+void node_looks_get_blend(const Access *access) {
+    const uint32_t flags = appearance_of(access)->words[WORD_FLAGS];
+    lua_pushstring(access->lua, BLEND_NAMES[(flags & FLAG_BLEND_MASK) >> FLAG_BLEND_SHIFT]);
+}
+
+void node_looks_set_blend(const Access *access) {
+    const size_t blend =
+        value_choice(access->lua, access->value, "blend", BLEND_NAMES, BLEND_COUNT);
+    node_set_blend(access->scene, access->id, (Blend)blend);
+}
+
+void node_looks_get_hidden(const Access *access) {
+    lua_pushboolean(access->lua, (appearance_of(access)->words[WORD_FLAGS] & FLAG_HIDDEN) != 0);
+}
+
+void node_looks_set_hidden(const Access *access) {
+    node_set_hidden(access->scene, access->id, value_boolean(access->lua, access->value, "hidden"));
+}
+
+void node_looks_get_text(const Access *access) {
+    enum { STRING_8 = 0xd9, STRING_16 = 0xda }; // The shortest strings have their size in the type.
+    const Blob *blob = appearance_of(access)->declared[DECLARED_TEXT];
+    if (!blob) {
+        lua_pushnil(access->lua);
+        return;
+    }
+    const size_t header = blob->bytes[0] == STRING_16 ? 3 : blob->bytes[0] == STRING_8 ? 2 : 1;
+    lua_pushlstring(access->lua, (const char *)blob->bytes + header, blob->size - header);
+}
+
+void node_looks_set_text(const Access *access) {
+    lua_State *lua = access->lua;
+    if (lua_isnil(lua, access->value)) {
+        declare(access, DECLARED_TEXT, NULL);
+        return;
+    }
+    const char *text = lua_type(lua, access->value) == LUA_TNUMBER
+                           ? sandbox_push_text(lua, access->value, &(size_t){0})
+                           : value_string(lua, access->value, "text");
+    if (strlen(text) > TEXT_BYTES_MAX) {
+        mistake_raise(lua, "text has %zu bytes, and a node holds %d; split it among several",
+                      strlen(text), TEXT_BYTES_MAX);
+    }
+    uint8_t buffer[DECLARED_BYTES_MAX];
+    Writer writer = writer_into(buffer, sizeof buffer);
+    writer_string(&writer, text);
+    Blob *blob = blob_create(buffer, writer.size);
+    if (!blob) {
+        mistake_raise(lua, "there is no memory left for this text");
+    }
+    declare(access, DECLARED_TEXT, blob);
+}
+
+static TextStyle style_of(const Access *access) {
+    TextStyle style;
+    text_style_decode(appearance_of(access)->declared[DECLARED_TEXT_STYLE], &style);
+    return style;
+}
+
+void node_looks_get_style(const Access *access) {
+    const TextStyle style = style_of(access);
+    if (access->field->detail == STYLE_FONT_SIZE) {
+        lua_pushnumber(access->lua, (double)style.font_size);
+    } else if (access->field->detail == STYLE_ALIGN) {
+        lua_pushstring(access->lua, text_style_align_name(style.align));
+    } else {
+        lua_pushboolean(access->lua, style.bold);
+    }
+}
+
+void node_looks_set_style(const Access *access) {
+    lua_State *lua = access->lua;
+    TextStyle style = style_of(access);
+    if (access->field->detail == STYLE_FONT_SIZE) {
+        style.font_size = value_float(lua, access->value, "font_size");
+    } else if (access->field->detail == STYLE_ALIGN) {
+        const char *name = value_string(lua, access->value, "align");
+        mistake_check(lua, text_style_align_from_name(name, &style.align, mistake_error(lua)));
+    } else {
+        style.bold = value_boolean(lua, access->value, "bold");
+    }
+    Blob *blob = NULL;
+    mistake_check(lua, text_style_encode(&style, &blob, mistake_error(lua)));
+    declare(access, DECLARED_TEXT_STYLE, blob);
+}
+
+void node_looks_get_scroll(const Access *access) {
+    copy_push_pair(access->lua, &PAIR_CLASS, 0, node_scroll(access->scene, access->id));
+}
+
+void node_looks_set_scroll(const Access *access) {
+    lua_State *lua = access->lua;
+    const Vec2 speed = value_pair(lua, access->value, "scroll");
+    mistake_check(lua, node_set_scroll(access->scene, access->id, speed, mistake_error(lua)));
+}
+
+static lua_Integer description_key(NodeId id, int field) {
+    return (lua_Integer)id << 8 | field;
+}
+
+void node_looks_get_described(const Access *access) {
+    const lua_Integer key = description_key(access->id, access->field->detail);
+    if (rules_push_entry(access->lua, TABLE_DESCRIPTIONS, key) != LUA_TNIL) {
+        description_push_decoded(access->lua, -1);
+    }
+}
+
+void node_looks_set_described(const Access *access) {
+    lua_State *lua = access->lua;
+    const DeclaredField field = (DeclaredField)access->field->detail;
+    Blob *blob = NULL;
+    if (lua_isnil(lua, access->value)) {
+        lua_pushnil(lua);
+    } else {
+        const Description description =
+            description_push_encoded(lua, access->value, access->field->name);
+        const Blob *previous = appearance_of(access)->declared[field];
+        Error *error = mistake_error(lua);
+        mistake_check(lua, field == DECLARED_EMITTER
+                               ? emitter_declare(&description, scene_tick(access->scene), previous,
+                                                 &blob, error)
+                               : parallax_declare(&description, &blob, error));
+    }
+    declare(access, field, blob);
+    rules_set_entry(lua, TABLE_DESCRIPTIONS, description_key(access->id, (int)field));
+}
+
+void node_looks_forget(Rules *rules, NodeId id) {
+    rules_clear_entry(rules, TABLE_DESCRIPTIONS, description_key(id, DECLARED_EMITTER));
+    rules_clear_entry(rules, TABLE_DESCRIPTIONS, description_key(id, DECLARED_PARALLAX));
+}

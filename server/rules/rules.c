@@ -1,0 +1,250 @@
+#include "server/rules/rules.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "server/rules/action_object.h"
+#include "server/rules/body_object.h"
+#include "server/rules/context.h"
+#include "server/rules/copy.h"
+#include "server/rules/declarations.h"
+#include "server/rules/encoding.h"
+#include "server/rules/handler.h"
+#include "server/rules/input_object.h"
+#include "server/rules/match_object.h"
+#include "server/rules/node_object.h"
+#include "server/rules/player_object.h"
+
+static const Class *const CLASSES[KIND_COUNT] = {
+    &NODE_CLASS,    &PLAYER_CLASS, &BODY_CLASS, &INPUT_CLASS, &ACTION_CLASS, &HANDLE_CLASS,
+    &JUGGLER_CLASS, &MATCH_CLASS,  &PAIR_CLASS, &STICK_CLASS, &HIT_CLASS,    &COPY_CLASS,
+};
+
+void rules_clear_entry(Rules *rules, RulesTable table, lua_Integer key) {
+    // With no sandbox, this is a finaliser at the end of the match.
+    lua_State *lua = rules->sandbox ? sandbox_lua(rules->sandbox) : NULL;
+    if (!lua || !lua_checkstack(lua, 3)) {
+        return;
+    }
+    rules_push_table(lua, table);
+    if (lua_rawgeti(lua, -1, key) != LUA_TNIL) {
+        lua_pushnil(lua);
+        lua_rawseti(lua, -3, key);
+    }
+    lua_pop(lua, 2);
+}
+
+static bool identify(lua_State *lua, int index, SandboxIdentity *out) {
+    const Object *object = object_at(lua, index);
+    if (!object || object->class->kind > KIND_PLAYER) {
+        return false;
+    }
+    *out = (SandboxIdentity){.kind = object->class->kind, .id = object->id};
+    return true;
+}
+
+static void print_line(void *context, const char *text, size_t size) {
+    const RulesOptions *options = &((const Rules *)context)->options;
+    if (options->print) {
+        options->print(options->print_context, text, size);
+    }
+}
+
+static void install(lua_State *lua, void *argument) {
+    Rules *rules = argument;
+    for (int table = 0; table < TABLE_COUNT; table++) {
+        lua_newtable(lua);
+        rules->tables[table] = luaL_ref(lua, LUA_REGISTRYINDEX);
+    }
+    rules_push_table(lua, TABLE_NODES);
+    lua_createtable(lua, 0, 1);
+    lua_pushliteral(lua, "v");
+    lua_setfield(lua, -2, "__mode");
+    lua_setmetatable(lua, -2);
+
+    for (int kind = 0; kind < KIND_COUNT; kind++) {
+        object_register(lua, CLASSES[kind]);
+    }
+    node_object_push(lua, SCENE_ROOT);
+    lua_setglobal(lua, "scene");
+    object_push(lua, &MATCH_CLASS, 0, sizeof(Object));
+    lua_setglobal(lua, "match");
+    action_object_install(lua);
+    declarations_install(lua);
+}
+
+static void finish_loading(lua_State *lua, void *argument) {
+    Rules *rules = argument;
+    declarations_read(lua);
+    rules->loaded = true;
+    luaL_unref(lua, LUA_REGISTRYINDEX, rules->tables[TABLE_PLACES]);
+    luaL_unref(lua, LUA_REGISTRYINDEX, rules->tables[TABLE_WANTED]);
+}
+
+static Status load(Rules *rules, Error *error) {
+    const RulesSource *source = rules->options.source;
+    SandboxOptions options = sandbox_default_options();
+    options.files = source->files;
+    options.file_count = source->file_count;
+    options.random = &rules->random;
+    options.context = rules;
+    options.print = print_line;
+    options.identify = identify;
+    Status status = sandbox_create(&options, &rules->sandbox, error);
+    if (status == STATUS_OK) {
+        status = sandbox_protect(rules->sandbox, install, rules, error);
+    }
+    if (status == STATUS_OK) {
+        status = sandbox_load(rules->sandbox, source->main_path, error);
+    }
+    if (status == STATUS_OK) {
+        status = sandbox_protect(rules->sandbox, finish_loading, rules, error);
+    }
+    return status == STATUS_OK ? sandbox_seal(rules->sandbox, error) : status;
+}
+
+Status rules_create(const RulesOptions *options, Rules **out, Error *error) {
+    REQUIRE(options && options->source && out && error);
+    *out = NULL;
+    Rules *rules = calloc(1, sizeof *rules);
+    if (!rules) {
+        return error_set(error, STATUS_NO_MEMORY, "no memory for the rules");
+    }
+    rules->options = *options;
+    rules->random.state = options->seed;
+    snprintf(rules->place, sizeof rules->place, "%s", options->source->main_path);
+    const Status status = load(rules, error);
+    if (status != STATUS_OK) {
+        rules_destroy(rules);
+        return status;
+    }
+    *out = rules;
+    return STATUS_OK;
+}
+
+void rules_destroy(Rules *rules) {
+    if (!rules) {
+        return;
+    }
+    Sandbox *sandbox = rules->sandbox;
+    rules->sandbox = NULL;
+    sandbox_destroy(sandbox);
+    reader_free_unpacker(&rules->unpacker);
+    free(rules);
+}
+
+// One call of a handler. It is given those of these that are set, in this order.
+typedef struct {
+    Handler handler;
+    PlayerId player;
+    NodeId node;
+    NodeId other;
+    const Hit *hit;
+    const double *seconds;
+    Reference arguments;
+} Call;
+
+static void make_call(lua_State *lua, void *argument) {
+    const Call *call = argument;
+    handler_push(lua, call->handler);
+    if (call->player) {
+        player_object_push(lua, call->player);
+    }
+    if (call->node) {
+        node_object_push(lua, call->node);
+    }
+    if (call->hit) {
+        node_object_push(lua, call->other);
+        copy_push_hit(lua, call->hit);
+    }
+    if (call->seconds) {
+        lua_pushnumber(lua, *call->seconds);
+    }
+    handler_push_arguments(lua, call->arguments);
+    lua_call(lua, lua_gettop(lua) - 1, 0);
+}
+
+static Status enter(const Rules *rules, Call call, Error *error) {
+    return sandbox_protect(rules->sandbox, make_call, &call, error);
+}
+
+static Status on_call(void *context, Handler handler, NodeId node, Reference arguments,
+                      Error *error) {
+    return enter(context, (Call){.handler = handler, .node = node, .arguments = arguments}, error);
+}
+
+static Status on_custom(void *context, Handler handler, NodeId node, double elapsed, Error *error) {
+    return enter(context, (Call){.handler = handler, .node = node, .seconds = &elapsed}, error);
+}
+
+static Status on_contact(void *context, Handler handler, NodeId node, NodeId other, const Hit *hit,
+                         Error *error) {
+    return enter(context, (Call){.handler = handler, .node = node, .other = other, .hit = hit},
+                 error);
+}
+
+static void on_removed(void *context, NodeId node) {
+    node_object_forget(context, node);
+}
+
+SceneHooks rules_hooks(Rules *rules) {
+    return (SceneHooks){.context = rules,
+                        .call = on_call,
+                        .custom = on_custom,
+                        .contact = on_contact,
+                        .removed = on_removed,
+                        .encode_arguments = encoding_write_arguments};
+}
+
+Status rules_start(Rules *rules, Scene *scene, Error *error) {
+    REQUIRE(scene && !rules->scene);
+    rules->scene = scene;
+    // Building a level is more like loading than like a tick, so it spends that larger budget.
+    return rules_run(rules, STAGE_START, 0, error);
+}
+
+void rules_begin_tick(Rules *rules) {
+    sandbox_refill(rules->sandbox);
+}
+
+bool rules_handles(const Rules *rules, RulesStage stage) {
+    return rules->stages[stage] != 0;
+}
+
+Status rules_run(Rules *rules, RulesStage stage, PlayerId player, Error *error) {
+    if (!rules->stages[stage]) {
+        return STATUS_OK;
+    }
+    const double seconds = 1.0 / rules->info.tick_rate;
+    const Call call = {.handler = rules->stages[stage],
+                       .player = player,
+                       .seconds = stage == STAGE_UPDATE ? &seconds : NULL};
+    return enter(rules, call, error);
+}
+
+void rules_forget_player(Rules *rules, PlayerId player) {
+    rules_clear_entry(rules, TABLE_PLAYERS, player);
+}
+
+const GameInfo *rules_info(const Rules *rules) {
+    return &rules->info;
+}
+
+bool rules_finished(const Rules *rules) {
+    return rules->finished;
+}
+
+size_t rules_memory_bytes(const Rules *rules) {
+    return sizeof *rules + sandbox_memory_used(rules->sandbox);
+}
+
+Status rules_encode(Rules *rules, Writer *writer, Error *error) {
+    Status status = sandbox_check_unchanged(rules->sandbox, error);
+    if (status != STATUS_OK) {
+        return status;
+    }
+    sandbox_refill(rules->sandbox);
+    status = sandbox_protect(rules->sandbox, encoding_write, writer, error);
+    rules->encoder = NULL;
+    return status;
+}

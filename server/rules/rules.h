@@ -1,0 +1,72 @@
+// One match's Lua rules, bound to its scene. docs/rules.md describes what they can do.
+//
+// A failure's message is "file:line: what happened; the remedy", then a traceback if Lua was
+// running. After one, the rules are fit only to be destroyed.
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include "server/sandbox/sandbox.h"
+#include "server/sim/scene.h"
+#include "shared/base/error.h"
+#include "shared/base/writer.h"
+#include "shared/content/catalog.h"
+#include "shared/content/game_info.h"
+
+typedef struct Rules Rules;
+
+// All of it is borrowed for as long as the rules last.
+typedef struct {
+    const char *name;
+    const char *main_path; // game.lua, as it is spelt among the files.
+    const SandboxFile *files;
+    size_t file_count;
+    const Catalog *catalog;
+} RulesSource;
+
+typedef struct {
+    const RulesSource *source;
+    uint64_t seed;
+    void (*print)(void *context, const char *text, size_t size); // May be NULL.
+    void *print_context;
+} RulesOptions;
+
+// The handlers that the engine calls by itself.
+typedef enum {
+    STAGE_START,
+    STAGE_JOIN,
+    STAGE_LEAVE,
+    STAGE_BOT,
+    STAGE_UPDATE,
+    STAGE_AFTER_ACTIONS,
+    STAGE_AFTER_PHYSICS,
+    STAGE_COUNT,
+} RulesStage;
+
+// Runs game.lua and checks what it declares. The caller owns `*out`, which is NULL on failure.
+MUST_USE Status rules_create(const RulesOptions *options, Rules **out, Error *error);
+void rules_destroy(Rules *rules); // Accepts NULL. Destroy the scene first.
+
+const GameInfo *rules_info(const Rules *rules);
+SceneHooks rules_hooks(Rules *rules);
+
+// Gives the rules a scene that was made with their hooks, and runs game.start.
+MUST_USE Status rules_start(Rules *rules, Scene *scene, Error *error);
+
+void rules_begin_tick(Rules *rules); // Renews the budget of work.
+bool rules_handles(const Rules *rules, RulesStage stage);
+
+// Runs a stage's handler; where the game has none, Lua is not entered. `player` is for STAGE_JOIN,
+// STAGE_LEAVE and STAGE_BOT, and must be in the scene. Otherwise it is zero.
+MUST_USE Status rules_run(Rules *rules, RulesStage stage, PlayerId player, Error *error);
+void rules_forget_player(Rules *rules, PlayerId player); // Once they have left the scene.
+
+bool rules_finished(const Rules *rules); // Whether they have called match:finish().
+size_t rules_memory_bytes(const Rules *rules);
+
+// Writes the scene and all that the rules keep as one msgpack value, whose format is in encoding.h.
+// Call it between ticks. Fails if they have stored what cannot be saved, or changed what was
+// loaded.
+MUST_USE Status rules_encode(Rules *rules, Writer *writer, Error *error);
