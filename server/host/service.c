@@ -107,10 +107,11 @@ static Status start_worker(Service *service, uint32_t index, Error *error) {
     return worker_start(service->links[index], &lobby, &service->workers[index], error);
 }
 
-// A small buffer holds enough for a few matches, so only a server that others can reach is warned.
+// A small buffer holds enough for a few matches, so only a server that may have more is warned.
 static void warn_of_small_buffer(const Service *service) {
     const uint32_t granted = link_counters(service->links[0]).socket_buffer_bytes;
-    if (granted < LINK_SOCKET_BUFFER_BYTES && !address_is_loopback(service_address(service))) {
+    if (granted < LINK_SOCKET_BUFFER_BYTES && service->options.max_matches > 8 &&
+        !address_is_loopback(service_address(service))) {
         log_write(service->options.log, LOG_WARNING,
                   "the socket's buffer is capped at %u bytes, so with hundreds of clients some "
                   "input will be lost; raise it with: sysctl -w net.core.rmem_max=%d",

@@ -64,8 +64,20 @@ static void on_signal(uv_signal_t *watcher, int number) {
     uv_stop(watcher->loop);
 }
 
+static void on_input_space(uv_handle_t *input, size_t suggested, uv_buf_t *buffer) {
+    (void)suggested;
+    *buffer = uv_buf_init(input->data, 1);
+}
+
+static void on_input(uv_stream_t *input, ssize_t size, const uv_buf_t *buffer) {
+    (void)buffer;
+    if (size < 0) {
+        uv_stop(input->loop);
+    }
+}
+
 // Afterwards the signals have their usual effect again, so a second one ends the program at once.
-static void announce_and_await_signal(const Service *service) {
+static void announce_and_await_end(const Service *service, bool supervised) {
     const int numbers[] = {SIGINT, SIGTERM};
     uv_signal_t watchers[COUNT_OF(numbers)];
     uv_loop_t loop;
@@ -74,9 +86,16 @@ static void announce_and_await_signal(const Service *service) {
         uv_signal_init(&loop, &watchers[i]);
         uv_signal_start(&watchers[i], on_signal, numbers[i]);
     }
+    char ignored;
+    uv_pipe_t input = {.data = &ignored};
+    uv_pipe_init(&loop, &input, false);
+    if (supervised && uv_pipe_open(&input, 0) == 0) {
+        uv_read_start((uv_stream_t *)&input, on_input_space, on_input);
+    }
     printf("listening on %s\n", address_text(service_address(service)).text);
     fflush(stdout);
     uv_run(&loop, UV_RUN_DEFAULT);
+    uv_close((uv_handle_t *)&input, NULL);
     for (size_t i = 0; i < COUNT_OF(numbers); i++) {
         uv_close((uv_handle_t *)&watchers[i], NULL);
     }
@@ -84,7 +103,7 @@ static void announce_and_await_signal(const Service *service) {
     uv_loop_close(&loop);
 }
 
-static Status host(const ServiceOptions *options, Error *error) {
+static Status host(const ServiceOptions *options, bool supervised, Error *error) {
 #ifdef SIGPIPE
     signal(SIGPIPE, SIG_IGN); // Matches go on when whoever reads the log has gone.
 #endif
@@ -93,9 +112,9 @@ static Status host(const ServiceOptions *options, Error *error) {
     if (status != STATUS_OK) {
         return status;
     }
-    announce_and_await_signal(service);
+    announce_and_await_end(service, supervised);
     const ServiceTotals totals = service_stop(service);
-    log_write(options->log, LOG_INFO,
+    log_write(options->log, supervised ? LOG_DEBUG : LOG_INFO,
               "stopped; matches %" PRIu64 ", ticks %" PRIu64 " (late %" PRIu64 ", dropped %" PRIu64
               "), datagrams in %" PRIu64 ", out %" PRIu64,
               totals.matches, totals.ticks, totals.ticks_late, totals.ticks_dropped,
@@ -103,7 +122,8 @@ static Status host(const ServiceOptions *options, Error *error) {
     return STATUS_OK;
 }
 
-static int load_and_host(const Arguments *arguments, ServiceOptions options, const char *bind) {
+static int load_and_host(const Arguments *arguments, ServiceOptions options, const char *bind,
+                         bool supervised) {
     Games games = {0};
     Error error;
     Status status = link_resolve(bind, options.address.port, &options.address, &error);
@@ -111,7 +131,7 @@ static int load_and_host(const Arguments *arguments, ServiceOptions options, con
     if (status == STATUS_OK) {
         options.games = (const Game *const *)games.games;
         options.game_count = games.count;
-        status = host(&options, &error);
+        status = host(&options, supervised, &error);
     }
     if (status != STATUS_OK) {
         const Log plain = log_to_stderr(options.log->program);
@@ -127,7 +147,7 @@ int serve_main(int argc, char **argv) {
     ServiceOptions options = service_default_options();
     const char *bind = "0.0.0.0";
     uint32_t port = options.address.port;
-    bool seeded = false, quiet = false;
+    bool seeded = false, quiet = false, supervised = false;
     const Option flags[] = {
         {"bind", "ADDR", "Listen on this address only (default: all of them)", .text = &bind},
         {"port", "N", "The UDP port (default 7460); 0 picks a free one", .integer = &port,
@@ -144,6 +164,7 @@ int serve_main(int argc, char **argv) {
         {"seed", "S", "Where the matches' seeds start (default: at random)", .wide = &options.seed,
          .given = &seeded},
         {"quiet", NULL, "Log only warnings and errors", .on = &quiet},
+        {"supervised", NULL, "Stop when standard input, a pipe, is closed", .on = &supervised},
     };
     const Command command = {
         .name = "juggler-server serve",
@@ -168,11 +189,14 @@ int serve_main(int argc, char **argv) {
                                 "port with --port",
                                 bind);
     }
+    if (supervised && uv_guess_handle(0) != UV_NAMED_PIPE) {
+        return arguments_refuse(&command, "--supervised needs a pipe as standard input");
+    }
     if (!seeded && uv_random(NULL, NULL, &options.seed, sizeof options.seed, 0, NULL) != 0) {
         options.seed = uv_hrtime();
     }
     const Log log = {stderr, "juggler-server", quiet ? LOG_WARNING : LOG_INFO, .timestamps = true};
     options.log = &log;
     options.address.port = (uint16_t)port;
-    return load_and_host(&arguments, options, bind);
+    return load_and_host(&arguments, options, bind, supervised);
 }
