@@ -99,6 +99,10 @@ void world_destroy(World *world); // Accepts NULL.
 WorldScratch *world_scratch_create(void);          // NULL when memory runs out.
 void world_scratch_destroy(WorldScratch *scratch); // Accepts NULL.
 
+// A scratch uses the widest vectors that the processor has. This keeps it to those that all have,
+// which gives the same results more slowly.
+void world_scratch_use_narrow_vectors(WorldScratch *scratch);
+
 // Advances by `seconds`, from 0 to 1. With 0, only world_move_body moves anything, and touches
 // are still reported. After a failure (no memory, or too many bodies in one place) the world is
 // fit only to be destroyed.

@@ -1,0 +1,1 @@
+add_module(physics USES base math)

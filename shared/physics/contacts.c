@@ -1,0 +1,207 @@
+// The narrow phase: which pairs meet during this step, and what they inherit from the last.
+#include "shared/physics/step.h"
+
+enum { ADVANCES_MAX = 5 };
+
+// A meeting, seen from a's origin, after b has been advanced to it.
+typedef struct {
+    Manifold manifold;
+    Vec2 advance;
+} Meeting;
+
+// A manifold taken from afar would stop a body that is only passing by. So b is moved along its
+// path relative to a, as far as the gap allows, until the two meet or are seen to miss.
+static bool find_meeting(const PlacedPiece *a, PlacedPiece *b, Vec2 travel, float swing,
+                         Meeting *meeting) {
+    Manifold *manifold = &meeting->manifold;
+    const Vec2 start = b->position;
+    const float length = fabsf(travel.x) + fabsf(travel.y);
+    float done = 0;
+    meeting->advance = (Vec2){0, 0};
+    for (int round = 0;; round++) {
+        if (!manifold_between(a, b, CONTACT_MARGIN + swing + length * (1 - done), manifold)) {
+            return false;
+        }
+        const float closing = -vec2_dot(travel, manifold->normal);
+        const float gap = manifold->gap - swing;
+        if (round > 0 && closing <= 0) {
+            return false;
+        }
+        if (gap <= MANIFOLD_SLOP / 8 || closing * (1 - done) <= gap) {
+            return manifold->count > 0 && gap <= CONTACT_MARGIN;
+        }
+        if (round == ADVANCES_MAX) {
+            return manifold->count > 0;
+        }
+        done += gap / closing;
+        meeting->advance = vec2_scale(travel, done);
+        b->position = vec2_add(start, meeting->advance);
+    }
+}
+
+static void set_points(Contact *contact, const Meeting *meeting, Vec2 center_a, Vec2 center_b) {
+    const Manifold *manifold = &meeting->manifold;
+    const Vec2 normal = manifold->normal;
+    contact->normal = normal;
+    contact->point_count = (uint8_t)manifold->count;
+    contact->points[1] = (ContactPoint){0};
+    for (uint32_t i = 0; i < manifold->count; i++) {
+        const Vec2 arm_a = vec2_subtract(manifold->points[i], center_a);
+        const Vec2 arm_b = vec2_subtract(manifold->points[i], center_b);
+        const float gap = manifold->gaps[i];
+        contact->points[i] = (ContactPoint){.lever_a = vec2_cross(arm_a, normal),
+                                            .lever_b = vec2_cross(arm_b, normal),
+                                            .tangent_lever_a = vec2_dot(arm_a, normal) - gap / 2,
+                                            .tangent_lever_b = vec2_dot(arm_b, normal) + gap / 2,
+                                            .gap = gap - vec2_dot(meeting->advance, normal)};
+    }
+}
+
+static inline void set_side(const Body *body, const Body *other, Motion *motion,
+                            float *inverse_mass, float *inverse_inertia) {
+    const bool pushed = body_is_pushed_by(body, other);
+    *inverse_mass = pushed ? body_inverse_mass(body) : 0;
+    *inverse_inertia = pushed && !(body->flags & BODY_TURNED) ? body_inverse_inertia(body) : 0;
+    motion->contact_count += pushed;
+}
+
+// The middle of the points, or the nearer of two that are far from level.
+static Vec2 focus_of(const Manifold *manifold) {
+    const uint32_t last = manifold->count - 1;
+    const float tilt = manifold->gaps[last] - manifold->gaps[0];
+    if (fabsf(tilt) > MANIFOLD_SLOP) {
+        return manifold->points[tilt > 0 ? 0 : last];
+    }
+    return vec2_scale(vec2_add(manifold->points[0], manifold->points[last]), 0.5f);
+}
+
+static bool make_contact(const Step *step, const Pair *pair, Contact *contact) {
+    WorldScratch *scratch = step->scratch;
+    const Proxy proxy_a = scratch->proxies.items[pair->a];
+    const Proxy proxy_b = scratch->proxies.items[pair->b];
+    const Body *a = &step->world->bodies.items[proxy_a.slot];
+    const Body *b = &step->world->bodies.items[proxy_b.slot];
+    Motion *motion_a = &scratch->motions.items[proxy_a.motion];
+    Motion *motion_b = &scratch->motions.items[proxy_b.motion];
+    PlacedPiece piece_a = body_piece(step->world, a, proxy_a.piece);
+    PlacedPiece piece_b = body_piece(step->world, b, proxy_b.piece);
+    if (piece_b.piece->kind == PIECE_EDGE) {
+        scratch->fences.items[scratch->fences.count++] =
+            (Fence){(uint32_t)(pair - scratch->solid_pairs.items),
+                    piece_from_world(&piece_b, piece_to_world(&piece_a, piece_a.piece->center))};
+    }
+    piece_a.position = (Vec2){0, 0};
+    piece_b.position = vec2_subtract(b->position, a->position);
+    Meeting meeting;
+    if (!find_meeting(&piece_a, &piece_b, vec2_subtract(motion_b->travel, motion_a->travel),
+                      motion_swing(motion_a, a) + motion_swing(motion_b, b), &meeting)) {
+        return false;
+    }
+    contact->key = (PairKey){(uint64_t)a->owner << 32 | proxy_a.piece, pair->key_b};
+    contact->slot_a = proxy_a.slot;
+    contact->slot_b = proxy_b.slot;
+    contact->motion_a = proxy_a.motion;
+    contact->motion_b = proxy_b.motion;
+    set_points(contact, &meeting, body_center_offset(a),
+               vec2_add(piece_b.position, body_center_offset(b)));
+    set_side(a, b, motion_a, &contact->inverse_mass_a, &contact->inverse_inertia_a);
+    set_side(b, a, motion_b, &contact->inverse_mass_b, &contact->inverse_inertia_b);
+    contact->friction = sqrtf(a->friction * b->friction);
+    contact->restitution = greater(a->restitution, b->restitution);
+    contact->impulse = 0;
+    contact->was_touching = contact->loaded = contact->needs_solver = false;
+    contact->reported = body_pair_is_reported(a, b);
+    if (contact->reported) {
+        // The meeting was seen from a, which has itself gone the same share of its way.
+        const Vec2 travel = vec2_subtract(motion_b->travel, motion_a->travel);
+        const float squared = vec2_dot(travel, travel);
+        const float share = squared > 1e-12f ? vec2_dot(meeting.advance, travel) / squared : 0;
+        contact->where = vec2_add(vec2_add_scaled(a->position, motion_a->travel, share),
+                                  focus_of(&meeting.manifold));
+    }
+    return true;
+}
+
+static void inherit(const Step *step, const ContactMemory *memory, Contact *contact) {
+    const Body *a = &step->world->bodies.items[contact->slot_a];
+    const Body *b = &step->world->bodies.items[contact->slot_b];
+    if ((a->flags | b->flags) & BODY_FRESH) {
+        return;
+    }
+    const float last = step->world->last_seconds;
+    const float scale = step->seconds > 0 && last > 0 ? step->seconds / last : 1;
+    ContactPoint *points = contact->points;
+    if (memory->point_count == contact->point_count) {
+        for (int i = 0; i < 2; i++) {
+            points[i].normal_impulse = memory->normal_impulse[i] * scale;
+            points[i].tangent_impulse = memory->tangent_impulse[i] * scale;
+        }
+    } else {
+        ContactPoint *deeper = &points[contact->point_count == 2 && points[1].gap < points[0].gap];
+        deeper->normal_impulse = (memory->normal_impulse[0] + memory->normal_impulse[1]) * scale;
+        deeper->tangent_impulse = (memory->tangent_impulse[0] + memory->tangent_impulse[1]) * scale;
+    }
+    contact->was_touching = memory->touching;
+    contact->loaded = points[0].normal_impulse + points[1].normal_impulse > 0;
+
+    // A body that is steered into a wall on every tick should lean on it, not rattle.
+    if (memory->touching && a->flags & BODY_DRIVEN && contact->inverse_mass_b == 0) {
+        contact->restitution = 0;
+    }
+}
+
+static inline bool comes_before(PairKey a, PairKey b) {
+    return (a.a < b.a) | ((a.a == b.a) & (a.b < b.b));
+}
+
+bool contacts_find(Step *step) {
+    WorldScratch *scratch = step->scratch;
+    const uint32_t pair_count = scratch->solid_pairs.count;
+    if (!array_reserve(&scratch->contacts, pair_count) ||
+        !array_reserve(&scratch->fences, pair_count) ||
+        !array_reserve(&scratch->impacts, pair_count)) {
+        return false;
+    }
+    scratch->contacts.count = scratch->fences.count = scratch->impacts.count = 0;
+    const ContactMemory *memories = step->world->contacts.items;
+    const uint32_t memory_count = step->world->contacts.count;
+    for (uint32_t i = 0, old = 0; i < pair_count; i++) {
+        Contact *contact = &scratch->contacts.items[scratch->contacts.count];
+        if (!make_contact(step, &scratch->solid_pairs.items[i], contact)) {
+            continue;
+        }
+        while (old < memory_count && comes_before(memories[old].key, contact->key)) {
+            old++;
+        }
+        if (old < memory_count && !comes_before(contact->key, memories[old].key)) {
+            inherit(step, &memories[old++], contact);
+        }
+        scratch->impacts.items[scratch->impacts.count] = scratch->contacts.count++;
+        scratch->impacts.count += contact->restitution > 0 || !contact->loaded;
+    }
+    return true;
+}
+
+bool contacts_remember(Step *step) {
+    World *world = step->world;
+    const WorldScratch *scratch = step->scratch;
+    if (!array_reserve(&world->contacts, scratch->contacts.count)) {
+        return false;
+    }
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < scratch->contacts.count; i++) {
+        const Contact *contact = &scratch->contacts.items[i];
+        const ContactPoint *points = contact->points;
+        const bool touching = contact_is_touching(contact);
+        world->contacts.items[count] =
+            (ContactMemory){contact->key,
+                            {points[0].normal_impulse, points[1].normal_impulse},
+                            {points[0].tangent_impulse, points[1].tangent_impulse},
+                            contact->point_count,
+                            touching};
+        count += touching;
+    }
+    world->contacts.count = count;
+    world->last_seconds = step->seconds > 0 ? step->seconds : world->last_seconds;
+    return true;
+}

@@ -1,0 +1,136 @@
+// The broad phase: active pieces against one another and against the tree, then the masks.
+#include <inttypes.h>
+
+#include "shared/physics/step.h"
+
+// A dense pile has about four pairs for each piece. Far more means bodies heaped on one spot, for
+// which time and memory would grow with the square.
+enum { PAIRS_BASE_MAX = 1 << 18, PAIRS_PER_PIECE_MAX = 16, SHORT_RUN = 24 };
+
+typedef struct {
+    const World *world;
+    WorldScratch *scratch;
+    uint32_t room;
+    bool stopped;
+    bool out_of_memory;
+} Finder;
+
+static void consider(void *context, uint32_t first, uint32_t second) {
+    Finder *finder = context;
+    WorldScratch *scratch = finder->scratch;
+    const Proxy *proxies = scratch->proxies.items;
+    const Body *one = &finder->world->bodies.items[proxies[first].slot];
+    const Body *other = &finder->world->bodies.items[proxies[second].slot];
+    const bool solid = body_is_pushed_by(one, other) || body_is_pushed_by(other, one);
+    if (one == other || !(solid || body_pair_is_reported(one, other))) {
+        return;
+    }
+    if (finder->room == 0) {
+        finder->stopped = true;
+        return;
+    }
+    finder->room--;
+    const bool alike = !solid || one->flags & other->flags & BODY_DYNAMIC;
+    const bool in_order = alike ? one->owner < other->owner : one->flags & BODY_DYNAMIC;
+    const uint32_t b = in_order ? second : first;
+    const Pair pair = {in_order ? first : second, b,
+                       (uint64_t)(in_order ? other : one)->owner << 32 | proxies[b].piece};
+    if (!(solid ? array_push(&scratch->found, pair) : array_push(&scratch->sensor_pairs, pair))) {
+        finder->stopped = finder->out_of_memory = true;
+    }
+}
+
+static void find_settled(Finder *finder) {
+    const Roster *roster = &finder->world->roster;
+    WorldScratch *scratch = finder->scratch;
+    for (uint32_t i = 0; i < scratch->bounds.count && !finder->stopped; i++) {
+        TreeSearch search;
+        tree_search(&search, &roster->tree, scratch->bounds.items[i]);
+        for (uint32_t leaf; tree_next(&search, &leaf);) {
+            const PieceRef found = roster->leaves.items[leaf];
+            if (!(finder->world->bodies.items[found.slot].flags & BODY_SETTLED)) {
+                continue;
+            }
+            if (!array_push(&scratch->proxies, (Proxy){found.slot, found.piece, 0})) {
+                finder->stopped = finder->out_of_memory = true;
+                return;
+            }
+            const uint32_t room = finder->room;
+            consider(finder, i, scratch->proxies.count - 1);
+            scratch->proxies.count -= finder->room == room;
+        }
+    }
+}
+
+static int compare_pairs(const void *left, const void *right) {
+    const Pair *a = left;
+    const Pair *b = right;
+    if (a->a != b->a) {
+        return a->a < b->a ? -1 : 1;
+    }
+    return (a->key_b > b->key_b) - (a->key_b < b->key_b);
+}
+
+// Proxies are already in order of key, so pairs are dealt out by `a`, and each run kept in order.
+static bool sort_pairs(WorldScratch *scratch) {
+    const uint32_t count = scratch->solid_pairs.count = scratch->found.count;
+    const uint32_t proxy_count = scratch->proxies.count;
+    if (count == 0) {
+        return true;
+    }
+    if (!array_reserve(&scratch->solid_pairs, count) ||
+        !array_reserve(&scratch->pair_ends, proxy_count)) {
+        return false;
+    }
+    const Pair *found = scratch->found.items;
+    Pair *sorted = scratch->solid_pairs.items;
+    uint32_t *ends = scratch->pair_ends.items;
+    memset(ends, 0, proxy_count * sizeof *ends);
+    uint32_t longest = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        const uint32_t length = ++ends[found[i].a];
+        longest = length > longest ? length : longest;
+    }
+    for (uint32_t i = 0, total = 0; i < proxy_count; i++) {
+        const uint32_t length = ends[i];
+        ends[i] = total;
+        total += length;
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        sorted[ends[found[i].a]++] = found[i];
+    }
+    for (uint32_t i = 0, start = 0; longest > SHORT_RUN && i < proxy_count; start = ends[i++]) {
+        if (ends[i] - start > SHORT_RUN) {
+            qsort(sorted + start, ends[i] - start, sizeof *sorted, compare_pairs);
+        }
+    }
+    for (uint32_t i = 1; i < count; i++) {
+        const Pair pair = sorted[i];
+        uint32_t at = i;
+        for (; at > 0 && (sorted[at - 1].a == pair.a) & (sorted[at - 1].key_b > pair.key_b); at--) {
+            sorted[at] = sorted[at - 1];
+        }
+        sorted[at] = pair;
+    }
+    return true;
+}
+
+Status pairs_find(Step *step, Error *error) {
+    WorldScratch *scratch = step->scratch;
+    const uint32_t pieces = step->world->geometry.pieces.count - step->world->unused_pieces;
+    const uint32_t limit = PAIRS_BASE_MAX + PAIRS_PER_PIECE_MAX * pieces;
+    Finder finder = {.world = step->world, .scratch = scratch, .room = limit};
+    scratch->found.count = scratch->sensor_pairs.count = 0;
+    if (!grid_find_pairs(&scratch->grid, scratch->bounds.items, scratch->bounds.count, consider,
+                         &finder, &finder.stopped)) {
+        return STATUS_NO_MEMORY;
+    }
+    find_settled(&finder);
+    if (finder.stopped && !finder.out_of_memory) {
+        return error_set(error, STATUS_FULL,
+                         "over %" PRIu32 " pairs of shapes overlap; spread the bodies out, or set "
+                         "`collides` and `contacts` so that they ignore one another",
+                         limit);
+    }
+    return !finder.stopped && sort_pairs(scratch) ? STATUS_OK : STATUS_NO_MEMORY;
+}

@@ -1,0 +1,174 @@
+// What a world holds, for the files of this folder. Records refer to one another by index or by
+// owner, never by address.
+#pragma once
+
+#include "shared/physics/piece.h"
+#include "shared/physics/tree.h"
+#include "shared/physics/world.h"
+
+// These keep every product in the engine finite.
+#define WORLD_POSITION_MAX 1e9f
+#define WORLD_SPEED_MAX 1e6f
+#define WORLD_SPIN_MAX 1e4f
+#define WORLD_ACCELERATION_MAX 1e9f
+#define WORLD_FORCE_MAX 1e24f
+
+enum {
+    BODY_DYNAMIC = 1 << 0,
+    BODY_FALLS = 1 << 1,
+    BODY_ROTATES = 1 << 2,
+    BODY_PRECISE = 1 << 3,
+    BODY_HAS_EDGE = 1 << 4,
+    BODY_FRESH = 1 << 5,   // Added since the last step: older records of its owner are not its own.
+    BODY_DRIVEN = 1 << 6,  // Its velocity was assigned since the last step.
+    BODY_CARRIED = 1 << 7, // Its request has a position to reach.
+    BODY_TURNED = 1 << 8,  // Its request has an angle to reach.
+    BODY_STATE_FLAGS = (1 << 9) - 1,
+    // The rest change how fast a step is, never its result.
+    BODY_SETTLED = 1 << 9, // It is in the tree, and steps do not visit it.
+    BODY_PLACED = 1 << 10, // Placed since the last step, so not worth settling.
+    BODY_ONE_STEP_FLAGS = BODY_FRESH | BODY_DRIVEN | BODY_CARRIED | BODY_TURNED | BODY_PLACED,
+};
+
+typedef struct {
+    uint32_t owner; // Zero in a free slot.
+    uint32_t flags;
+    Vec2 position;
+    Vec2 velocity;
+    float angle;
+    float spin;
+    Rotation rotation; // Of `angle`; none for a body whose outline turning does not change.
+    Vec2 local_center;
+    float reach;
+    float max_speed;
+    float linear_damping;
+    float angular_damping;
+    uint32_t first_piece; // In a free slot, the id of the next free one.
+    uint32_t piece_count;
+    uint32_t request; // Its index in `requests` plus one, or zero.
+    uint32_t category;
+    uint32_t collides;
+    uint32_t contacts;
+    float friction;
+    float restitution;
+    float density;
+    float area;
+    float gyration;
+    uint32_t geometry_hash;
+} Body;
+
+// What was asked of a body for the next step. Few have one, so it is kept apart.
+typedef struct {
+    Vec2 force;
+    float torque;
+    Vec2 position;
+    float angle;
+} Request;
+
+// Two pieces, each as its body's owner in the high half and its number within the body.
+typedef struct {
+    uint64_t a;
+    uint64_t b;
+} PairKey;
+
+// What the next step inherits from a contact.
+typedef struct {
+    PairKey key;
+    float normal_impulse[2]; // For one substep.
+    float tangent_impulse[2];
+    uint32_t point_count;
+    bool touching;
+} ContactMemory;
+
+// Two bodies whose touching was reported and has not ended.
+typedef struct {
+    uint32_t owner_a;
+    uint32_t owner_b;
+    uint32_t slot_a;
+    uint32_t slot_b;
+    Vec2 point;
+    Vec2 normal;
+} Touch;
+
+typedef struct {
+    uint32_t slot;
+    uint32_t piece; // Its number within the body.
+} PieceRef;
+
+// Where to find the bodies. All of it follows from them, and none of it is hashed.
+typedef struct {
+    ARRAY(uint64_t) active; // Owner in the high half, and slot: the bodies that are not settled.
+    bool active_is_untidy;  // It may be out of order, or name removed bodies.
+    Tree tree;              // Of `leaves`; some may be of bodies that are no longer settled.
+    ARRAY(PieceRef) leaves;
+    uint32_t settled_bodies;
+    uint32_t settled_pieces;
+    uint64_t waste; // Work since the tree was built that a new one would have saved.
+} Roster;
+
+struct World {
+    ARRAY(Body) bodies; // A body's slot is its id less one.
+    Geometry geometry;
+    ARRAY(Request) requests;
+    ARRAY(ContactMemory) contacts; // In order of key.
+    ARRAY(Touch) touches;          // In order of owners.
+    Vec2 gravity;
+    float last_seconds; // The length of the step that `contacts` come from.
+    uint32_t body_count;
+    BodyId first_free;
+    uint32_t unused_pieces; // Those in `geometry` that no body has.
+    Roster roster;
+};
+
+static inline Body *body_at(const World *world, BodyId id) {
+    REQUIRE(id - 1 < world->bodies.count && world->bodies.items[id - 1].owner != 0);
+    return &world->bodies.items[id - 1];
+}
+
+// From the body's origin to its centre of mass, in the world.
+static inline Vec2 body_center_offset(const Body *body) {
+    return rotation_apply(body->rotation, body->local_center);
+}
+
+static inline Vec2 body_center(const Body *body) {
+    return vec2_add(body->position, body_center_offset(body));
+}
+
+static inline float body_inverse_mass(const Body *body) {
+    return body->flags & BODY_DYNAMIC ? 1 / (body->density * body->area) : 0;
+}
+
+static inline float body_inverse_inertia(const Body *body) {
+    const uint32_t needed = BODY_DYNAMIC | BODY_ROTATES;
+    return (body->flags & needed) == needed ? body_inverse_mass(body) / body->gyration : 0;
+}
+
+static inline void body_set_angle(Body *body, float angle) {
+    const bool round = body->reach == 0 && body->local_center.x == 0 && body->local_center.y == 0;
+    body->angle = angle;
+    body->rotation = round ? ROTATION_NONE : rotation_from_angle(angle);
+}
+
+static inline PlacedPiece body_piece(const World *world, const Body *body, uint32_t number) {
+    const Piece *piece = &world->geometry.pieces.items[body->first_piece + number];
+    const Vec2 *points = world->geometry.points.items;
+    return (PlacedPiece){piece, points ? points + piece->first_point : NULL, body->position,
+                         body->rotation};
+}
+
+static inline bool body_is_pushed_by(const Body *body, const Body *other) {
+    return (body->flags & (BODY_DYNAMIC | BODY_CARRIED)) == BODY_DYNAMIC &&
+           (body->collides & (other->category ? other->category : UINT32_MAX));
+}
+
+static inline bool body_pair_is_reported(const Body *a, const Body *b) {
+    return (a->contacts & b->category) | (b->contacts & a->category);
+}
+
+// False if either body was removed since the touch was recorded.
+static inline bool touch_is_alive(const World *world, const Touch *touch) {
+    const Body *a = &world->bodies.items[touch->slot_a];
+    const Body *b = &world->bodies.items[touch->slot_b];
+    return a->owner == touch->owner_a && b->owner == touch->owner_b &&
+           !((a->flags | b->flags) & BODY_FRESH);
+}

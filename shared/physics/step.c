@@ -1,0 +1,87 @@
+#include "shared/physics/step.h"
+
+#include "shared/physics/range.h"
+#include "shared/physics/roster.h"
+
+// A shorter step counts as none, since the solver divides by its length.
+#define STEP_SECONDS_MIN 1e-6f
+
+WorldScratch *world_scratch_create(void) {
+    WorldScratch *scratch = calloc(1, sizeof *scratch);
+    Solver *solver = solver_create();
+    if (!scratch || !solver) {
+        solver_destroy(solver);
+        free(scratch);
+        return NULL;
+    }
+    scratch->solver = solver;
+    return scratch;
+}
+
+void world_scratch_destroy(WorldScratch *scratch) {
+    if (!scratch) {
+        return;
+    }
+    array_free(&scratch->motions);
+    array_free(&scratch->proxies);
+    array_free(&scratch->bounds);
+    grid_free(&scratch->grid);
+    array_free(&scratch->found);
+    array_free(&scratch->pair_ends);
+    array_free(&scratch->solid_pairs);
+    array_free(&scratch->sensor_pairs);
+    array_free(&scratch->contacts);
+    array_free(&scratch->impacts);
+    array_free(&scratch->fences);
+    solver_destroy(scratch->solver);
+    array_free(&scratch->piece_touches);
+    array_free(&scratch->touches);
+    array_free(&scratch->moves);
+    array_free(&scratch->events);
+    free(scratch);
+}
+
+static bool resolve_contacts(Step *step) {
+    if (step->seconds == 0) {
+        return true;
+    }
+    bounce_apply(step);
+    if (islands_mark(step) && !solver_run(step)) {
+        return false;
+    }
+    fences_enforce(step);
+    return true;
+}
+
+static Status run_phases(Step *step, Error *error) {
+    roster_tidy(step->world);
+    if (!travel_forecast(step)) {
+        return STATUS_NO_MEMORY;
+    }
+    const Status status = pairs_find(step, error);
+    if (status != STATUS_OK) {
+        return status;
+    }
+    const bool done = contacts_find(step) && resolve_contacts(step) && travel_finish(step) &&
+                      contacts_remember(step) && touches_report(step) &&
+                      roster_settle(step->world, step->idle_pieces);
+    return done ? STATUS_OK : STATUS_NO_MEMORY;
+}
+
+Status world_step(World *world, WorldScratch *scratch, float seconds, StepReport *report,
+                  Error *error) {
+    *report = (StepReport){0};
+    Status status = range_check("a physics step's length in seconds", seconds, 0, 1, error);
+    if (status == STATUS_OK) {
+        Step step = {world, scratch, seconds < STEP_SECONDS_MIN ? 0 : seconds, 0};
+        status = run_phases(&step, error);
+    }
+    if (status == STATUS_NO_MEMORY) {
+        return error_set(error, status, "no memory for a physics step");
+    }
+    if (status == STATUS_OK) {
+        *report = (StepReport){scratch->moves.items, scratch->moves.count, scratch->events.items,
+                               scratch->events.count};
+    }
+    return status;
+}

@@ -1,0 +1,168 @@
+// The phases of a step, and the scratch through which they speak. step.c runs them in order.
+// Those that return bool are false when memory runs out.
+#pragma once
+
+#include "shared/physics/grid.h"
+#include "shared/physics/manifold.h"
+#include "shared/physics/state.h"
+
+// Pieces this close, in points, are in contact: the solver watches the gap between them.
+#define CONTACT_MARGIN (4 * MANIFOLD_SLOP)
+
+// How an active body moves in this step. Motion 0 stands for every settled body.
+typedef struct {
+    Vec2 velocity; // Of the centre of mass, as the step begins; bounces change it.
+    float spin;
+    float max_speed;
+    Vec2 gain; // What gravity and forces add to the velocity over the step.
+    float spin_gain;
+    uint32_t slot;
+    Vec2 travel; // How far it goes: first a forecast, which bounces and the solver correct.
+    float turn;
+    uint32_t contact_count; // Of contacts that push it.
+    uint32_t island;        // Another motion that it is linked to, or zero.
+    uint32_t solver_index;  // Zero if it is not in the solver.
+    bool movable;           // Dynamic, and not carried.
+    bool needs_solver;
+} Motion;
+
+// A piece that takes part in this step. Those of active bodies come first, in order of key.
+typedef struct {
+    uint32_t slot;
+    uint32_t piece;
+    uint32_t motion;
+} Proxy;
+
+// Two proxies whose bounds meet. If either pushes the other, `a` is dynamic, and where both are
+// it has the lower owner.
+typedef struct {
+    uint32_t a;
+    uint32_t b;
+    uint64_t key_b;
+} Pair;
+
+// The tangent is to the left of the normal.
+typedef struct {
+    float lever_a; // The cross product of the arm from a's centre of mass and the normal.
+    float lever_b;
+    float tangent_lever_a;
+    float tangent_lever_b;
+    float gap;            // As the step begins.
+    float normal_impulse; // For one substep.
+    float tangent_impulse;
+} ContactPoint;
+
+typedef struct {
+    PairKey key;
+    uint32_t slot_a;
+    uint32_t slot_b;
+    uint32_t motion_a;
+    uint32_t motion_b;
+    Vec2 normal;
+    float inverse_mass_a; // Each is zero for a side that is not pushed.
+    float inverse_mass_b;
+    float inverse_inertia_a;
+    float inverse_inertia_b;
+    float friction;
+    float restitution;
+    ContactPoint points[2]; // An unused one is zero.
+    Vec2 where;
+    float impulse; // All that it gave along the normal in this step.
+    uint8_t point_count;
+    uint8_t color;
+    bool was_touching;
+    bool loaded; // It was bearing a load when the last step ended.
+    bool needs_solver;
+    bool reported;
+} Contact;
+
+// A piece near an edge that it must not cross.
+typedef struct {
+    uint32_t pair;
+    Vec2 start; // Its centre as the step begins, in the edge's space.
+} Fence;
+
+// Two pieces that touch, of bodies that report it. `a` has the lower owner.
+typedef struct {
+    Touch touch;
+    uint64_t pieces;
+    float impulse;
+} PieceTouch;
+
+typedef struct Solver Solver;
+
+struct WorldScratch {
+    ARRAY(Motion) motions;
+    ARRAY(Proxy) proxies;
+    ARRAY(Bounds) bounds; // Of the active proxies, over their whole travel.
+    Grid grid;
+    ARRAY(Pair) found;
+    ARRAY(uint32_t) pair_ends;
+    ARRAY(Pair) solid_pairs;  // In order of key.
+    ARRAY(Pair) sensor_pairs; // Neither pushes the other, but their touching is reported.
+    ARRAY(Contact) contacts;  // In order of key.
+    ARRAY(uint32_t) impacts;  // The contacts that may be impacts: bouncy, or not yet loaded.
+    ARRAY(Fence) fences;
+    Solver *solver;
+    ARRAY(PieceTouch) piece_touches;
+    ARRAY(Touch) touches;
+    ARRAY(BodyMove) moves;
+    ARRAY(TouchEvent) events;
+};
+
+typedef struct {
+    World *world;
+    WorldScratch *scratch;
+    float seconds;
+    uint32_t idle_pieces; // Of active bodies that could settle.
+} Step;
+
+// Damps and accelerates each active body, and gives it a motion and proxies.
+MUST_USE bool travel_forecast(Step *step);
+// Finds the pairs. STATUS_FULL when there are too many.
+MUST_USE Status pairs_find(Step *step, Error *error);
+// Turns solid pairs into contacts and fences.
+MUST_USE bool contacts_find(Step *step);
+// Gives each impact its impulse, in closed form.
+void bounce_apply(Step *step);
+// Marks the contacts that still need the solver. False if there are none.
+bool islands_mark(Step *step);
+// Replaces the forecast for the bodies of those contacts.
+MUST_USE bool solver_run(Step *step);
+// Takes back any travel that carries a piece's centre through an edge.
+void fences_enforce(Step *step);
+// Moves the bodies, and lists the moves.
+MUST_USE bool travel_finish(Step *step);
+// Keeps what the next step inherits.
+MUST_USE bool contacts_remember(Step *step);
+// Lists the touches that began or ended.
+MUST_USE bool touches_report(Step *step);
+
+Solver *solver_create(void);
+void solver_destroy(Solver *solver);
+
+// Sets the travel from the velocity and the gain.
+static inline void motion_forecast(Motion *motion, float seconds) {
+    const Vec2 last = vec2_limit(vec2_add(motion->velocity, motion->gain), motion->max_speed);
+    motion->travel = vec2_scale(vec2_add(motion->velocity, last), seconds / 2);
+    motion->turn = (motion->spin + motion->spin_gain / 2) * seconds;
+}
+
+// The furthest that turning moves any of the body's surface.
+static inline float motion_swing(const Motion *motion, const Body *body) {
+    return lesser(fabsf(motion->turn), 2) * body->reach;
+}
+
+// How much a point's gap grows for these movements of the two bodies, or how fast for velocities.
+static inline float contact_opening(const Contact *contact, const ContactPoint *point,
+                                    Vec2 linear_a, float angular_a, Vec2 linear_b,
+                                    float angular_b) {
+    return vec2_dot(contact->normal, vec2_subtract(linear_b, linear_a)) +
+           point->lever_b * angular_b - point->lever_a * angular_a;
+}
+
+// A touch begins with a push, or with no gap to speak of, and lasts while the gap is small.
+static inline bool contact_is_touching(const Contact *contact) {
+    const float gap = lesser(contact->points[0].gap, contact->points[contact->point_count - 1].gap);
+    return contact->impulse > 0 || gap <= (contact->was_touching ? CONTACT_MARGIN : 0.01f);
+}
