@@ -2,8 +2,6 @@
 #include "server/sim/action_parts.h"
 #include "server/sim/state.h"
 
-enum { SOLVER_SUBSTEPS = 4 };
-
 // A step that sets the field now, or will be the next to.
 typedef struct {
     const Run *run;
@@ -207,11 +205,7 @@ static Forecast forecast_body(const Scene *scene, const Node *node, NumberField 
         return motion(speed, 0);
     }
     const BodySettings settings = world_body_settings(scene->world, node->body);
-    if (!settings.dynamic || !settings.affected_by_gravity) {
-        return motion(speed, 0);
-    }
-    // The solver speeds a body up before each substep's move, so it runs half a substep ahead.
-    return motion(speed + pull / (2 * SOLVER_SUBSTEPS), pull);
+    return motion(speed, settings.dynamic && settings.affected_by_gravity ? pull : 0);
 }
 
 static Forecast forecast_free_motion(const Scene *scene, const Node *node, NumberField field) {

@@ -173,7 +173,9 @@ static void drive_body(Scene *scene, const Player *player, const Node *node, flo
     const DriveState before = {world_body_state(scene->world, node->body).velocity};
     const DriveState after =
         drive_step(&player->drive, before, &player->input, seconds * scene->physics_speed);
-    if (after.velocity.x != before.velocity.x || after.velocity.y != before.velocity.y) {
+    // Even an unchanged velocity is assigned: that is how the world knows to lean, not bounce.
+    if (after.velocity.x != 0 || after.velocity.y != 0 || before.velocity.x != 0 ||
+        before.velocity.y != 0) {
         Error error;
         REQUIRE(world_set_velocity(scene->world, node->body, after.velocity, &error) == STATUS_OK);
     }
