@@ -105,6 +105,7 @@ bool roster_settle(World *world, uint32_t idle_pieces) {
             roster->active_is_untidy = true;
         }
     }
+    roster_tidy(world); // A body that wakes before the next step needs its room back.
     return rebuild_tree(world);
 }
 
