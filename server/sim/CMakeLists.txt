@@ -1,0 +1,1 @@
+add_module(sim USES base math motion node physics)
