@@ -1,0 +1,1 @@
+add_module(juggler-server PROGRAM USES host match base)
