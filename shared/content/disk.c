@@ -73,8 +73,9 @@ int disk_list(const char *path, bool (*visit)(void *context, const char *name), 
     const int count = uv_fs_scandir(NULL, &request, path, 0, NULL);
     uv_dirent_t entry;
     bool goes_on = count > 0;
-    while (goes_on && uv_fs_scandir_next(&request, &entry) == 0) {
-        goes_on = visit(context, entry.name);
+    // To the end, because libuv 1.44 leaks the last entry of a listing that stops on it.
+    while (count > 0 && uv_fs_scandir_next(&request, &entry) == 0) {
+        goes_on = goes_on && visit(context, entry.name);
     }
     uv_fs_req_cleanup(&request);
     return count < 0 ? count : 0;
