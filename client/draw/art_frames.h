@@ -1,0 +1,24 @@
+// The inside of an Art, for the rest of client/draw.
+#pragma once
+
+#include "client/draw/art.h"
+#include "client/draw/atlas.h"
+
+typedef struct {
+    char name[TEXTURE_NAME_BYTES];
+    const char *undrawn; // As in CatalogTexture.
+} ArtLabel;
+
+struct Art {
+    float density;
+    uint32_t count;
+    ArtLabel *labels; // Sorted by name.
+    Frame *frames;    // One for each label, and then the marker for what is missing.
+    Atlas atlas;
+};
+
+const Frame *art_find(const Art *art, const char *name); // NULL if there is none.
+
+static inline const Frame *art_marker(const Art *art) {
+    return &art->frames[art->count];
+}

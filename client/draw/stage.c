@@ -1,0 +1,191 @@
+#include "client/draw/stage.h"
+
+#include <SDL_image.h>
+
+#include "client/draw/draw_list.h"
+#include "client/draw/layers.h"
+#include "client/draw/particles.h"
+#include "client/draw/sprite.h"
+#include "client/draw/text.h"
+
+struct Stage {
+    Layout layout;
+    DrawList list;
+    Layers layers;
+    Particles particles;
+    Typesetter typesetter;
+    Canvas canvas;
+};
+
+Status stage_create(const StageOptions *options, Stage **out, Error *error) {
+    REQUIRE(options && options->renderer && out && error);
+    *out = NULL;
+    if (options->width == 0 || options->height == 0) {
+        return error_set(error, STATUS_INVALID, "a game's size cannot be %u x %u", options->width,
+                         options->height);
+    }
+    Stage *stage = calloc(1, sizeof *stage);
+    const Status status =
+        stage && layers_prepare(&stage->layers) && text_prepare(&stage->typesetter)
+            ? canvas_prepare(&stage->canvas, options, error)
+            : error_set(error, STATUS_NO_MEMORY, "no memory to draw");
+    if (status != STATUS_OK) {
+        stage_destroy(stage);
+        return status;
+    }
+    *out = stage;
+    return STATUS_OK;
+}
+
+void stage_destroy(Stage *stage) {
+    if (stage) {
+        layout_free(&stage->layout);
+        draw_list_free(&stage->list);
+        layers_free(&stage->layers);
+        particles_free(&stage->particles);
+        text_free(&stage->typesetter);
+        canvas_free(&stage->canvas);
+        free(stage);
+    }
+}
+
+Status stage_set_art(Stage *stage, Art *art, Error *error) {
+    return canvas_set_art(&stage->canvas, art, error);
+}
+
+Status stage_set_texture_names(Stage *stage, const char *const *names, uint32_t count,
+                               Error *error) {
+    return canvas_set_names(&stage->canvas, names, count, error);
+}
+
+// The largest rectangle of the game's shape, in the middle of the output.
+static SDL_Rect viewport_of(const StageOptions *options) {
+    int width = 1, height = 1;
+    SDL_GetRendererOutputSize(options->renderer, &width, &height);
+    const double scale = fmin((double)width / options->width, (double)height / options->height);
+    const int used_width = (int)fmax(1, round(options->width * scale));
+    const int used_height = (int)fmax(1, round(options->height * scale));
+    return (SDL_Rect){(width - used_width) / 2, (height - used_height) / 2, used_width,
+                      used_height};
+}
+
+static Transform view_of(const StageOptions *options, SDL_Rect viewport) {
+    return (Transform){{(float)viewport.w / (float)options->width, 0},
+                       {0, -(float)viewport.h / (float)options->height},
+                       {0, (float)viewport.h}};
+}
+
+float stage_density(const Stage *stage) {
+    const StageOptions *options = &stage->canvas.options;
+    return view_of(options, viewport_of(options)).x_axis.x;
+}
+
+Vec2 stage_point_at(const Stage *stage, Vec2 pixel) {
+    const SDL_Rect viewport = viewport_of(&stage->canvas.options);
+    Transform from_pixels;
+    transform_invert(view_of(&stage->canvas.options, viewport), &from_pixels);
+    return transform_point(from_pixels,
+                           (Vec2){pixel.x - (float)viewport.x, pixel.y - (float)viewport.y});
+}
+
+static void list_nodes(Stage *stage) {
+    for (uint32_t i = 0; i < stage->layout.placed.count; i++) {
+        const Placed *placed = &stage->layout.placed.items[i];
+        Blob *const *declared = placed->node->appearance.declared;
+        if (!placed->hidden && placed->alpha > 0 &&
+            (sprite_is_present(placed->node) || declared[DECLARED_PARALLAX] ||
+             declared[DECLARED_TEXT])) {
+            draw_list_add(&stage->list,
+                          (DrawItem){draw_list_key(placed->space, placed->z, i), ITEM_NODE, i});
+        }
+    }
+}
+
+static void draw_node(Stage *stage, const Placed *placed, const Picture *picture) {
+    Blob *const *declared = placed->node->appearance.declared;
+    if (declared[DECLARED_PARALLAX]) {
+        layers_draw(&stage->layers, &stage->canvas, placed, picture);
+    }
+    if (sprite_is_present(placed->node)) {
+        sprite_draw(&stage->canvas, placed);
+    }
+    if (declared[DECLARED_TEXT]) {
+        text_draw(&stage->typesetter, &stage->canvas, placed);
+    }
+}
+
+static void draw_picture(Stage *stage, const Picture *picture) {
+    Canvas *canvas = &stage->canvas;
+    if (!layout_place(&stage->layout, picture)) {
+        canvas_warn(canvas, "there is not enough memory to draw the scene");
+        return;
+    }
+    stage->list.items.count = 0;
+    list_nodes(stage);
+    if (picture->tick_rate > 0) { // An empty picture may have none.
+        particles_advance(&stage->particles, canvas, &stage->layout, picture, &stage->list);
+    }
+    draw_list_sort(&stage->list);
+    for (uint32_t i = 0; i < stage->list.items.count; i++) {
+        const DrawItem item = stage->list.items.items[i];
+        if (item.kind == ITEM_NODE) {
+            draw_node(stage, &stage->layout.placed.items[item.index], picture);
+        } else {
+            particles_draw(&stage->particles, canvas, item.index);
+        }
+    }
+}
+
+static void draw_into(Stage *stage, const Picture *picture, SDL_Rect viewport) {
+    Canvas *canvas = &stage->canvas;
+    SDL_Renderer *renderer = canvas->options.renderer;
+    SDL_SetRenderDrawColor(renderer, 0, 0, 0, 255);
+    SDL_RenderClear(renderer);
+    SDL_RenderSetViewport(renderer, &viewport);
+    canvas->views[SPACE_SCENE] = canvas->views[SPACE_SCREEN] = view_of(&canvas->options, viewport);
+    batch_begin(&canvas->batch, (Vec2){(float)viewport.w, (float)viewport.h},
+                &canvas->art->atlas.pages[0]);
+    draw_picture(stage, picture);
+    batch_flush(&canvas->batch);
+    SDL_RenderSetViewport(renderer, NULL);
+}
+
+void stage_draw(Stage *stage, const Picture *picture) {
+    draw_into(stage, picture, viewport_of(&stage->canvas.options));
+}
+
+Status stage_save_png(Stage *stage, const Picture *picture, const char *path, Error *error) {
+    const StageOptions *options = &stage->canvas.options;
+    SDL_Renderer *renderer = options->renderer;
+    const SDL_Rect whole = {0, 0, (int)options->width, (int)options->height};
+    SDL_Texture *before = SDL_GetRenderTarget(renderer);
+    SDL_Surface *shot =
+        SDL_CreateRGBSurfaceWithFormat(0, whole.w, whole.h, 24, SDL_PIXELFORMAT_RGB24);
+    SDL_Texture *target = SDL_CreateTexture(renderer, SDL_PIXELFORMAT_ARGB8888,
+                                            SDL_TEXTUREACCESS_TARGET, whole.w, whole.h);
+    bool saved = shot && target && SDL_SetRenderTarget(renderer, target) == 0;
+    if (saved) {
+        draw_into(stage, picture, whole);
+        saved = SDL_RenderReadPixels(renderer, &whole, SDL_PIXELFORMAT_RGB24, shot->pixels,
+                                     shot->pitch) == 0 &&
+                IMG_SavePNG(shot, path) == 0;
+    }
+    const Status status = saved ? STATUS_OK
+                                : error_set(error, STATUS_SYSTEM,
+                                            "%s: cannot save the screenshot (%s); check that its "
+                                            "folder exists and can be written to",
+                                            path, SDL_GetError());
+    SDL_SetRenderTarget(renderer, before);
+    if (target) {
+        SDL_DestroyTexture(target);
+    }
+    SDL_FreeSurface(shot);
+    return status;
+}
+
+StageStats stage_stats(const Stage *stage) {
+    return (StageStats){.nodes = stage->layout.placed.count,
+                        .particles = stage->particles.alive,
+                        .quads = stage->canvas.batch.quads,
+                        .draw_calls = stage->canvas.batch.draw_calls};
+}

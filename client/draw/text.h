@@ -1,0 +1,17 @@
+// Sets and draws a node's text. Upright text at its own size lands on whole pixels.
+#pragma once
+
+#include "client/draw/glyphs.h"
+#include "client/draw/layout.h"
+
+typedef struct {
+    Glyphs *glyphs;
+    Memo styles; // What declarations decode to, by their hashes.
+} Typesetter;
+
+// `setter` is all zero at first, and must be freed also when this is false, for want of memory.
+MUST_USE bool text_prepare(Typesetter *setter);
+void text_free(Typesetter *setter);
+
+// For a node with a DECLARED_TEXT.
+void text_draw(Typesetter *setter, Canvas *canvas, const Placed *placed);
