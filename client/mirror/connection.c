@@ -8,7 +8,7 @@
 
 #include "client/mirror/briefing.h"
 #include "client/mirror/input_sender.h"
-#include "client/mirror/playback.h"
+#include "client/mirror/playout.h"
 #include "protocol/clean_text.h"
 #include "protocol/message.h"
 
@@ -26,7 +26,7 @@ struct Connection {
     Briefing briefing;
     Mirror *mirror; // NULL until the briefing is complete.
     uint32_t player_id;
-    Playback playback;
+    Playout playout;
     InputFrame controls; // As last set.
     InputSender input;
     ConnectionStats stats;
@@ -150,7 +150,7 @@ static void receive_briefing(Connection *connection, MessageKind kind, Reader *r
         return;
     }
     const GameInfo *game = &connection->briefing.welcome.game;
-    connection->playback = playback_make(game->tick_rate, game->ticks_per_snapshot);
+    connection->playout = playout_make(game->tick_rate, game->ticks_per_snapshot);
     connection->mirror = mirror_create(game->tick_rate);
     connection->state = CONNECTION_LOADING;
     if (!connection->mirror) {
@@ -161,7 +161,7 @@ static void receive_briefing(Connection *connection, MessageKind kind, Reader *r
 // The seat and the first snapshot travel on different channels, so either may come first.
 static void start_if_entered(Connection *connection, double now) {
     if (connection->state == CONNECTION_ENTERING && connection->player_id &&
-        connection->playback.newest_tick) {
+        connection->playout.newest_tick) {
         connection->state = CONNECTION_PLAYING;
         connection->input = input_sender_make(connection->briefing.welcome.game.tick_rate,
                                               CONNECTION_SENDS_PER_SECOND, now);
@@ -214,7 +214,7 @@ static void receive_snapshot(Connection *connection, const TransportEvent *event
         return;
     }
     connection->last_progress = now;
-    playback_note(&connection->playback, receipt.tick, now);
+    playout_note(&connection->playout, receipt.tick, now);
     if (receipt.completes_tick) {
         connection->stats.snapshots++;
         if (receipt.tick > connection->stats.snapshot_tick) {
@@ -305,10 +305,10 @@ void connection_advance(Connection *connection, double now) {
     if (now >= silence_deadline(connection)) {
         lose(connection, DISCONNECT_TIMED_OUT, 0);
     }
-    playback_advance(&connection->playback, now);
+    playout_advance(&connection->playout, now);
     if (connection->state == CONNECTION_PLAYING) {
         connection->stats.frames++;
-        connection->stats.frames_extrapolated += playback_is_extrapolating(&connection->playback);
+        connection->stats.frames_extrapolated += playout_is_extrapolating(&connection->playout);
         if (input_sender_advance(&connection->input, now)) {
             send_input(connection);
         }
@@ -371,13 +371,13 @@ uint32_t connection_player_id(const Connection *connection) {
 }
 
 double connection_tick(const Connection *connection) {
-    return playback_tick(&connection->playback);
+    return playout_tick(&connection->playout);
 }
 
 ConnectionStats connection_stats(const Connection *connection) {
     ConnectionStats stats = connection->stats;
-    stats.delay_seconds = playback_delay_seconds(&connection->playback);
-    stats.input_seconds = connection->input.frames_in_flight * connection->playback.tick_seconds;
+    stats.delay_seconds = playout_delay_seconds(&connection->playout);
+    stats.input_seconds = connection->input.frames_in_flight * connection->playout.tick_seconds;
     stats.round_trip_seconds =
         transport_peer_info(connection->transport, connection->peer).round_trip_seconds;
     return stats;

@@ -1,4 +1,4 @@
-#include "client/mirror/playback.h"
+#include "client/mirror/playout.h"
 
 #include <math.h>
 
@@ -9,7 +9,7 @@ enum { RATE = 60, STEP = 2, FLIGHTS = 128 };
 
 // A server at 60 ticks and 30 snapshots a second, a path, and a client that draws frames.
 typedef struct {
-    Playback playback;
+    Playout playout;
     Random random;
     double now;
     double server_start; // Moves later when the server drops time.
@@ -30,7 +30,7 @@ typedef struct {
 } Viewing;
 
 static Path make_path(double jitter, double loss) {
-    return (Path){.playback = playback_make(RATE, STEP),
+    return (Path){.playout = playout_make(RATE, STEP),
                   .random = {5},
                   .now = 1000,
                   .server_start = 1000,
@@ -52,25 +52,25 @@ static void draw_frame(Path *path, double seconds) {
     for (uint32_t i = 1; i <= FLIGHTS; i++) {
         const uint32_t index = (path->sent_tick / STEP + i) % FLIGHTS;
         if (path->flights[index].tick && path->flights[index].arrival <= path->now) {
-            playback_note(&path->playback, path->flights[index].tick, path->now);
+            playout_note(&path->playout, path->flights[index].tick, path->now);
             path->flights[index].tick = 0;
         }
     }
-    const double before = playback_tick(&path->playback);
-    playback_advance(&path->playback, path->now);
-    assert_true(playback_tick(&path->playback) >= before);
+    const double before = playout_tick(&path->playout);
+    playout_advance(&path->playout, path->now);
+    assert_true(playout_tick(&path->playout) >= before);
 }
 
 static Viewing watch(Path *path, double seconds, double frame_rate) {
     Viewing viewing = {.slowest = INFINITY};
     const int frames = (int)(seconds * frame_rate);
     for (int i = 0; i < frames; i++) {
-        const double before = playback_tick(&path->playback);
+        const double before = playout_tick(&path->playout);
         draw_frame(path, 1 / frame_rate);
-        const double tick = playback_tick(&path->playback);
+        const double tick = playout_tick(&path->playout);
         viewing.slowest = fmin(viewing.slowest, (tick - before) / RATE * frame_rate);
         viewing.fastest = fmax(viewing.fastest, (tick - before) / RATE * frame_rate);
-        viewing.extrapolated += (double)playback_is_extrapolating(&path->playback) / frames;
+        viewing.extrapolated += (double)playout_is_extrapolating(&path->playout) / frames;
         viewing.mean_age += (path->now - path->server_start - tick / RATE - 0.075) / frames;
     }
     return viewing;
@@ -103,7 +103,7 @@ static void delay_follows_jitter_and_loss_up_and_down(void **state) {
     path.jitter = path.loss = 0;
     watch(&path, 7, 60);
     assert_true(watch(&path, 1, 60).mean_age < 0.06);
-    assert_near(playback_delay_seconds(&path.playback), 0.04, 0.01);
+    assert_near(playout_delay_seconds(&path.playout), 0.04, 0.01);
 }
 
 static void client_freeze_costs_nothing_afterwards(void **state) {
@@ -139,8 +139,8 @@ static void silence_stops_the_clock_just_past_the_newest_snapshot(void **state) 
     watch(&path, 2, 60);
     path.loss = 1;
     watch(&path, 2, 60);
-    assert_near(playback_tick(&path.playback),
-                path.playback.newest_tick + PLAYBACK_EXTRAPOLATION_MS / 1000.0 * RATE, 1e-6);
+    assert_near(playout_tick(&path.playout),
+                path.playout.newest_tick + PLAYOUT_EXTRAPOLATION_MS / 1000.0 * RATE, 1e-6);
 
     path.loss = 0;
     watch(&path, 0.25, 60);

@@ -1,0 +1,108 @@
+#include "client/mirror/playout.h"
+
+#include <math.h>
+
+#include "shared/base/error.h"
+
+enum {
+    OUTLIERS = 2, // The worst waits are left to extrapolation: a freeze is no reason for delay.
+    RECENT = 8,   // Arrivals that show what the link can do at present.
+};
+
+static const double MARGIN_SECONDS = 0.004;
+
+// An error is worked off in about a second while it is small, so that the change of speed is too
+// slight to see. The effort doubles at the knee, and goes on rising to its limit.
+static const double SLEW_SECONDS = 1;
+static const double SLEW_KNEE_SECONDS = 0.025;
+static const double SLEW_MAX = 0.5;
+
+Playout playout_make(uint32_t tick_rate, uint32_t ticks_per_snapshot) {
+    return (Playout){.tick_seconds = 1.0 / tick_rate,
+                     .snapshot_seconds = (double)ticks_per_snapshot / tick_rate};
+}
+
+static double newest_seconds(const Playout *playout) {
+    return playout->newest_tick * playout->tick_seconds;
+}
+
+static double choose_lag(const Playout *playout) {
+    const uint64_t total = playout->need_count;
+    REQUIRE(total > 0);
+    const uint32_t count = total < PLAYOUT_HISTORY ? (uint32_t)total : PLAYOUT_HISTORY;
+    double worst[OUTLIERS + 1]; // The worst first.
+    for (int rank = 0; rank <= OUTLIERS; rank++) {
+        worst[rank] = -(double)INFINITY;
+    }
+    double best_recent = (double)INFINITY;
+    for (uint32_t age = 0; age < count; age++) {
+        const double need = playout->needs[(total - 1 - age) % PLAYOUT_HISTORY];
+        best_recent = age < RECENT && need < best_recent ? need : best_recent;
+        int rank = OUTLIERS;
+        if (need > worst[rank]) {
+            for (; rank > 0 && need > worst[rank - 1]; rank--) {
+                worst[rank] = worst[rank - 1];
+            }
+            worst[rank] = need;
+        }
+    }
+    const double usual_worst = worst[count > OUTLIERS ? OUTLIERS : count - 1];
+    return fmin(usual_worst, best_recent + PLAYOUT_JITTER_MS / 1000.0) + MARGIN_SECONDS;
+}
+
+void playout_note(Playout *playout, uint32_t tick, double now) {
+    if (tick <= playout->newest_tick) {
+        return;
+    }
+    const bool is_first = playout->newest_tick == 0;
+    const double seconds = tick * playout->tick_seconds;
+    if (is_first) {
+        playout->position = seconds;
+        playout->now = now;
+    }
+    // The clock had to stay behind the snapshot before this one until now. That one figure covers
+    // the interval, jitter and loss. Snapshots that come together ended a single wait.
+    if (is_first || now > playout->last_arrival) {
+        const double before =
+            is_first ? seconds - playout->snapshot_seconds : newest_seconds(playout);
+        playout->needs[playout->need_count++ % PLAYOUT_HISTORY] = now - before;
+        playout->wanted_lag = choose_lag(playout);
+    }
+    playout->newest_tick = tick;
+    playout->last_arrival = now;
+    playout->arrival_lag = now - seconds;
+}
+
+// How much of `behind` to make up over `elapsed`.
+static double correction(double behind, double elapsed) {
+    if (behind > PLAYOUT_JUMP_MS / 1000.0) {
+        return behind;
+    }
+    const double size = fabs(behind);
+    const double rate = fmin(size / SLEW_SECONDS * (1 + size / SLEW_KNEE_SECONDS), SLEW_MAX);
+    return copysign(fmin(rate * elapsed, size), behind);
+}
+
+void playout_advance(Playout *playout, double now) {
+    if (playout->newest_tick == 0 || now <= playout->now) {
+        return;
+    }
+    const double elapsed = now - playout->now;
+    const double coasted = playout->position + elapsed;
+    const double behind = now - playout->wanted_lag - coasted;
+    const double furthest = newest_seconds(playout) + PLAYOUT_EXTRAPOLATION_MS / 1000.0;
+    playout->position = fmin(coasted + correction(behind, elapsed), furthest);
+    playout->now = now;
+}
+
+double playout_tick(const Playout *playout) {
+    return playout->newest_tick ? playout->position / playout->tick_seconds : 0;
+}
+
+bool playout_is_extrapolating(const Playout *playout) {
+    return playout->position > newest_seconds(playout);
+}
+
+double playout_delay_seconds(const Playout *playout) {
+    return fmax(playout->now - playout->position - playout->arrival_lag, 0);
+}
