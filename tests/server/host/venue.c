@@ -1,0 +1,179 @@
+#include "tests/server/host/venue.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "tests/support/testing.h"
+
+static const char TALLY[] =
+    "game.max_players = 3\n"
+    "game.inputs = { move = { stick = 'left' }, crash = { button = { 'c' } },\n"
+    "  finish = { button = { 'f' } }, fire = { button = { 'space' } } }\n"
+    "local function crash(player) return player.data.missing.field end\n"
+    "function game.join(player)\n"
+    "  print('join <' .. player.name .. '>')\n"
+    "  player.data.node = scene:add { width = 10, height = 10 }\n"
+    "end\n"
+    "function game.leave(player) print('leave <' .. player.name .. '>') player.data.node:remove() "
+    "end\n"
+    "function game.bot() end\n"
+    "function game.update()\n"
+    "  for _, player in ipairs(match:players()) do\n"
+    "    player.data.node.x = player.data.node.x + player.input.move.x\n"
+    "    if player:pressed('fire') then print('fire <' .. player.name .. '>') end\n"
+    "    if player:pressed('crash') then crash(player) end\n"
+    "    if player:pressed('finish') then match:finish() end\n"
+    "  end\n"
+    "end\n";
+
+static void load_games(Venue *venue) {
+    venue->folder = scratch_create();
+    scratch_write(&venue->folder, "tally/game.lua", TALLY);
+    scratch_write(&venue->folder, "stillborn/game.lua", "function game.start() error('no') end\n");
+    const ScratchPath tally = scratch_path(&venue->folder, "tally");
+    const ScratchPath stillborn = scratch_path(&venue->folder, "stillborn");
+    const char *folders[] = {tally.text, stillborn.text, "games/arena", "games/spaceship"};
+    for (size_t i = 0; i < COUNT_OF(folders); i++) {
+        Error error;
+        assert_ok(game_load(folders[i], &venue->games[i], &error), &error);
+    }
+}
+
+Venue *venue_open(void **state, VenueOptions options) {
+    Venue *venue = *state = calloc(1, sizeof *venue);
+    assert_that(venue && options.workers <= VENUE_WORKERS_MAX);
+    venue->now = 86400.004; // Off the grid of ticks.
+    venue->network = network_create(1);
+    venue->log = (Log){.file = open_memstream(&venue->log_text, &venue->log_size),
+                       .program = "server",
+                       .lowest = LOG_INFO};
+    load_games(venue);
+
+    DirectoryOptions directory = directory_default_options();
+    directory.games = (const Game *const *)venue->games;
+    directory.game_count = COUNT_OF(venue->games);
+    directory.worker_count = venue->worker_count = options.workers ? options.workers : 1;
+    directory.max_matches = options.max_matches ? options.max_matches : directory.max_matches;
+    if (options.max_people_per_worker) {
+        directory.max_people_per_worker = options.max_people_per_worker;
+    }
+    Error error;
+    assert_ok(directory_create(&directory, &venue->directory, &error), &error);
+    for (uint32_t i = 0; i < venue->worker_count; i++) {
+        venue->transports[i] =
+            network_listen(venue->network, (Address){ADDRESS_LOOPBACK, DEFAULT_PORT + i});
+        const LobbyOptions lobby = {.transport = venue->transports[i],
+                                    .directory = venue->directory,
+                                    .log = &venue->log,
+                                    .worker = i,
+                                    .bots = options.bots};
+        assert_ok(lobby_create(&lobby, &venue->lobbies[i], &error), &error);
+    }
+    return venue;
+}
+
+int venue_tear_down(void **state) {
+    Venue *venue = *state;
+    for (uint32_t i = 0; i < venue->visitor_count; i++) {
+        connection_destroy(venue->visitors[i].connection);
+    }
+    for (uint32_t i = 0; i < venue->worker_count; i++) {
+        lobby_destroy(venue->lobbies[i]);
+    }
+    directory_destroy(venue->directory);
+    for (size_t i = 0; i < COUNT_OF(venue->games); i++) {
+        game_destroy(venue->games[i]);
+    }
+    network_destroy(venue->network);
+    scratch_destroy(&venue->folder);
+    fclose(venue->log.file);
+    free(venue->log_text);
+    free(venue);
+    return 0;
+}
+
+Visitor *venue_visit(Venue *venue, ConnectionOptions options) {
+    assert_that(venue->visitor_count < VENUE_VISITORS_MAX);
+    Visitor *visitor = &venue->visitors[venue->visitor_count++];
+    options.transport = visitor->transport = network_client(venue->network);
+    options.server = options.server.port ? options.server : VENUE_ADDRESS;
+    Error error;
+    assert_ok(connection_create(&options, venue->now, &visitor->connection, &error), &error);
+    return visitor;
+}
+
+Visitor *venue_join(Venue *venue, ConnectionOptions options) {
+    Visitor *visitor = venue_visit(venue, options);
+    const double deadline = venue->now + 5;
+    while (connection_state(visitor->connection) < CONNECTION_PLAYING) {
+        venue_step(venue);
+        assert_true(venue->now < deadline);
+    }
+    return visitor;
+}
+
+void venue_leave(Venue *venue, Visitor *visitor) {
+    connection_destroy(visitor->connection);
+    visitor->connection = NULL;
+    transport_flush(visitor->transport, venue->now);
+}
+
+static void step_worker(Lobby *lobby, Transport *transport, double now) {
+    if (lobby && lobby_counters(lobby)->running_matches > 0 && now < lobby_next_deadline(lobby)) {
+        return; // As a real worker sleeps from tick to tick.
+    }
+    transport_receive(transport, now);
+    if (lobby) {
+        for (TransportEvent event; transport_next(transport, &event);) {
+            lobby_handle(lobby, &event, now);
+        }
+        lobby_advance(lobby, now);
+    }
+    transport_flush(transport, now);
+}
+
+static void step_visitor(Visitor *visitor, double now) {
+    transport_receive(visitor->transport, now);
+    for (TransportEvent event; transport_next(visitor->transport, &event);) {
+        connection_handle(event.context, &event, now);
+    }
+    if (visitor->connection) {
+        if (!visitor->never_ready) {
+            connection_ready(visitor->connection, now);
+        }
+        connection_advance(visitor->connection, now);
+    }
+    transport_flush(visitor->transport, now);
+}
+
+void venue_step(Venue *venue) {
+    venue->now += 1.0 / VENUE_STEPS_PER_SECOND;
+    for (uint32_t i = 0; i < venue->worker_count && !venue->server_frozen; i++) {
+        step_worker(venue->lobbies[i], venue->transports[i], venue->now);
+    }
+    for (uint32_t i = 0; i < venue->visitor_count; i++) {
+        if (!venue->visitors[i].frozen) {
+            step_visitor(&venue->visitors[i], venue->now);
+        }
+    }
+}
+
+void venue_run(Venue *venue, double seconds) {
+    for (int step = 0; step < seconds * VENUE_STEPS_PER_SECOND; step++) {
+        venue_step(venue);
+    }
+}
+
+void venue_tap(Visitor *visitor, uint32_t buttons) {
+    connection_set_input(visitor->connection, &(InputFrame){.buttons = buttons});
+    connection_set_input(visitor->connection, &(InputFrame){0});
+}
+
+uint32_t venue_count_in_log(Venue *venue, const char *text) {
+    fflush(venue->log.file);
+    uint32_t count = 0;
+    for (const char *at = strstr(venue->log_text, text); at; at = strstr(at + 1, text)) {
+        count++;
+    }
+    return count;
+}
