@@ -2,8 +2,7 @@
 #include "server/sim/state.h"
 
 // The same bodies tend to move on every tick, which saves looking each one up.
-static Node *mover_at(Scene *scene, uint32_t index, NodeId id) {
-    Node **guess = &scene->movers.items[index];
+static Node *find_mover(const Scene *scene, Node **guess, NodeId id) {
     if (!*guess || (*guess)->id != id) {
         *guess = state_node(scene, id);
     }
@@ -24,10 +23,13 @@ static Status apply_moves(Scene *scene, const StepReport *report, Error *error) 
         return error_set(error, STATUS_NO_MEMORY, "no memory to move the nodes");
     }
     uint32_t carried = 0;
-    for (uint32_t i = 0; i < report->move_count; i++) {
-        Node *node = mover_at(scene, i, report->moves[i].owner);
-        if (node->parent == scene->root) {
-            copy_move(scene, node, &report->moves[i]);
+    const Node *root = scene->root;
+    Node **guess = scene->movers.items;
+    const BodyMove *move = report->moves;
+    for (uint32_t left = report->move_count; left > 0; left--, move++, guess++) {
+        Node *node = find_mover(scene, guess, move->owner);
+        if (node->parent == root) {
+            copy_move(scene, node, move);
         } else {
             body_pull_node(scene, node);
         }

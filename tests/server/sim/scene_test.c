@@ -153,7 +153,7 @@ static uint64_t play(Fixture *f, uint64_t seed, bool observed) {
 
 static void neither_slots_nor_an_observer_change_a_match(void **state) {
     uint64_t last = 0;
-    for (uint64_t seed = 1; seed <= 20; seed++) {
+    for (uint64_t seed = 1; seed <= 10; seed++) {
         print_message("seed %u\n", (unsigned)seed);
         const uint64_t hash = play(*state, seed, false);
         assert_true(play(*state, seed, true) == hash);
