@@ -3,6 +3,7 @@
 
 local hud = require "hud"
 
+local ACCELERATION = 2000 -- Quick to answer, yet a bump carries.
 local LEAN = 0.22 -- Radians.
 
 local SEATS = {
@@ -64,7 +65,9 @@ function ships.add(player)
   ship:add { text = hud.short_name(player), font_size = 15, bold = true, y = -47 }
   ship.data.hull, ship.data.lean = hull, 0
 
-  player:drive(ship, { kind = "top_down", input = "move", speed = ships.SPEED })
+  player:drive(ship, {
+    kind = "top_down", input = "move", speed = ships.SPEED, acceleration = ACCELERATION,
+  })
   player.data.seat, player.data.color, player.data.ship = seat, color, ship
   state.seats_taken[seat] = true
 end
