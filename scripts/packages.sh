@@ -5,7 +5,7 @@
 BUILD_PACKAGES=(gcc libc6-dev cmake ninja-build pkg-config libenet-dev libuv1-dev libmsgpack-dev
     liblua5.4-dev libsodium-dev libjansson-dev libexpat1-dev libstb-dev
     libsdl2-dev libsdl2-image-dev libsdl2-ttf-dev fonts-dejavu-core)
-TEST_PACKAGES=(libcmocka-dev)
+TEST_PACKAGES=(libcmocka-dev xvfb xdotool)
 LINT_PACKAGES=(git clang-format clang-tidy lua-check shellcheck)
 BENCH_PACKAGES=()
 

@@ -1,0 +1,112 @@
+#include "client/program/art_loader.h"
+
+#include <math.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+
+#define DENSITY_TOLERANCE 0.08F
+#define SETTLE_SECONDS 0.25 // So that dragging a window's corner loads once, at the end.
+
+typedef struct {
+    const Folder *folder;
+    float density;
+    // The thread's, until it sets `done`.
+    Art *art;
+    Status status;
+    Error error;
+    atomic_bool done;
+} Job;
+
+struct ArtLoader {
+    Stage *stage;
+    const Log *log;
+    Job job;            // The present one, or the last.
+    SDL_Thread *thread; // NULL between jobs.
+    bool has_loaded;
+    bool must_load;
+    float wanted_density;
+    double wanted_since;
+};
+
+static int run_job(void *context) {
+    Job *job = context;
+    job->status = art_load(job->folder, job->density, &job->art, &job->error);
+    atomic_store(&job->done, true);
+    return 0;
+}
+
+static Status start_job(ArtLoader *loader, Error *error) {
+    loader->must_load = false;
+    loader->job.density = loader->wanted_density;
+    atomic_store(&loader->job.done, false);
+    loader->thread = SDL_CreateThread(run_job, "art", &loader->job);
+    if (!loader->thread) {
+        return error_set(error, STATUS_SYSTEM, "cannot start to load the art: %s", SDL_GetError());
+    }
+    return STATUS_OK;
+}
+
+static Status finish_job(ArtLoader *loader, Error *error) {
+    SDL_WaitThread(loader->thread, NULL);
+    loader->thread = NULL;
+    if (loader->job.status != STATUS_OK) {
+        *error = loader->job.error;
+        return loader->job.status;
+    }
+    const Status status = stage_set_art(loader->stage, loader->job.art, error);
+    loader->has_loaded |= status == STATUS_OK;
+    return status;
+}
+
+static bool is_outdated(const ArtLoader *loader, double now) {
+    const float difference = fabsf(loader->wanted_density - loader->job.density);
+    return difference > DENSITY_TOLERANCE * loader->job.density &&
+           now - loader->wanted_since >= SETTLE_SECONDS;
+}
+
+ArtLoader *art_loader_create(const Folder *folder, Stage *stage, const Log *log) {
+    ArtLoader *loader = calloc(1, sizeof *loader);
+    if (loader) {
+        loader->stage = stage;
+        loader->log = log;
+        loader->job.folder = folder;
+        loader->must_load = true;
+    }
+    return loader;
+}
+
+void art_loader_destroy(ArtLoader *loader) {
+    if (loader && loader->thread) {
+        SDL_WaitThread(loader->thread, NULL);
+        art_destroy(loader->job.art);
+    }
+    free(loader);
+}
+
+Status art_loader_update(ArtLoader *loader, float density, double now, Error *error) {
+    if (density != loader->wanted_density) {
+        loader->wanted_density = density;
+        loader->wanted_since = now;
+    }
+    Status status = STATUS_OK;
+    if (loader->thread) {
+        if (atomic_load(&loader->job.done)) {
+            status = finish_job(loader, error);
+        }
+    } else if (loader->must_load || is_outdated(loader, now)) {
+        status = start_job(loader, error);
+    }
+    if (status != STATUS_OK && loader->has_loaded) {
+        log_write(loader->log, LOG_WARNING, "%s", error->message);
+        return STATUS_OK;
+    }
+    return status;
+}
+
+void art_loader_reload(ArtLoader *loader) {
+    loader->must_load = true;
+}
+
+bool art_loader_has_loaded(const ArtLoader *loader) {
+    return loader->has_loaded;
+}

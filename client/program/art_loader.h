@@ -1,0 +1,23 @@
+// Keeps a stage supplied with art that is sharp at the window's size. Files are decoded on another
+// thread, so the connection is served and frames are drawn meanwhile.
+#pragma once
+
+#include <stdbool.h>
+
+#include "client/draw/stage.h"
+#include "shared/base/error.h"
+#include "shared/base/log.h"
+#include "shared/content/folder.h"
+
+typedef struct ArtLoader ArtLoader;
+
+// All three must outlive the loader. NULL when memory runs out.
+ArtLoader *art_loader_create(const Folder *folder, Stage *stage, const Log *log);
+void art_loader_destroy(ArtLoader *loader); // Waits for a load that is under way. Accepts NULL.
+
+// Call it on each frame, with the pixels to a point that are wanted. Only the first load can fail:
+// a later one logs a warning and leaves the art as it is.
+MUST_USE Status art_loader_update(ArtLoader *loader, float density, double now, Error *error);
+
+void art_loader_reload(ArtLoader *loader); // For when the renderer has lost its textures.
+bool art_loader_has_loaded(const ArtLoader *loader);

@@ -1,0 +1,142 @@
+#include "client/program/display.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    WINDOW_SIDE_MIN = 160,
+    COMFORTABLE_WIDTH = 1280, // A small game opens at the largest whole multiple within this size.
+    COMFORTABLE_HEIGHT = 800,
+    USUAL_REFRESH_RATE = 60,
+    // Particles move only as frames are drawn, so a run with no window still draws, but very small.
+    UNSEEN_SIDE = 32,
+};
+
+struct Display {
+    SDL_Window *window; // One of these two is NULL.
+    SDL_Surface *surface;
+    SDL_Renderer *renderer;
+};
+
+// With no screen, SDL falls back to a driver whose windows nobody can see or close.
+static bool has_fallen_back(void) {
+    const char *driver = SDL_GetCurrentVideoDriver(), *asked = SDL_GetHint(SDL_HINT_VIDEODRIVER);
+    return (!asked || !*asked) && (!strcmp(driver, "offscreen") || !strcmp(driver, "dummy"));
+}
+
+Status display_start_system(bool windowed, Error *error) {
+    if (SDL_Init(SDL_INIT_EVENTS) != 0) {
+        return error_set(error, STATUS_SYSTEM, "cannot start SDL: %s", SDL_GetError());
+    }
+    if (!windowed) {
+        return STATUS_OK;
+    }
+    if (SDL_InitSubSystem(SDL_INIT_VIDEO) != 0 || has_fallen_back()) {
+        return error_set(error, STATUS_SYSTEM,
+                         "there is no display to open a window on; run this on a desktop, or play "
+                         "without one by adding --screenshot FILE --after SECONDS");
+    }
+    // If this fails, the keyboard still works.
+    SDL_InitSubSystem(SDL_INIT_GAMECONTROLLER);
+    // Otherwise an input method may take letter keys for itself.
+    SDL_StopTextInput();
+    return STATUS_OK;
+}
+
+static double opening_scale(const GameInfo *game) {
+    const double width = game->width, height = game->height;
+    const double scale =
+        fmax(1, floor(fmin(COMFORTABLE_WIDTH / width, COMFORTABLE_HEIGHT / height)));
+    SDL_Rect screen;
+    if (SDL_GetDisplayUsableBounds(0, &screen) != 0) {
+        return scale;
+    }
+    return fmin(scale, 0.9 * fmin(screen.w / width, screen.h / height));
+}
+
+static void open_window(Display *display, const GameInfo *game) {
+    const double scale = opening_scale(game);
+    display->window =
+        SDL_CreateWindow(game->title, SDL_WINDOWPOS_CENTERED, SDL_WINDOWPOS_CENTERED,
+                         (int)lround(game->width * scale), (int)lround(game->height * scale),
+                         SDL_WINDOW_RESIZABLE | SDL_WINDOW_ALLOW_HIGHDPI);
+    if (!display->window) {
+        return;
+    }
+    SDL_SetWindowMinimumSize(display->window, WINDOW_SIDE_MIN, WINDOW_SIDE_MIN);
+    // Choosing a renderer with SDL_RENDER_DRIVER would turn batching off.
+    SDL_SetHint(SDL_HINT_RENDER_BATCHING, "1");
+    display->renderer = SDL_CreateRenderer(display->window, -1, SDL_RENDERER_PRESENTVSYNC);
+}
+
+static void open_surface(Display *display) {
+    display->surface =
+        SDL_CreateRGBSurfaceWithFormat(0, UNSEEN_SIDE, UNSEEN_SIDE, 32, SDL_PIXELFORMAT_ARGB8888);
+    if (display->surface) {
+        display->renderer = SDL_CreateSoftwareRenderer(display->surface);
+    }
+}
+
+Status display_create(const GameInfo *game, bool windowed, Display **out, Error *error) {
+    *out = NULL;
+    Display *display = calloc(1, sizeof *display);
+    if (!display) {
+        return error_set(error, STATUS_NO_MEMORY, "no memory for a window");
+    }
+    if (windowed) {
+        open_window(display, game);
+    } else {
+        open_surface(display);
+    }
+    if (!display->renderer) {
+        error_format(error, "cannot open a window to draw in: %s", SDL_GetError());
+        display_destroy(display);
+        return STATUS_SYSTEM;
+    }
+    *out = display;
+    return STATUS_OK;
+}
+
+void display_destroy(Display *display) {
+    if (!display) {
+        return;
+    }
+    if (display->renderer) {
+        SDL_DestroyRenderer(display->renderer);
+    }
+    if (display->window) {
+        SDL_DestroyWindow(display->window);
+    }
+    SDL_FreeSurface(display->surface);
+    free(display);
+}
+
+SDL_Renderer *display_renderer(const Display *display) {
+    return display->renderer;
+}
+
+bool display_is_minimised(const Display *display) {
+    return display->window && (SDL_GetWindowFlags(display->window) & SDL_WINDOW_MINIMIZED);
+}
+
+Vec2 display_mouse_pixel(const Display *display) {
+    int x, y, window_width, pixel_width;
+    if (!display->window || SDL_GetRendererOutputSize(display->renderer, &pixel_width, NULL) != 0) {
+        return (Vec2){0, 0};
+    }
+    SDL_GetMouseState(&x, &y);
+    SDL_GetWindowSize(display->window, &window_width, NULL);
+    return vec2_scale((Vec2){(float)x, (float)y}, (float)pixel_width / (float)window_width);
+}
+
+double display_frame_seconds(const Display *display) {
+    SDL_DisplayMode mode;
+    if (!display->window ||
+        SDL_GetCurrentDisplayMode(SDL_GetWindowDisplayIndex(display->window), &mode) != 0 ||
+        mode.refresh_rate <= 0) {
+        return 1.0 / USUAL_REFRESH_RATE;
+    }
+    // A little short, so that where presenting does wait, it alone sets the pace.
+    return 0.9 / mode.refresh_rate;
+}

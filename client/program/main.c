@@ -1,0 +1,20 @@
+#include <SDL.h> // On some systems, SDL has to wrap main().
+
+#include "client/program/verbs.h"
+#include "shared/base/arguments.h"
+
+int main(int argc, char **argv) {
+    static const Verb verbs[] = {
+        {"play", "Start a server for a game, and join it", verbs_play},
+        {"join", "Join a match on a server", verbs_join},
+    };
+    static const Program program = {
+        .name = "juggler",
+        .summary = "Plays any Juggler game.",
+        .examples = "juggler play spaceship --bots 3\n"
+                    "juggler join 192.168.1.20 --name Comet\n",
+        .verbs = verbs,
+        .verb_count = COUNT_OF(verbs),
+    };
+    return arguments_run_verb(&program, argc, argv);
+}

@@ -1,0 +1,35 @@
+// The flags that `play` and `join` have in common.
+#pragma once
+
+#include <stdbool.h>
+
+#include "protocol/link/impairment.h"
+#include "shared/base/arguments.h"
+
+typedef struct {
+    const char *name;       // NULL lets the server choose.
+    const char *screenshot; // NULL plays in a window.
+    double after_seconds;
+    bool after_given;
+    bool json;
+    Impairment impairment;
+} Settings;
+
+// Rows for a table of Options.
+// clang-format off
+#define SETTINGS_OPTIONS(settings)                                                              \
+    {"name", "NAME", "What the other players see you as", .text = &(settings)->name},           \
+    {"screenshot", "FILE", "Play with no window, save a PNG of the game's size, and exit",      \
+     .text = &(settings)->screenshot},                                                          \
+    {"after", "SECONDS", "How long to play before the screenshot",                              \
+     .number = &(settings)->after_seconds, .highest = 86400, .given = &(settings)->after_given}, \
+    {"json", NULL, "At the end, print what was sent and received as JSON",                      \
+     .on = &(settings)->json},                                                                  \
+    IMPAIRMENT_OPTIONS(&(settings)->impairment)
+// clang-format on
+
+Settings settings_default(void);
+
+// arguments_parse, and then the checks of `settings`, which `command`'s table fills.
+MUST_USE bool settings_parse(const Settings *settings, const Command *command, int argc,
+                             char **argv, Arguments *out);

@@ -1,0 +1,5 @@
+// The commands of `juggler`. Each takes its own name as `argv[0]`, and returns the exit status.
+#pragma once
+
+int verbs_play(int argc, char **argv);
+int verbs_join(int argc, char **argv);

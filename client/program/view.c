@@ -1,0 +1,131 @@
+#include "client/program/view.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "client/draw/stage.h"
+#include "client/input/controls.h"
+#include "client/program/art_loader.h"
+#include "client/program/display.h"
+
+struct View {
+    const Log *log;
+    bool windowed;
+    bool uses_pointer;
+    Display *display;
+    Stage *stage;
+    ArtLoader *loader;
+    Controls *controls;
+};
+
+static void warn(void *context, const char *message) {
+    const View *view = context;
+    log_write(view->log, LOG_WARNING, "%s", message);
+}
+
+static Status name_textures(Stage *stage, const Connection *connection, Error *error) {
+    const uint32_t count = connection_texture_count(connection);
+    const char **names = calloc(count + 1, sizeof *names);
+    if (!names) {
+        return error_set(error, STATUS_NO_MEMORY, "no memory for the textures' names");
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        names[i] = connection_texture_name(connection, i + 1);
+    }
+    const Status status = stage_set_texture_names(stage, names, count, error);
+    free(names);
+    return status;
+}
+
+static Status build(View *view, const ViewOptions *options, Error *error) {
+    const GameInfo *game = connection_game(options->connection);
+    view->uses_pointer = game->uses_pointer;
+    Status status = display_create(game, options->windowed, &view->display, error);
+    if (status != STATUS_OK) {
+        return status;
+    }
+    const StageOptions stage = {.renderer = display_renderer(view->display),
+                                .width = game->width,
+                                .height = game->height,
+                                .warn = warn,
+                                .context = view};
+    status = stage_create(&stage, &view->stage, error);
+    if (status != STATUS_OK) {
+        return status;
+    }
+    view->loader = art_loader_create(options->folder, view->stage, options->log);
+    view->controls = controls_create(game);
+    if (!view->loader || !view->controls) {
+        return error_set(error, STATUS_NO_MEMORY, "no memory to show the game");
+    }
+    return name_textures(view->stage, options->connection, error);
+}
+
+Status view_create(const ViewOptions *options, View **out, Error *error) {
+    *out = NULL;
+    View *view = malloc(sizeof *view);
+    if (!view) {
+        return error_set(error, STATUS_NO_MEMORY, "no memory to show the game");
+    }
+    *view = (View){.log = options->log, .windowed = options->windowed};
+    const Status status = build(view, options, error);
+    if (status != STATUS_OK) {
+        view_destroy(view);
+        return status;
+    }
+    *out = view;
+    return STATUS_OK;
+}
+
+void view_destroy(View *view) {
+    if (!view) {
+        return;
+    }
+    controls_destroy(view->controls);
+    art_loader_destroy(view->loader);
+    stage_destroy(view->stage);
+    display_destroy(view->display);
+    free(view);
+}
+
+void view_handle(View *view, const SDL_Event *event) {
+    if (event->type == SDL_RENDER_DEVICE_RESET) {
+        art_loader_reload(view->loader);
+    }
+    controls_handle(view->controls, event);
+}
+
+InputFrame view_take_input(View *view) {
+    InputFrame frame = controls_take(view->controls);
+    if (view->uses_pointer && view->windowed) {
+        const Vec2 point = stage_point_at(view->stage, display_mouse_pixel(view->display));
+        frame.pointer[0] = (int32_t)lroundf(point.x);
+        frame.pointer[1] = (int32_t)lroundf(point.y);
+    }
+    return frame;
+}
+
+Status view_load_art(View *view, double now, Error *error) {
+    const float density = view->windowed ? stage_density(view->stage) : 1;
+    return art_loader_update(view->loader, density, now, error);
+}
+
+bool view_has_art(const View *view) {
+    return art_loader_has_loaded(view->loader);
+}
+
+void view_draw(View *view, const Picture *picture) {
+    if (display_is_minimised(view->display)) {
+        return;
+    }
+    stage_draw(view->stage, picture);
+    SDL_RenderPresent(display_renderer(view->display));
+}
+
+double view_frame_seconds(const View *view) {
+    return display_frame_seconds(view->display);
+}
+
+Status view_save_png(View *view, const Picture *picture, const char *path, Error *error) {
+    return stage_save_png(view->stage, picture, path, error);
+}

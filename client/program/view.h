@@ -1,0 +1,33 @@
+// A game as its player meets it: the window, the stage in it, its art and the controls.
+#pragma once
+
+#include <SDL.h>
+#include <stdbool.h>
+
+#include "client/mirror/connection.h"
+#include "shared/base/log.h"
+#include "shared/content/folder.h"
+
+typedef struct View View;
+
+typedef struct {
+    const Connection *connection; // Read only during view_create. It must know its game by then.
+    const Folder *folder;         // The game's art. It outlives the view, as does the log.
+    const Log *log;
+    bool windowed;
+} ViewOptions;
+
+// The caller owns `*out`, which is NULL on failure.
+MUST_USE Status view_create(const ViewOptions *options, View **out, Error *error);
+void view_destroy(View *view); // Accepts NULL.
+
+void view_handle(View *view, const SDL_Event *event);
+InputFrame view_take_input(View *view); // As controls_take, with the pointer.
+
+MUST_USE Status view_load_art(View *view, double now, Error *error); // Never waits; call it often.
+bool view_has_art(const View *view);
+
+void view_draw(View *view, const Picture *picture); // May wait for the screen to refresh.
+double view_frame_seconds(const View *view);        // The least time to spend on a frame.
+
+MUST_USE Status view_save_png(View *view, const Picture *picture, const char *path, Error *error);

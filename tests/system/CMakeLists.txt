@@ -1,0 +1,3 @@
+if(JUGGLER_CLIENT)
+    add_module_tests(system PACKAGES sdl2 SDL2_image NEEDS juggler juggler-server)
+endif()

@@ -1,0 +1,75 @@
+#include "tests/system/fixture.h"
+
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+int fixture_set_up(void **state) {
+    Fixture *fixture = calloc(1, sizeof *fixture);
+    assert_that(fixture);
+    fixture->folder = scratch_create();
+    fixture->png = scratch_path(&fixture->folder, "shot é.png");
+    unsetenv("DISPLAY");
+    unsetenv("WAYLAND_DISPLAY");
+    unsetenv("SDL_VIDEODRIVER");
+    setenv("XDG_RUNTIME_DIR", fixture->folder.text, true);
+    setenv("DBUS_SESSION_BUS_ADDRESS", "disabled:", true);
+    setenv("DBUS_SYSTEM_BUS_ADDRESS", "disabled:", true);
+    *state = fixture;
+    return 0;
+}
+
+int fixture_tear_down(void **state) {
+    Fixture *fixture = *state;
+    while (fixture->process_count > 0) {
+        Process *process = fixture->processes[--fixture->process_count];
+        // Asking first lets an X server remove its socket.
+        if (process_is_running(process)) {
+            process_signal(process, SIGTERM);
+            process_wait(process);
+        }
+        process_destroy(process);
+    }
+    scratch_destroy(&fixture->folder);
+    free(fixture);
+    return 0;
+}
+
+Process *fixture_keep(Fixture *fixture, Process *process) {
+    assert_that(fixture->process_count < COUNT_OF(fixture->processes));
+    fixture->processes[fixture->process_count++] = process;
+    return process;
+}
+
+Process *fixture_serve(Fixture *fixture, const char *game) {
+    Process *server = FIXTURE_START(fixture, "juggler-server", "serve", game, "--bind", "127.0.0.1",
+                                    "--port", "0");
+    snprintf(fixture->server, sizeof fixture->server, "127.0.0.1:%d", process_await_port(server));
+    return server;
+}
+
+void fixture_start_display(Fixture *fixture) {
+    // Xvfb takes a free number, and writes it with no label once it is ready.
+    Process *server = FIXTURE_START(fixture, "/usr/bin/env", "Xvfb", "-displayfd", "1", "-screen",
+                                    "0", "800x600x24", "-nolisten", "tcp", "-noreset");
+    char *end;
+    long number;
+    do {
+        assert_true(process_is_running(server) && process_seconds(server) < 30);
+        usleep(10000);
+        number = strtol(process_output(server), &end, 10);
+    } while (*end != '\n');
+    snprintf(fixture->display, sizeof fixture->display, ":%ld", number);
+    setenv("DISPLAY", fixture->display, true);
+    // OpenGL would be emulated, slowly, by a library that leaks.
+    setenv("SDL_RENDER_DRIVER", "software", true);
+    setenv("SDL_FRAMEBUFFER_ACCELERATION", "0", true);
+}
+
+ScratchPath fixture_write_game(const Fixture *fixture, const char *rules) {
+    char text[1024];
+    snprintf(text, sizeof text, "game.title = 'Mine'\ngame.size = { 200, 100 }\n%s", rules);
+    scratch_write(&fixture->folder, "my game/game.lua", text);
+    return scratch_path(&fixture->folder, "my game");
+}

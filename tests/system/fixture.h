@@ -1,0 +1,29 @@
+// A scratch folder and the programs of one test, all of which go when it ends, pass or fail.
+#pragma once
+
+#include "tests/support/process.h"
+#include "tests/support/scratch.h"
+#include "tests/support/testing.h"
+
+typedef struct {
+    ScratchPath folder;
+    ScratchPath png;  // In that folder, for --screenshot.
+    char server[32];  // ADDR:PORT, after fixture_serve.
+    char display[32]; // After fixture_start_display.
+    Process *processes[16];
+    size_t process_count;
+} Fixture;
+
+// Hides the desktop that the tests are run from, so a client has no display unless it is given one.
+int fixture_set_up(void **state);
+int fixture_tear_down(void **state);
+#define FIXTURE_TEST(name) cmocka_unit_test_setup_teardown(name, fixture_set_up, fixture_tear_down)
+
+Process *fixture_keep(Fixture *fixture, Process *process);
+#define FIXTURE_START(fixture, ...) fixture_keep(fixture, PROCESS_START(__VA_ARGS__))
+
+Process *fixture_serve(Fixture *fixture, const char *game);
+void fixture_start_display(Fixture *fixture); // An X server, for every program started afterwards.
+
+// Makes the game "Mine" of a 200 × 100 view, with these further rules. Returns its folder.
+ScratchPath fixture_write_game(const Fixture *fixture, const char *rules);

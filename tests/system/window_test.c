@@ -1,0 +1,91 @@
+// Real clients in real windows, worked by real key events.
+#include <signal.h>
+
+#include "tests/system/fixture.h"
+#include "tests/system/screenshot.h"
+
+enum { FIRST_SEAT_RED = 0xFF5A5F, SECOND_SEAT_BLUE = 0x3EC6FF };
+
+// Below the banners and above the sunset. The first two ships start in it.
+static const Region FLIGHT = {0, 270, 1280, 490};
+
+#define XDOTOOL(fixture, ...)                                                                      \
+    assert_int_equal(process_wait(FIXTURE_START(fixture, "/usr/bin/env", "xdotool", __VA_ARGS__)), \
+                     0)
+
+static Process *join_in_window(Fixture *fixture) {
+    Process *client = FIXTURE_START(fixture, "juggler", "join", fixture->server, "--json");
+    process_await(client, "playing Spaceship");
+    XDOTOOL(fixture, "search", "--sync", "--name", "^Spaceship$", "windowfocus", "--sync");
+    return client;
+}
+
+static Process *start_watching(Fixture *fixture, const char *seconds) {
+    Process *client = FIXTURE_START(fixture, "juggler", "join", fixture->server, "--screenshot",
+                                    fixture->png.text, "--after", seconds);
+    process_await(client, "playing Spaceship");
+    return client;
+}
+
+static Patch find_ship(const Fixture *fixture, uint32_t color) {
+    const Patch ship = screenshot_find(fixture->png.text, FLIGHT, color);
+    assert_in_range(ship.pixels, 300, 3000);
+    return ship;
+}
+
+static void a_key_in_one_client_moves_the_ship_in_the_other(void **state) {
+    Fixture *fixture = *state;
+    fixture_start_display(fixture);
+    fixture_serve(fixture, "spaceship");
+    Process *pilot = join_in_window(fixture);
+    assert_int_equal(process_wait(start_watching(fixture, "0.2")), 0);
+    const Patch before = find_ship(fixture, FIRST_SEAT_RED);
+
+    Process *watcher = start_watching(fixture, "2");
+    XDOTOOL(fixture, "keydown", "Right");
+    assert_int_equal(process_wait(watcher), 0);
+
+    const Patch after = find_ship(fixture, FIRST_SEAT_RED);
+    assert_near(before.x, 220, 25);
+    assert_true(after.x > before.x + 100);
+    assert_near(after.y, before.y, 5);
+    assert_near(find_ship(fixture, SECOND_SEAT_BLUE).x, 220, 25);
+
+    XDOTOOL(fixture, "keyup", "Right", "key", "Escape");
+    assert_int_equal(process_wait(pilot), 0);
+    assert_int_equal(process_json_number(pilot, "mismatches"), 0);
+}
+
+static void a_tap_and_the_pointer_reach_the_rules_of_a_resized_window(void **state) {
+    Fixture *fixture = *state;
+    fixture_start_display(fixture);
+    const ScratchPath game = fixture_write_game(
+        fixture, "game.pointer = true\n"
+                 "game.inputs = { fire = { button = { 'space' } } }\n"
+                 "function game.update()\n"
+                 "  local player = match:players()[1]\n"
+                 "  if player and player:pressed('fire') then print('fired') end\n"
+                 "  if player and player.pointer.x == 50 and player.pointer.y == 75\n"
+                 "    and not state.seen then state.seen = true print('pointed') end\n"
+                 "end\n");
+    Process *client = FIXTURE_START(fixture, "juggler", "play", game.text);
+    process_await(client, "playing Mine");
+
+    // Two pixels to a point, with bars of 100 pixels above and below.
+    XDOTOOL(fixture, "search", "--sync", "--name", "^Mine$", "windowfocus", "--sync", "windowsize",
+            "--sync", "%1", "400", "400", "mousemove", "--window", "%1", "100", "150");
+    XDOTOOL(fixture, "key", "--delay", "0", "space");
+
+    process_await(client, "pointed");
+    process_await(client, "fired");
+    process_signal(client, SIGINT);
+    assert_int_equal(process_wait(client), 0);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        FIXTURE_TEST(a_key_in_one_client_moves_the_ship_in_the_other),
+        FIXTURE_TEST(a_tap_and_the_pointer_reach_the_rules_of_a_resized_window),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
