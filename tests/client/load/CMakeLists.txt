@@ -1,0 +1,1 @@
+add_module_tests(load NEEDS juggler-server juggler-load)

@@ -1,0 +1,88 @@
+// The real juggler-load against the real server. Rates depend on the machine, so these tests check
+// only what no machine could change.
+#include <signal.h>
+#include <stdlib.h>
+
+#include "shared/base/address.h"
+#include "shared/base/arguments.h"
+#include "tests/support/process.h"
+#include "tests/support/testing.h"
+
+typedef struct {
+    Process *server, *load;
+    AddressText address;
+} Fixture;
+
+static int set_up(void **state) {
+    Fixture *fixture = calloc(1, sizeof *fixture);
+    assert_that(fixture);
+    *state = fixture;
+    fixture->server =
+        PROCESS_START("juggler-server", "serve", "--bind=127.0.0.1", "--port=0", "--workers=2");
+    fixture->address =
+        address_text((Address){ADDRESS_LOOPBACK, process_await_port(fixture->server)});
+    return 0;
+}
+
+static int tear_down(void **state) {
+    Fixture *fixture = *state;
+    process_destroy(fixture->load);
+    process_destroy(fixture->server);
+    free(fixture);
+    return 0;
+}
+
+static void mirrors_stay_right_on_a_poor_network(void **state) {
+    Fixture *fixture = *state;
+    Process *load = fixture->load = PROCESS_START(
+        "juggler-load", fixture->address.text, "--game=arena", "--matches=2", "--players=3",
+        "--settle=0.5", "--seconds=1.5", "--lag=150", "--jitter=30", "--loss=5", "--json");
+    if (process_wait(load) != EXIT_SUCCESS) {
+        fail_msg("%s", process_errors(load));
+    }
+    assert_int_equal(process_json_number(load, "clients"), 6);
+    assert_int_equal(process_json_number(load, "dropped"), 0);
+    assert_int_equal(process_json_number(load, "mismatches"), 0);
+    assert_true(process_json_number(load, "checksums") > 0);
+    assert_in_range(process_json_number(load, "snapshots_per_second"), 1, 60);
+    assert_true(process_json_number(load, "up_bytes_per_second") > 0);
+    assert_true(process_json_number(load, "down_bytes_per_second") >
+                process_json_number(load, "up_bytes_per_second"));
+    assert_true(process_json_number(load, "rtt_ms_p99") >= 150);
+    assert_true(process_json_number(load, "snapshot_gap_ms_p99") >= 33);
+
+    process_signal(fixture->server, SIGTERM);
+    assert_int_equal(process_wait(fixture->server), EXIT_SUCCESS);
+    assert_contains(process_errors(fixture->server), "stopped; matches 2,");
+}
+
+static void a_server_that_stops_fails_the_run_at_once(void **state) {
+    Fixture *fixture = *state;
+    Process *load = fixture->load =
+        PROCESS_START("juggler-load", fixture->address.text, "--game=spaceship", "--matches=2",
+                      "--players=2", "--settle=0", "--seconds=1000", "--json");
+    process_await(load, "measuring");
+    process_signal(fixture->server, SIGINT);
+    assert_int_equal(process_wait(load), EXIT_FAILURE);
+    assert_int_equal(process_json_number(load, "dropped"), 4);
+    assert_contains(process_errors(load), "the server was stopped");
+    assert_int_equal(process_wait(fixture->server), EXIT_SUCCESS);
+}
+
+static void wrong_usage_is_told_from_failure(void **state) {
+    (void)state;
+    Process *load = PROCESS_START("juggler-load", "127.0.0.1:99999");
+    assert_int_equal(process_wait(load), EXIT_USAGE);
+    assert_contains(process_errors(load), "from 1 to 65535");
+    process_destroy(load);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test_setup_teardown(mirrors_stay_right_on_a_poor_network, set_up, tear_down),
+        cmocka_unit_test_setup_teardown(a_server_that_stops_fails_the_run_at_once, set_up,
+                                        tear_down),
+        cmocka_unit_test(wrong_usage_is_told_from_failure),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,1 @@
+add_module_tests(serve USES link NEEDS juggler-server juggler-load)

@@ -1,0 +1,1 @@
+add_module_tests(service USES host mirror LABELS threads)
