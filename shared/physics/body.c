@@ -158,7 +158,7 @@ static void drop_pieces(World *world, uint32_t count) {
     }
     Geometry packed = {0};
     if (!array_reserve(&packed.pieces, old->pieces.count) ||
-        !array_reserve(&packed.points, old->points.count)) {
+        !array_reserve(&packed.points, (size_t)old->points.count + 1)) {
         array_free(&packed.pieces);
         return;
     }

@@ -106,6 +106,7 @@ bool roster_settle(World *world, uint32_t idle_pieces) {
         }
     }
     roster_tidy(world); // A body that wakes before the next step needs its room back.
+    roster_tidy(world); // Waking counts on the room that the settled bodies leave.
     return rebuild_tree(world);
 }
 

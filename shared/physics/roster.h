@@ -16,7 +16,7 @@ void roster_wake(World *world, Body *body);
 void roster_tidy(World *world);
 
 static inline bool roster_can_settle(const Body *body) {
-    return !(body->flags & (BODY_DYNAMIC | BODY_CARRIED | BODY_TURNED | BODY_PLACED)) &&
+    return !(body->flags & (BODY_DYNAMIC | BODY_HANDLED_FLAGS | BODY_STIRRED)) &&
            body->velocity.x == 0 && body->velocity.y == 0 && body->spin == 0;
 }
 

@@ -25,9 +25,11 @@ enum {
     BODY_TURNED = 1 << 8,  // Its request has an angle to reach.
     BODY_STATE_FLAGS = (1 << 9) - 1,
     // The rest change how fast a step is, never its result.
-    BODY_SETTLED = 1 << 9, // It is in the tree, and steps do not visit it.
-    BODY_PLACED = 1 << 10, // Placed since the last step, so not worth settling.
-    BODY_ONE_STEP_FLAGS = BODY_FRESH | BODY_DRIVEN | BODY_CARRIED | BODY_TURNED | BODY_PLACED,
+    BODY_SETTLED = 1 << 9,  // It is in the tree, and steps do not visit it.
+    BODY_PLACED = 1 << 10,  // Placed since the last step, so not worth settling.
+    BODY_STIRRED = 1 << 11, // Placed or carried for the last step, and likely to be again.
+    BODY_HANDLED_FLAGS = BODY_CARRIED | BODY_TURNED | BODY_PLACED,
+    BODY_ONE_STEP_FLAGS = BODY_FRESH | BODY_DRIVEN | BODY_HANDLED_FLAGS | BODY_STIRRED,
 };
 
 typedef struct {
@@ -108,7 +110,7 @@ typedef struct {
 
 struct World {
     ARRAY(Body) bodies; // A body's slot is its id less one.
-    Geometry geometry;
+    Geometry geometry;  // Its points always have memory, so any piece can point into them.
     ARRAY(Request) requests;
     ARRAY(ContactMemory) contacts; // In order of key.
     ARRAY(Touch) touches;          // In order of owners.
@@ -151,8 +153,7 @@ static inline void body_set_angle(Body *body, float angle) {
 
 static inline PlacedPiece body_piece(const World *world, const Body *body, uint32_t number) {
     const Piece *piece = &world->geometry.pieces.items[body->first_piece + number];
-    const Vec2 *points = world->geometry.points.items;
-    return (PlacedPiece){piece, points ? points + piece->first_point : NULL, body->position,
+    return (PlacedPiece){piece, world->geometry.points.items + piece->first_point, body->position,
                          body->rotation};
 }
 

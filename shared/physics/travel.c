@@ -70,6 +70,24 @@ static inline Bounds swept_bounds(const PlacedPiece *placed, const Body *body,
                     {now.high.x + forth.x + margin, now.high.y + forth.y + margin}};
 }
 
+// Turns the body about its centre of mass.
+static inline void turn_to(Body *body, float angle) {
+    const Vec2 before = body_center_offset(body);
+    body_set_angle(body, angle);
+    body->position = vec2_add(body->position, vec2_subtract(before, body_center_offset(body)));
+}
+
+// With no time to travel in, a carried body is simply there, in time for its touches.
+static void arrive_at_once(const World *world, Body *body) {
+    const Request *request = &world->requests.items[body->request - 1];
+    if ((body->flags & (BODY_DYNAMIC | BODY_CARRIED)) == BODY_DYNAMIC) {
+        turn_to(body, request->angle);
+    } else {
+        body->position = body->flags & BODY_CARRIED ? request->position : body->position;
+        body_set_angle(body, request->angle);
+    }
+}
+
 bool travel_forecast(Step *step) {
     const World *world = step->world;
     WorldScratch *scratch = step->scratch;
@@ -87,8 +105,11 @@ bool travel_forecast(Step *step) {
     Bounds *bounds = scratch->bounds.items;
     for (uint32_t i = 1; i <= count; i++) {
         const uint32_t slot = (uint32_t)world->roster.active.items[i - 1];
-        const Body *body = &world->bodies.items[slot];
+        Body *body = &world->bodies.items[slot];
         Motion *motion = &scratch->motions.items[i];
+        if (body->flags & BODY_TURNED && step->seconds == 0) {
+            arrive_at_once(world, body);
+        }
         begin_motion(step, body, slot, motion);
         if (roster_can_settle(body)) {
             step->idle_pieces += body->piece_count;
@@ -100,13 +121,6 @@ bool travel_forecast(Step *step) {
         }
     }
     return true;
-}
-
-// Turns the body about its centre of mass.
-static inline void turn_to(Body *body, float angle) {
-    const Vec2 before = body_center_offset(body);
-    body_set_angle(body, angle);
-    body->position = vec2_add(body->position, vec2_subtract(before, body_center_offset(body)));
 }
 
 static inline void keep_velocity(Body *body, const Motion *motion) {
@@ -166,7 +180,8 @@ bool travel_finish(Step *step) {
                                                      : finish_free(body, motion);
         scratch->moves.items[count] = (BodyMove){body->owner, body->position, body->angle};
         count += moved;
-        body->flags &= ~(uint32_t)BODY_ONE_STEP_FLAGS;
+        body->flags = (body->flags & ~(uint32_t)BODY_ONE_STEP_FLAGS) |
+                      (body->flags & BODY_HANDLED_FLAGS ? BODY_STIRRED : 0U);
         body->request = 0;
     }
     scratch->moves.count = count;

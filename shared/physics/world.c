@@ -5,7 +5,12 @@
 #include "shared/physics/roster.h"
 
 World *world_create(void) {
-    return calloc(1, sizeof(World));
+    World *world = calloc(1, sizeof *world);
+    if (world && !array_reserve(&world->geometry.points, 1)) {
+        free(world);
+        return NULL;
+    }
+    return world;
 }
 
 void world_destroy(World *world) {

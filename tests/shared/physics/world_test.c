@@ -102,12 +102,30 @@ static void a_step_of_no_time_moves_only_what_is_carried(void **state) {
     Rig *rig = *state;
     rig_add_floor(rig);
     const BodyId ball = rig_add(rig, rig_circle(5), 0, 4);
+    rig->next.settings.category = rig->next.settings.contacts = 1;
     const BodyId door = rig_add_static(rig, rig_rect(5, 5), 100, 50);
+    rig_add_static(rig, rig_rect(5, 5), 122, 50);
     rig_launch(rig, ball, 10, 0);
     rig_ok(rig, world_move_body(rig->world, door, (Vec2){120, 50}, 1, &rig->error));
     rig_ok(rig, world_step(rig->world, rig->scratch, 0, &rig->report, &rig->error));
     assert_int_equal(rig->report.move_count, 0);
+    assert_int_equal(rig->report.event_count, 1);
     assert_true(rig_state(rig, ball).velocity.x == 10 && rig_state(rig, door).position.x == 120);
+}
+
+static void every_settled_body_can_be_placed_at_once(void **state) {
+    Rig *rig = *state;
+    rig->next.settings.category = rig->next.settings.contacts = 1;
+    for (int i = 0; i < 100; i++) {
+        rig_add_static(rig, rig_circle(5), 100.0f * i, 0);
+    }
+    rig_step(rig, 1);
+    for (BodyId id = 1; id <= 100; id++) {
+        rig_ok(rig, world_place_body(rig->world, id, (Vec2){9.0f * id, 0}, 0, &rig->error));
+    }
+    rig_step(rig, 5);
+    assert_int_equal(rig->beginnings, 99);
+    assert_int_equal(rig->endings, 0);
 }
 
 static void an_arena_is_small_and_churn_does_not_grow_it(void **state) {
@@ -168,7 +186,7 @@ static uint64_t hash_of_a_tumble(Rig *rig, uint64_t seed, int spare) {
 static void results_depend_on_neither_ids_nor_vector_width(void **state) {
     Rig *rig = *state;
     const uint64_t hash = hash_of_a_tumble(rig, 1, 0);
-    print_message("hash %llx\n", (unsigned long long)hash);
+
     assert_true(hash_of_a_tumble(rig, 2, 0) != hash);
     assert_true(hash_of_a_tumble(rig, 1, 70) == hash);
     world_scratch_use_narrow_vectors(rig->scratch);
@@ -215,6 +233,7 @@ int main(void) {
         RIG_TEST(a_heap_on_one_spot_is_refused),
         RIG_TEST(settings_change_at_any_time),
         RIG_TEST(a_step_of_no_time_moves_only_what_is_carried),
+        RIG_TEST(every_settled_body_can_be_placed_at_once),
         RIG_TEST(an_arena_is_small_and_churn_does_not_grow_it),
         RIG_TEST(results_depend_on_neither_ids_nor_vector_width),
         RIG_TEST(extreme_bodies_stay_finite),
