@@ -4,8 +4,8 @@
 
 int main(int argc, char **argv) {
     static const Verb verbs[] = {
-        {"serve", "host games for clients to join", serve_main},
-        {"run", "run one match with no network, as fast as it can", run_main},
+        {"serve", "Host games for clients to join", serve_main},
+        {"run", "Run one match with no network, as fast as it can", run_main},
     };
     static const Program program = {
         .name = "juggler-server",

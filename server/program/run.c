@@ -92,18 +92,18 @@ int run_main(int argc, char **argv) {
     RunFlags flags = {.seed = match_default_options().seed};
     bool has_ticks = false;
     const Option options[] = {
-        {"ticks", "N", "how many ticks to run, unless the rules finish sooner",
+        {"ticks", "N", "How many ticks to run, unless the rules finish sooner",
          .integer = &flags.ticks, .highest = UINT32_MAX, .given = &has_ticks},
-        {"seed", "S", "for math.random and the bots", .wide = &flags.seed},
-        {"bots", "N", "how many bots join in the first tick", .integer = &flags.bots,
+        {"seed", "S", "For math.random and the bots", .wide = &flags.seed},
+        {"bots", "N", "How many bots join in the first tick", .integer = &flags.bots,
          .highest = GAME_PLAYERS_MAX},
-        {"json", NULL, "end with one JSON object: tick, hash, nodes and finished",
+        {"json", NULL, "End with one JSON object: tick, hash, nodes and finished",
          .on = &flags.json},
     };
     const Command command = {
         .name = "juggler-server run",
         .operands = "GAME --ticks N",
-        .summary = "Runs one match with no network, as fast as it can. GAME is a folder, or the "
+        .summary = "Runs one match with no network, as fast as it can.\nGAME is a folder, or the "
                    "name of a bundled game.",
         .examples = "juggler-server run spaceship --ticks 3600 --bots 4\n"
                     "juggler-server run ./my-game --ticks 600 --seed 7 --json\n",

@@ -316,7 +316,9 @@ void action_object_install(lua_State *lua) {
     };
     lua_createtable(lua, 0, COUNT_OF(constructors) - 1);
     luaL_setfuncs(lua, constructors, 0);
-    lua_createtable(lua, 0, 1);
+    lua_createtable(lua, 0, 2);
+    lua_pushliteral(lua, "action");
+    lua_setfield(lua, -2, "__metatable");
     lua_pushcfunction(lua, refuse_unknown);
     lua_setfield(lua, -2, "__index");
     lua_setmetatable(lua, -2);

@@ -52,6 +52,14 @@ void mistake_raise(lua_State *lua, const char *format, ...) {
     vsnprintf(text, sizeof text, format, arguments);
     va_end(arguments);
 
+    // Every method's first argument is an object, so a table there is `action` itself, and whatever
+    // else seems wrong follows from that.
+    const char *method = called_as(lua, "method");
+    if (method && lua_istable(lua, 1)) {
+        snprintf(text, sizeof text, "%s was called with a colon; write action.%s(...), with a dot",
+                 method, method);
+    }
+
     Rules *rules = rules_of(lua);
     if (rules->unfinished_node) {
         node_remove(rules->scene, rules->unfinished_node);
@@ -97,11 +105,6 @@ const char *mistake_describe(lua_State *lua, int index) {
 
 void mistake_wrong_value(lua_State *lua, int index, const char *what, const char *wanted) {
     const char *method = called_as(lua, "method");
-    // Every method's first argument is an object, so a table there is `action` itself.
-    if (method && lua_istable(lua, 1)) {
-        mistake_raise(lua, "%s was called with a colon; write action.%s(...), with a dot", method,
-                      method);
-    }
     const char *function = method ? method : called_as(lua, "field");
     mistake_raise(lua, "%s%s%s must be %s, but it is %s", function ? function : "",
                   function ? ": " : "", what, wanted, mistake_describe(lua, index));

@@ -168,7 +168,7 @@ static int run(lua_State *lua) {
             options.juggler = match_object_check_juggler(lua, -1);
         }
     }
-    sandbox_charge(lua, WORK_TO_RUN + action_bytes(action) / 16);
+    sandbox_charge(lua, WORK_TO_RUN);
     RunId handle = 0;
     mistake_check(lua,
                   runner_start(scene_of(lua), id, action, options, &handle, mistake_error(lua)));

@@ -1,0 +1,1 @@
+add_module_tests(program NEEDS juggler-server)
