@@ -5,6 +5,7 @@
 ---@alias Color string "#rrggbb"
 ---@alias HandlerName string The name of a function of `game`.
 ---@alias Vector Pair|[number, number]|{ x: number, y: number }
+---@alias Parallax string[]|{ tiles: string[], repeats?: "x"|"y"|"both", factor?: number|Vector }
 ---@alias Blend "alpha"|"add"|"multiply"|"replace"
 ---@alias Easing "linear"|"in"|"out"|"in_out"|"out_in"
 ---| "in_back"|"out_back"|"in_out_back"|"out_in_back"
@@ -66,7 +67,7 @@ state = {}
 ---@field align "center"|"left"|"right"
 ---@field bold boolean
 ---@field emitter table<string, any>?
----@field parallax string[]|{ tiles: string[], repeats?: "x"|"y"|"both", factor?: number|Vector }|nil
+---@field parallax Parallax?
 ---@field scroll Vector Points a second.
 ---@field time_scale number
 ---@field paused boolean
@@ -152,7 +153,7 @@ function Node:cancel(key) end
 ---@field align? "center"|"left"|"right"
 ---@field bold? boolean
 ---@field emitter? table<string, any>
----@field parallax? table
+---@field parallax? Parallax
 ---@field scroll? Vector
 ---@field time_scale? number
 ---@field paused? boolean

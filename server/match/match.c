@@ -14,6 +14,7 @@
 enum {
     MATCH_ENCODING_VERSION = 1,
     MATCH_ENCODING_BYTES_MAX = 256 << 20,
+    SCENE_MEBIBYTES_MAX = 128,
     ARRIVALS_MAX = 4 * GAME_PLAYERS_MAX, // Joins and departures that wait for one tick.
 };
 
@@ -251,10 +252,24 @@ static Status run_bots(Match *match, Error *error) {
     return status;
 }
 
+// The sandbox caps Lua's memory, but a few lines of Lua can ask for any number of big shapes.
+static Status check_scene_size(const Match *match, Error *error) {
+    if (scene_bytes(match->scene) > (size_t)SCENE_MEBIBYTES_MAX << 20) {
+        return error_set(error, STATUS_FULL,
+                         "%s: the scene's nodes and bodies take more than %d MiB; remove those "
+                         "that are no longer needed",
+                         game_source(match->game)->main_path, SCENE_MEBIBYTES_MAX);
+    }
+    return STATUS_OK;
+}
+
 static Status run_tick(Match *match, Error *error) {
     scene_begin_tick(match->scene);
     rules_begin_tick(match->rules);
-    Status status = run_arrivals(match, error);
+    Status status = check_scene_size(match, error);
+    if (status == STATUS_OK) {
+        status = run_arrivals(match, error);
+    }
     if (status == STATUS_OK) {
         status = run_bots(match, error);
     }

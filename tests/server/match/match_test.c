@@ -1,6 +1,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "server/sim/scene.h"
 #include "tests/server/match/playing.h"
 #include "tests/support/testing.h"
 
@@ -238,6 +239,18 @@ static void memory_stays_level_while_nodes_and_timers_come_and_go(void **state) 
     playing_end(playing);
 }
 
+static void nodes_that_lua_does_not_hold_cost_it_nothing(void **state) {
+    (void)state;
+    Playing *playing = playing_start(
+        "function game.update() for _ = 1, 100 do scene:add { x = 1, name = 'n' } end end");
+    playing_advance(playing, 200);
+    assert_int_equal(match_node_count(playing->match), 20000);
+    // Keeping an object for each would take about 2 MB.
+    assert_in_range(match_memory_bytes(playing->match) - scene_bytes(match_scene(playing->match)),
+                    1, 300 * 1024);
+    playing_end(playing);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_tick_runs_its_steps_in_order),
@@ -250,6 +263,7 @@ int main(void) {
         cmocka_unit_test(the_hash_ignores_history_and_garbage),
         cmocka_unit_test(a_long_chain_of_tables_can_be_hashed),
         cmocka_unit_test(memory_stays_level_while_nodes_and_timers_come_and_go),
+        cmocka_unit_test(nodes_that_lua_does_not_hold_cost_it_nothing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
