@@ -1,5 +1,7 @@
 #include "client/draw/batch.h"
 
+#include "client/draw/software.h"
+
 enum { CLIPPED_CORNERS_MAX = 24 }; // Eight would do, were arithmetic exact.
 
 void batch_prepare(Batch *batch, SDL_Renderer *renderer) {
@@ -17,21 +19,6 @@ void batch_begin(Batch *batch, Vec2 size, Page *page) {
     batch->size = size;
     batch->page = page;
     batch->count = batch->quads = batch->draw_calls = 0;
-}
-
-// SDL's software renderer cuts a rectangle's place and size down to whole pixels one by one, which
-// opens seams, so corners are rounded first. It also copies any upright rectangle as though its
-// texture were not turned; a corner that is a hair out keeps a turned one from that short cut.
-static void suit_software(SDL_Vertex *vertices, uint32_t quad_count) {
-    for (SDL_Vertex *quad = vertices; quad < vertices + 4 * (size_t)quad_count; quad += 4) {
-        for (int i = 0; i < 4; i++) {
-            quad[i].position.x = floorf(quad[i].position.x + 0.5F);
-            quad[i].position.y = floorf(quad[i].position.y + 0.5F);
-        }
-        if (quad[0].position.y != quad[1].position.y) {
-            quad[1].position.x += copysignf(1.0F / 64, quad[1].position.x);
-        }
-    }
 }
 
 // SDL multiplies by colour + 1 - alpha, which is only right for colours that include their alpha.
@@ -58,14 +45,15 @@ void batch_flush(Batch *batch) {
     if (multiplies) {
         premultiply(vertices, 4 * count);
     }
-    if (batch->is_software) {
-        suit_software(vertices, count);
-    }
     SDL_SetTextureBlendMode(texture, modes[batch->blend]);
-    SDL_RenderGeometryRaw(batch->renderer, texture, &vertices->position.x, sizeof *vertices,
-                          &vertices->color, sizeof *vertices, &vertices->tex_coord.x,
-                          sizeof *vertices, (int)(4 * count), batch->indices, (int)(6 * count),
-                          sizeof *batch->indices);
+    if (batch->is_software) {
+        software_draw(batch->renderer, texture, vertices, count, batch->indices);
+    } else {
+        SDL_RenderGeometryRaw(batch->renderer, texture, &vertices->position.x, sizeof *vertices,
+                              &vertices->color, sizeof *vertices, &vertices->tex_coord.x,
+                              sizeof *vertices, (int)(4 * count), batch->indices, (int)(6 * count),
+                              sizeof *batch->indices);
+    }
     batch->quads += count;
     batch->draw_calls++;
 }

@@ -133,6 +133,18 @@ static inline uint32_t frame_at(const Brush *brush, float age, float lived) {
     return SDL_min((uint32_t)(lived * (float)brush->frame_count), brush->frame_count - 1);
 }
 
+// Within 0.001, which no eye can tell, and with no branch for random angles to defeat.
+static inline Rotation rough_rotation(float radians) {
+    const float turns =
+        batch_least(batch_most(radians * (float)(0.5 / ELEMENTARY_PI), -1e6F), 1e6F);
+    const float half =
+        (turns - (float)(int32_t)(turns + copysignf(0.5F, turns))) * (float)ELEMENTARY_PI;
+    const float squared = half * half;
+    const float sine = half * (1 + squared * (-0.16605F + squared * 0.00761F));
+    const float cosine = 1 + squared * (-0.49994F + squared * (0.04151F - squared * 0.001276F));
+    return (Rotation){1 - 2 * sine * sine, 2 * sine * cosine};
+}
+
 static inline void draw_particle(Batch *batch, const Brush *brush, const Particle *particle,
                                  float age) {
     const Emitter *emitter = brush->emitter;
@@ -145,10 +157,11 @@ static inline void draw_particle(Batch *batch, const Brush *brush, const Particl
     if (!(scale > 0 && alpha > 0)) {
         return;
     }
+    const Rotation turn = rough_rotation(particle->rotation + particle->rotation_speed * age);
+    const Vec2 across = {turn.cosine * scale, turn.sine * scale};
     const Transform to_pixels = transform_multiply(
-        brush->to_pixels, transform_from_parts(position_at(particle, emitter->damping, age),
-                                               particle->rotation + particle->rotation_speed * age,
-                                               (Vec2){scale, scale}));
+        brush->to_pixels,
+        (Transform){across, vec2_left(across), position_at(particle, emitter->damping, age)});
     const uint32_t frame = frame_at(brush, age, lived);
     batch_frame(batch, brush->frames[frame], &to_pixels, brush->boxes[frame],
                 (Paint){color_at(particle, emitter, age, lived, alpha), brush->blend});
