@@ -4,6 +4,8 @@
 
 #include "server/replicate/follow.h"
 
+enum { PREFETCH_AHEAD = 8 };
+
 Ledger ledger_create(Scene *scene) {
     return (Ledger){.scene = scene, .oldest_empty = SLOT_NONE};
 }
@@ -109,6 +111,18 @@ static bool take_change(Ledger *ledger, NodeChange change) {
     return !truth || add_node(ledger, change.slot, truth);
 }
 
+// A worker has served many other matches since this one's last capture, so nothing is in the cache,
+// and waiting for each node in turn would be most of the cost.
+static void prefetch(const Ledger *ledger, uint32_t scene_slot) {
+    const uint32_t known = ledger->slots.items[scene_slot];
+    if (known) {
+        const LedgerNode *node = &ledger->nodes.items[known - 1];
+        __builtin_prefetch(node);
+        __builtin_prefetch(&node->replica.numbers[NUMBER_X].track.length);
+        __builtin_prefetch(&node->replica.numbers[NUMBER_ROTATION].track.length);
+    }
+}
+
 // The first capture takes every slot, since the scene may be older than its list of changes.
 static bool take_changes(Ledger *ledger) {
     const uint32_t slot_count = observe_slot_count(ledger->scene);
@@ -118,6 +132,9 @@ static bool take_changes(Ledger *ledger) {
     const NodeChanges changes = observe_take_changes(ledger->scene);
     const bool is_first = ledger->last_tick == 0;
     for (uint32_t i = 0; i < (is_first ? slot_count : changes.count); i++) {
+        if (i + PREFETCH_AHEAD < changes.count) {
+            prefetch(ledger, changes.items[i + PREFETCH_AHEAD].slot);
+        }
         if (!take_change(ledger, is_first ? (NodeChange){i, FIELDS_ALL} : changes.items[i])) {
             return false;
         }

@@ -1,6 +1,8 @@
 // Steps the world, moves the nodes after their bodies, and calls the contact handlers.
 #include "server/sim/state.h"
 
+enum { PREFETCH_AHEAD = 12 }; // Other matches have emptied the cache since the last tick.
+
 // The same bodies tend to move on every tick, which saves looking each one up.
 static Node *find_mover(const Scene *scene, Node **guess, NodeId id) {
     if (!*guess || (*guess)->id != id) {
@@ -27,6 +29,9 @@ static Status apply_moves(Scene *scene, const StepReport *report, Error *error) 
     Node **guess = scene->movers.items;
     const BodyMove *move = report->moves;
     for (uint32_t left = report->move_count; left > 0; left--, move++, guess++) {
+        if (left > PREFETCH_AHEAD) {
+            __builtin_prefetch(guess[PREFETCH_AHEAD], 1);
+        }
         Node *node = find_mover(scene, guess, move->owner);
         if (node->parent == root) {
             copy_move(scene, node, move);
