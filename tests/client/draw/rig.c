@@ -8,8 +8,8 @@
 #include "shared/node/text_style.h"
 #include "tests/support/description.h"
 
-static const char *const NAMES[] = {"quarters", "dot",  "green",  "magenta",
-                                    "shape",    "wide", "absent", NULL};
+static const char *const NAMES[] = {"quarters", "dot",   "green",  "magenta", "shape",
+                                    "wide",     "photo", "absent", NULL};
 
 // Mesa keeps memory until the process ends. The tests run in software first, where leaks do count.
 __attribute__((weak)) void __lsan_do_leak_check(void); // NOLINT(bugprone-reserved-identifier)
@@ -27,7 +27,9 @@ static void save(const Rig *rig, const char *name, int width, int height, const 
         SDL_FillRect(image, &patches[i].area, 0xFF000000 | patches[i].color);
     }
     const ScratchPath path = scratch_write(&rig->folder, name, "");
-    assert_int_equal(IMG_SavePNG(image, path.text), 0);
+    assert_int_equal(strstr(name, ".JPG") ? IMG_SaveJPG(image, path.text, 100)
+                                          : IMG_SavePNG(image, path.text),
+                     0);
     SDL_FreeSurface(image);
 }
 
@@ -43,6 +45,8 @@ static void make_art(Rig *rig) {
     save(rig, "green.png", 16, 16, &(Patch){{0, 0, 16, 16}, GREEN}, 1);
     save(rig, "magenta.png", 16, 16, &(Patch){{0, 0, 16, 16}, MAGENTA}, 1);
     save(rig, "wide.png", 3000, 4, (Patch[]){{{0, 0, 3000, 4}, WHITE}, {{2030, 0, 20, 4}, RED}}, 2);
+    save(rig, "photo.JPG", 10, 10, &(Patch){{0, 0, 10, 10}, RED}, 1);
+    save(rig, "photo@2x.png", 20, 20, &(Patch){{0, 0, 20, 20}, BLUE}, 1);
     scratch_write(&rig->folder, "shape.svg",
                   "<svg width='30' height='20'><rect width='30' height='20' fill='#0ff'/>"
                   "<rect width='10' height='20' fill='#f00'/></svg>");

@@ -6,6 +6,7 @@
 //   green     16 x 16, and magenta, its neighbour on the page
 //   shape     SVG, 30 x 20: cyan, with its left third red
 //   wide      3000 x 4: white, with a red column from 2030 to 2050
+//   photo     10 x 10: a red JPEG, whose @2x is blue
 //   absent    has no image
 #pragma once
 
@@ -13,7 +14,7 @@
 #include "tests/support/scratch.h"
 #include "tests/support/testing.h"
 
-enum { QUARTERS = 1, DOT, GREEN_TILE, MAGENTA_TILE, SHAPE, WIDE, ABSENT };
+enum { QUARTERS = 1, DOT, GREEN_TILE, MAGENTA_TILE, SHAPE, WIDE, PHOTO, ABSENT };
 enum { RIG_WIDTH = 100, RIG_HEIGHT = 80, RIG_TICK_RATE = 60, RIG_NODES_MAX = 10100 };
 
 enum {

@@ -168,6 +168,17 @@ static void output_of_another_shape_gets_bars_and_sharp_vectors(void **state) {
     assert_near(point.y, 70, 1e-3);
 }
 
+static void density_chooses_the_file_and_not_the_size(void **state) {
+    Rig *rig = *state;
+    rig_add(rig, NULL, PHOTO, 50, 40);
+    for (int density = 1; density <= 3; density++) {
+        rig_resize(rig, RIG_WIDTH * density, RIG_HEIGHT * density);
+        rig_load_art(rig);
+        rig_draw(rig, 0);
+        assert_int_equal(rig_count(rig, density == 1 ? RED : BLUE), 100 * density * density);
+    }
+}
+
 static void image_wider_than_a_page_is_whole(void **state) {
     Rig *rig = *state;
     NUMBER(rig_add(rig, NULL, WIDE, -2000, 40), ANCHOR_X) = 0;
@@ -235,6 +246,7 @@ int main(void) {
         rig_test(z_adds_up_ties_go_by_tree_order_and_the_screen_is_on_top),
         rig_test(five_thousand_sprites_take_one_call_and_unseen_ones_none),
         rig_test(output_of_another_shape_gets_bars_and_sharp_vectors),
+        rig_test(density_chooses_the_file_and_not_the_size),
         rig_test(image_wider_than_a_page_is_whole),
         rig_test(missing_texture_is_a_marker_and_is_reported_once),
         rig_test(absurd_numbers_leave_the_rest_of_the_picture_alone),
