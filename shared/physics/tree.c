@@ -61,18 +61,42 @@ static void cluster(TreeItem *items, uint32_t count, uint32_t group) {
     }
 }
 
-static bool build_node(Tree *tree, TreeItem *items, uint32_t count) {
+static float longest_side(Bounds bounds) {
+    return greater(bounds.high.x - bounds.low.x, bounds.high.y - bounds.low.y);
+}
+
+// A level's outer walls would stretch every node above them, and draw in searches from far away.
+// This brings items of that order of size to the front, and counts them.
+static uint32_t separate_giants(TreeItem *items, uint32_t count) {
+    float sum = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        sum += longest_side(items[i].bounds);
+    }
+    uint32_t giants = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        if (longest_side(items[i].bounds) * (float)count > 16 * sum) {
+            const TreeItem held = items[giants];
+            items[giants++] = items[i];
+            items[i] = held;
+        }
+    }
+    return giants;
+}
+
+// The first `apart` items, if any, get a lane to themselves.
+static bool build_node(Tree *tree, TreeItem *items, uint32_t count, uint32_t apart) {
     const uint32_t index = tree->count;
     if (!array_push(tree, (TreeNode){0})) {
         return false;
     }
     uint32_t group = 1;
-    while ((uint64_t)group * BOUNDS_AT_ONCE < count) {
+    while ((uint64_t)group * (BOUNDS_AT_ONCE - (apart > 0 ? 1U : 0U)) < count - apart) {
         group *= BOUNDS_AT_ONCE;
     }
-    cluster(items, count, group);
+    cluster(items + apart, count - apart, group);
     for (uint32_t lane = 0, first = 0; lane < BOUNDS_AT_ONCE; lane++) {
-        const uint32_t size = count - first < group ? count - first : group;
+        const uint32_t share = count - first < group ? count - first : group;
+        const uint32_t size = lane == 0 && apart > 0 ? apart : share;
         Bounds bounds = BOUNDS_EMPTY;
         for (uint32_t i = first; i < first + size; i++) {
             bounds = bounds_join(bounds, items[i].bounds);
@@ -83,7 +107,7 @@ static bool build_node(Tree *tree, TreeItem *items, uint32_t count) {
         node->high_x[lane] = bounds.high.x;
         node->high_y[lane] = bounds.high.y;
         node->children[lane] = size == 1 ? items[first].value | TREE_LEAF : tree->count;
-        if (size > 1 && !build_node(tree, items + first, size)) {
+        if (size > 1 && !build_node(tree, items + first, size, 0)) {
             return false;
         }
         first += size;
@@ -93,5 +117,5 @@ static bool build_node(Tree *tree, TreeItem *items, uint32_t count) {
 
 bool tree_build(Tree *tree, TreeItem *items, uint32_t count) {
     tree->count = 0;
-    return count == 0 || build_node(tree, items, count);
+    return count == 0 || build_node(tree, items, count, separate_giants(items, count));
 }
