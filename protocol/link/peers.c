@@ -3,7 +3,7 @@
 #include "protocol/link/state.h"
 
 #define SWEEP_SECONDS 0.1
-#define ASK_AGAIN_SECONDS 0.2
+#define ASK_AGAIN_SECONDS (0.9 * SWEEP_SECONDS)
 #define GIVE_UP_SECONDS (LINK_CONNECT_SECONDS - 2 * SWEEP_SECONDS)
 
 enum {
@@ -14,7 +14,7 @@ enum {
     NEVER_MS = 1 << 26,
     CLOSING_SECONDS = 5,
     HALF_OPEN_MS = 3000,
-    CONNECT_AGAIN_MS = 120, // At first; ENet doubles it.
+    HANDSHAKE_AGAIN_MS = 150,
 };
 
 static Peer *take_peer(Link *link, PeerState state, Address address) {
@@ -131,7 +131,7 @@ void peers_on_cookie(Link *link, Address from, const CookieMessage *message) {
     peer->enet = enet_host_connect(link->host, &address, CHANNEL_COUNT, message->cookie);
     if (peer->enet) {
         peer->enet->data = peer;
-        peer->enet->roundTripTime = CONNECT_AGAIN_MS;
+        peer->enet->roundTripTime = HANDSHAKE_AGAIN_MS;
         peer->state = PEER_CONNECTING; // The deadline runs on.
         link->has_output = true;
     }
@@ -205,6 +205,16 @@ void peers_ping_if_due(Link *link, Peer *peer, double slack_seconds) {
     }
 }
 
+// ENet doubles its wait after each loss, which leaves a poor connection too few tries before the
+// deadline. The cookie has proved that these repeats go to someone who wants them.
+static void hurry_handshake(ENetPeer *enet) {
+    if (!enet_list_empty(&enet->sentReliableCommands)) {
+        ENetOutgoingCommand *command = enet_list_front(&enet->sentReliableCommands);
+        command->roundTripTimeout = HANDSHAKE_AGAIN_MS;
+        enet->nextTimeout = command->sentTime + HANDSHAKE_AGAIN_MS;
+    }
+}
+
 static void sweep_peer(Link *link, Peer *peer) {
     peer->since = isnan(peer->since) ? link->now : peer->since;
     const double age = link->now - peer->since;
@@ -212,6 +222,8 @@ static void sweep_peer(Link *link, Peer *peer) {
         peers_fail(link, peer, DISCONNECT_NO_ANSWER);
     } else if (peer->state == PEER_ASKING && link->now >= peer->next_ping) {
         ask_for_cookie(link, peer);
+    } else if (peer->state == PEER_CONNECTING) {
+        hurry_handshake(peer->enet);
     } else if (peer->state == PEER_OPEN && age >= LINK_SILENCE_SECONDS) {
         peers_fail(link, peer, DISCONNECT_TIMED_OUT);
     } else if (peer->state == PEER_OPEN) {
@@ -231,6 +243,7 @@ static void sweep_host(ENetHost *host) {
     for (size_t i = 0; host->connectedPeers < host->peerCount && i < host->peerCount; i++) {
         if (host->peers[i].state == ENET_PEER_STATE_ACKNOWLEDGING_CONNECT) {
             enet_peer_timeout(&host->peers[i], 0, HALF_OPEN_MS, HALF_OPEN_MS);
+            hurry_handshake(&host->peers[i]);
         }
     }
 }

@@ -80,6 +80,21 @@ static void limits_refuse_with_a_reason_and_spare_loopback(void **state) {
     assert_int_equal(crowd(server, 20, 3).ending.reason, DISCONNECT_ADDRESS_LIMIT);
 }
 
+static void everyone_connects_through_heavy_loss(void **state) {
+    (void)state;
+    LinkOptions client = link_default_options();
+    client.max_peers = 100;
+    client.impairment = (Impairment){150, 30, 30, 1};
+    Rig rig = rig_create(rig_server_options(), client);
+    for (uint32_t i = 0; i < client.max_peers; i++) {
+        rig_connect(&rig, NULL);
+    }
+    rig_run(&rig, LINK_CONNECT_SECONDS);
+    assert_int_equal(rig.client.connected, client.max_peers);
+    assert_int_equal(rig.server.connected, client.max_peers);
+    rig_destroy(&rig);
+}
+
 static void reliable_messages_and_the_reason_survive_a_poor_network(void **state) {
     (void)state;
     for (uint64_t seed = 1; seed <= 10; seed++) {
@@ -195,6 +210,7 @@ int main(void) {
         cmocka_unit_test(another_version_is_named),
         cmocka_unit_test(a_port_in_use_is_named),
         cmocka_unit_test(limits_refuse_with_a_reason_and_spare_loopback),
+        cmocka_unit_test(everyone_connects_through_heavy_loss),
         cmocka_unit_test(reliable_messages_and_the_reason_survive_a_poor_network),
         cmocka_unit_test(impairment_is_what_was_asked_and_the_throttle_adds_no_loss),
         cmocka_unit_test(steady_play_costs_few_datagrams_beyond_its_messages),
