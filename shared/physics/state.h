@@ -116,6 +116,7 @@ struct World {
     ARRAY(Touch) touches;          // In order of owners.
     Vec2 gravity;
     float last_seconds; // The length of the step that `contacts` come from.
+    bool sleepless;     // No body may fall asleep.
     uint32_t body_count;
     BodyId first_free;
     uint32_t unused_pieces; // Those in `geometry` that no body has.

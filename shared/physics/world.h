@@ -112,6 +112,9 @@ MUST_USE Status world_step(World *world, WorldScratch *scratch, float seconds, S
 Vec2 world_gravity(const World *world); // Zero at first.
 MUST_USE Status world_set_gravity(World *world, Vec2 gravity, Error *error);
 
+// Bodies at rest fall asleep, unless this is turned off. Turning it off wakes them all.
+void world_allow_sleep(World *world, bool allowed);
+
 uint64_t world_hash(const World *world); // Of everything that a later step depends on.
 size_t world_bytes(const World *world);  // The heap that it holds.
 uint32_t world_body_count(const World *world);
