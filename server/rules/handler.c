@@ -15,7 +15,7 @@ static const char *const STAGE_NAMES[STAGE_COUNT] = {
     "start", "join", "leave", "bot", "update", "after_actions", "after_physics",
 };
 
-static Handler number_of(const char *name) {
+Handler handler_number_of(const char *name) {
     const Handler number = (Handler)hash_add_bytes(0, name, strlen(name));
     return number ? number : 1;
 }
@@ -87,7 +87,7 @@ Handler handler_check(lua_State *lua, int index, const char *what) {
     lua_pushstring(lua, place);
     lua_setfield(lua, -2, name);
     lua_pop(lua, 1);
-    return number_of(name);
+    return handler_number_of(name);
 }
 
 static void release_arguments(void *context, Reference arguments) {
@@ -147,7 +147,7 @@ int handler_push_arguments(lua_State *lua, Reference arguments) {
 static void add_handler(lua_State *lua) {
     Rules *rules = rules_of(lua);
     const char *name = value_string(lua, -2, "a handler's name");
-    const Handler handler = number_of(name);
+    const Handler handler = handler_number_of(name);
     mistake_locate_function(lua, -1, rules->place);
     if (rules_push_entry(lua, TABLE_HANDLERS, -(lua_Integer)handler) != LUA_TNIL) {
         mistake_raise(lua, "the handlers '%s' and '%s' have the same checksum; rename one", name,

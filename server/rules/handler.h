@@ -15,6 +15,7 @@ ActionCall handler_check_call(lua_State *lua, int index);
 // At the end of loading: takes the functions of the table at `game` as the handlers.
 void handler_collect(lua_State *lua, int game);
 
+Handler handler_number_of(const char *name); // Whether or not the game has it.
 void handler_push(lua_State *lua, Handler handler);
 void handler_push_name(lua_State *lua, Handler handler);
 int handler_push_arguments(lua_State *lua, Reference arguments); // Returns how many.
