@@ -47,6 +47,56 @@ static bool as_copy(const SDL_Vertex *quad, SDL_Point size, Copy *out) {
            is_upright(texels[0], texels[1], texels[2], texels[3]) && is_one_color(quad);
 }
 
+static SDL_FPoint mix_corners(const SDL_FPoint c[4], float u, float v) {
+    return (SDL_FPoint){
+        (c[0].x + (c[1].x - c[0].x) * u) * (1 - v) + (c[3].x + (c[2].x - c[3].x) * u) * v,
+        (c[0].y + (c[1].y - c[0].y) * u) * (1 - v) + (c[3].y + (c[2].y - c[3].y) * u) * v};
+}
+
+static SDL_FPoint extent(const SDL_FPoint corners[4]) {
+    SDL_FPoint low = corners[0], high = corners[0];
+    for (int i = 1; i < 4; i++) {
+        low = (SDL_FPoint){fminf(low.x, corners[i].x), fminf(low.y, corners[i].y)};
+        high = (SDL_FPoint){fmaxf(high.x, corners[i].x), fmaxf(high.y, corners[i].y)};
+    }
+    return (SDL_FPoint){high.x - low.x, high.y - low.y};
+}
+
+// SDL multiplies a triangle's area by its span of texels in 32 bits, and reads outside the texture
+// when that overflows, so a large quad is cut into a grid with this many cells along each side.
+static int cells_needed(const SDL_FPoint places[4], const SDL_FPoint texels[4], SDL_Point size) {
+    const SDL_FPoint place = extent(places), source = extent(texels);
+    const float span = fmaxf(source.x * (float)size.x, source.y * (float)size.y);
+    const float load = place.x * place.y * span / 1e8F;
+    return load > 1 ? (int)ceilf(cbrtf(load)) : 1;
+}
+
+static void draw_triangles(SDL_Renderer *renderer, SDL_Texture *texture, SDL_Point size,
+                           const SDL_Vertex *quad, const uint16_t indices[6]) {
+    SDL_FPoint places[4], texels[4];
+    for (int i = 0; i < 4; i++) {
+        places[i] = quad[i].position;
+        texels[i] = quad[i].tex_coord;
+    }
+    const int cells = cells_needed(places, texels, size);
+    for (int cell = 0; cell < cells * cells; cell++) {
+        SDL_Vertex part[4] = {quad[0], quad[1], quad[2], quad[3]};
+        for (int i = 0; i < 4 && cells > 1; i++) {
+            const int column = cell % cells + (i == 1 || i == 2), row = cell / cells + (i >= 2);
+            const float u = (float)column / (float)cells, v = (float)row / (float)cells;
+            const SDL_FPoint place = mix_corners(places, u, v);
+            part[i].position = (SDL_FPoint){floorf(place.x + 0.5F), floorf(place.y + 0.5F)};
+            part[i].tex_coord = mix_corners(texels, u, v);
+        }
+        // SDL would copy any upright rectangle as though its texture were not turned. A corner
+        // that is a hair out keeps it from that short cut.
+        part[1].position.x += copysignf(1.0F / 64, part[1].position.x);
+        SDL_RenderGeometryRaw(renderer, texture, &part->position.x, sizeof *part, &part->color,
+                              sizeof *part, &part->tex_coord.x, sizeof *part, 4, indices, 6,
+                              sizeof *indices);
+    }
+}
+
 void software_draw(SDL_Renderer *renderer, SDL_Texture *texture, SDL_Vertex *vertices,
                    uint32_t quad_count, const uint16_t indices[6]) {
     SDL_Point size = {0};
@@ -59,12 +109,7 @@ void software_draw(SDL_Renderer *renderer, SDL_Texture *texture, SDL_Vertex *ver
         }
         Copy copy;
         if (!as_copy(quad, size, &copy)) {
-            // SDL would copy any upright rectangle as though its texture were not turned. A corner
-            // that is a hair out keeps it from that short cut.
-            quad[1].position.x += copysignf(1.0F / 64, quad[1].position.x);
-            SDL_RenderGeometryRaw(renderer, texture, &quad->position.x, sizeof *quad, &quad->color,
-                                  sizeof *quad, &quad->tex_coord.x, sizeof *quad, 4, indices, 6,
-                                  sizeof *indices);
+            draw_triangles(renderer, texture, size, quad, indices);
         } else if (copy.target.w > 0 && copy.target.h > 0) {
             SDL_SetTextureColorMod(texture, quad->color.r, quad->color.g, quad->color.b);
             SDL_SetTextureAlphaMod(texture, quad->color.a);

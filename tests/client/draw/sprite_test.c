@@ -235,6 +235,22 @@ static void screenshot_has_the_size_of_the_game(void **state) {
     assert_contains(error.message, "no/such.png");
 }
 
+static void large_turned_sprite_is_whole(void **state) {
+    Rig *rig = *state;
+    rig_resize(rig, 1000, 800);
+    PictureNode *node = rig_add(rig, NULL, WIDE, 50, 40);
+    node->natural_size = false;
+    NUMBER(node, WIDTH) = 80;
+    NUMBER(node, HEIGHT) = 100;
+    NUMBER(node, ROTATION) = M_PI / 2;
+    rig_draw(rig, 0);
+    assert_int_equal(rig_count(rig, BLACK), 0);
+    for (int x = 50; x < 1000; x += 100) {
+        assert_pixel(rig, x, 800 * 2040 / 3000, RED);
+        assert_pixel(rig, x, 400, WHITE);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         rig_test(sprite_is_upright_and_placed_by_its_anchor),
@@ -248,6 +264,7 @@ int main(void) {
         rig_test(output_of_another_shape_gets_bars_and_sharp_vectors),
         rig_test(density_chooses_the_file_and_not_the_size),
         rig_test(image_wider_than_a_page_is_whole),
+        rig_test(large_turned_sprite_is_whole),
         rig_test(missing_texture_is_a_marker_and_is_reported_once),
         rig_test(absurd_numbers_leave_the_rest_of_the_picture_alone),
         rig_test(screenshot_has_the_size_of_the_game),
