@@ -67,6 +67,9 @@ function game.join(player)
     body = { circle = RADIUS_MAX, restitution = 1, friction = 0, max_speed = SPEED_MAX },
   }
   player:drive(player.data.puck, { kind = "top_down", input = "move", speed = SPEED_MAX })
+  if not player.is_bot then
+    player.hud:add { text = "◉ You", color = PLAYER_COLORS[place], x = 60, y = HEIGHT - 30 }
+  end
 end
 
 ---@param player Player

@@ -7,10 +7,10 @@ local MARGIN = 40 -- Far enough past an edge to be out of sight.
 local SECONDS_TO_CROSS = 5
 
 local SPARKLE = {
-  texture = "spark", blend = "add", total = 22, lifetime = 0.55, lifetime_range = 0.4,
+  texture = "spark", z = 6, total = 22, lifetime = 0.55, lifetime_range = 0.4,
   angle_range = 2 * math.pi, speed = 240, speed_range = 280, damping = 4,
   scale = 0.9, scale_range = 0.8, scale_sequence = { { 0, 0.5 }, { 0.2, 1 }, { 1, 0 } },
-  rotation_speed_range = 8, color_sequence = { { 0, "#ffffff" }, { 0.4, "#ffd23f" } },
+  rotation_speed_range = 8, color_sequence = { { 0, "#ffffff" }, { 0.25, "#ffd23f" } },
 }
 
 local coins = { SPEED = (sky.WIDTH + 2 * MARGIN) / SECONDS_TO_CROSS }

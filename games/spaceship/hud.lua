@@ -79,13 +79,14 @@ function hud.show_score(player, goal)
   card:find("wins").text = wins <= 5 and string.rep("★", wins) or "★ × " .. wins
 end
 
+---Shows a banner behind the ships, where it hides nothing.
 ---@param headline string
 ---@param detail string
 ---@param color string
 ---@param seconds number
 function hud.announce(headline, detail, color, seconds)
-  local banner = scene.hud:add {
-    name = "banner", texture = "banner", x = sky.WIDTH / 2, y = 540, z = 2, alpha = 0,
+  local banner = scene:add {
+    name = "banner", texture = "banner", x = sky.WIDTH / 2, y = 540, z = -5, alpha = 0,
   }
   banner:add {
     name = "headline", text = headline, color = color, font_size = 54, bold = true, y = 20,

@@ -18,10 +18,10 @@ local SEATS = {
 }
 
 local CONFETTI = {
-  texture = "spark", blend = "add", birth_rate = 90, total = 200, lifetime = 1,
-  angle_range = 2 * math.pi, speed = 300, speed_range = 200, damping = 2,
+  texture = "spark", z = -2, birth_rate = 90, total = 200, lifetime = 1.2,
+  angle_range = 2 * math.pi, speed = 420, speed_range = 300, damping = 2,
   acceleration = { 0, -160 }, scale_range = 0.8, scale_sequence = { { 0.5, 1 }, { 1, 0 } },
-  color = "#c0c0c0", color_range = { 1, 1, 1 }, rotation_speed_range = 8,
+  color = "#ffd070", color_range = { 0, 0.7, 1 }, rotation_speed_range = 8,
 }
 
 local ships = { SPEED = 360 }
@@ -40,10 +40,10 @@ end
 ---@return table
 local function exhaust(color)
   return {
-    texture = "puff", blend = "add", birth_rate = 110, lifetime = 0.45, lifetime_range = 0.2,
-    angle = math.pi, angle_range = 0.14, speed = 300, speed_range = 60,
+    texture = "puff", blend = "add", birth_rate = 170, lifetime = 0.3, lifetime_range = 0.1,
+    angle = math.pi, angle_range = 0.1, speed = 500, speed_range = 30,
     scale = 0.8, scale_sequence = { { 0, 0.8 }, { 0.15, 1 }, { 1, 0.25 } },
-    alpha_sequence = { { 0, 0.8 }, { 1, 0 } },
+    alpha_sequence = { { 0, 0.7 }, { 1, 0 } },
     color_sequence = { { 0, "#ffffff" }, { 0.2, color } },
   }
 end
@@ -62,7 +62,7 @@ function ships.add(player)
   local hull = ship:add { name = "hull", texture = "ship" }
   hull:add { texture = "ship_paint", color = color, color_blend = 1 }
   hull:add { name = "exhaust", x = -42, z = -1, emitter = exhaust(color) }
-  ship:add { text = hud.short_name(player), font_size = 15, bold = true, y = -47 }
+  ship:add { text = hud.short_name(player), font_size = 15, bold = true, y = -47, z = 1 }
   ship.data.hull, ship.data.lean = hull, 0
 
   player:drive(ship, {

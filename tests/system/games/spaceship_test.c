@@ -172,17 +172,17 @@ static void ten_coins_win_and_the_next_round_starts_from_nothing(void **state) {
     for (int i = 0; i < 9; i++) {
         touch_a_coin(flight, 1);
     }
-    assert_int_equal(find(flight, SCENE_HUD, "banner", 0), 0);
+    assert_int_equal(find(flight, SCENE_ROOT, "banner", 0), 0);
 
     touch_a_coin(flight, 1);
     const uint32_t won = match_current_tick(flight->match);
 
-    assert_true(shows(flight, SCENE_HUD, "headline", "Éclair th… wins!"));
+    assert_true(shows(flight, SCENE_ROOT, "headline", "Éclair th… wins!"));
     touch_a_coin(flight, 1);
     advance(flight, (int)(won + 4 * SECOND - 1 - match_current_tick(flight->match)));
     assert_true(shows(flight, SCENE_HUD, "score", "10"));
     advance(flight, 1);
-    assert_true(shows(flight, SCENE_HUD, "headline", "Round 2"));
+    assert_true(shows(flight, SCENE_ROOT, "headline", "Round 2"));
     assert_true(shows(flight, SCENE_HUD, "score", "0"));
     assert_true(shows(flight, SCENE_HUD, "wins", "★"));
 }
