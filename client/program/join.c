@@ -12,7 +12,8 @@ static Status open_art(const char *game, Folder **out, Error *error) {
     if (!game || folder_open_game(game, out, error) == STATUS_OK) {
         return STATUS_OK;
     }
-    return strpbrk(game, "/\\") ? folder_open(game, out, error) : STATUS_OK;
+    const Status status = folder_open(game, out, error);
+    return strpbrk(game, "/\\") ? status : STATUS_OK;
 }
 
 static Status visit_host(VisitOptions visit, const HostAndPort *host, Report *report,

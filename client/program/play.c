@@ -1,4 +1,5 @@
 #include <stdlib.h>
+#include <uv.h>
 
 #include "client/program/display.h"
 #include "client/program/local_server.h"
@@ -23,13 +24,30 @@ static Status choose_address(const Play *play, Address *out, Error *error) {
     return STATUS_OK;
 }
 
+static Address reachable(Address listening) {
+    return listening.host == ADDRESS_ANY ? (Address){ADDRESS_LOOPBACK, listening.port} : listening;
+}
+
+static void invite_to(const Log *log, Address address) {
+    log_write(log, LOG_INFO, "friends can come in with: juggler join %s",
+              address_text(address).text);
+}
+
 static void invite_friends(const Log *log, Address address) {
-    if (address.host == ADDRESS_ANY) {
-        log_write(log, LOG_INFO, "friends can come in with: juggler join THIS-MACHINE:%d",
-                  address.port);
-    } else {
-        log_write(log, LOG_INFO, "friends can come in with: juggler join %s",
-                  address_text(address).text);
+    uv_interface_address_t *interfaces;
+    int count, invitations = 0;
+    if (address.host == ADDRESS_ANY && uv_interface_addresses(&interfaces, &count) == 0) {
+        for (int i = 0; i < count; i++) {
+            const struct sockaddr_in *own = &interfaces[i].address.address4;
+            if (own->sin_family == AF_INET && !interfaces[i].is_internal) {
+                invite_to(log, (Address){ntohl(own->sin_addr.s_addr), address.port});
+                invitations++;
+            }
+        }
+        uv_free_interface_addresses(interfaces, count);
+    }
+    if (invitations == 0) {
+        invite_to(log, reachable(address));
     }
 }
 
@@ -45,16 +63,13 @@ static Status host_and_visit(const Play *play, const Folder *folder, const Log *
         return status;
     }
 
-    Address address = {options.address.host, local_server_port(server)};
+    const Address address = {options.address.host, local_server_port(server)};
     if (play->bind || play->port_given) {
         invite_friends(log, address);
     }
-    if (address.host == ADDRESS_ANY) {
-        address.host = ADDRESS_LOOPBACK;
-    }
     const VisitOptions visit = {.settings = &play->settings,
                                 .log = log,
-                                .server = address,
+                                .server = reachable(address),
                                 .folder = folder,
                                 .local = server};
     status = visit_run(&visit, report, error);

@@ -1,8 +1,10 @@
 #include "tests/system/fixture.h"
 
+#include <arpa/inet.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
 int fixture_set_up(void **state) {
@@ -72,4 +74,30 @@ ScratchPath fixture_write_game(const Fixture *fixture, const char *rules) {
     snprintf(text, sizeof text, "game.title = 'Mine'\ngame.size = { 200, 100 }\n%s", rules);
     scratch_write(&fixture->folder, "my game/game.lua", text);
     return scratch_path(&fixture->folder, "my game");
+}
+
+void fixture_assert_one_error(Process *client, const char *part) {
+    assert_int_equal(process_wait(client), 1);
+    assert_string_equal(process_output(client), "");
+    const char *errors = process_errors(client);
+    assert_contains(errors, "juggler: error: ");
+    const char *entry = strstr(errors, "error: ");
+    assert_that(entry);
+    assert_contains(entry, part);
+    assert_true(strstr(errors, part) > entry);
+    assert_null(strstr(entry, "\njuggler"));
+}
+
+HeldPort fixture_hold_port(uint16_t port) {
+    struct sockaddr_in address = {
+        .sin_family = AF_INET, .sin_port = htons(port), .sin_addr = {htonl(INADDR_LOOPBACK)}};
+    socklen_t size = sizeof address;
+    HeldPort held = {.socket = socket(AF_INET, SOCK_DGRAM | SOCK_CLOEXEC, 0)};
+    if (bind(held.socket, (struct sockaddr *)&address, size) != 0) {
+        close(held.socket);
+        return (HeldPort){.socket = -1};
+    }
+    assert_int_equal(getsockname(held.socket, (struct sockaddr *)&address, &size), 0);
+    snprintf(held.port, sizeof held.port, "%d", ntohs(address.sin_port));
+    return held;
 }

@@ -27,3 +27,18 @@ void fixture_start_display(Fixture *fixture); // An X server, for every program 
 
 // Makes the game "Mine" of a 200 × 100 view, with these further rules. Returns its folder.
 ScratchPath fixture_write_game(const Fixture *fixture, const char *rules);
+
+// Starts a client that saves `png` after that many seconds of play.
+#define FIXTURE_SHOOT(fixture, seconds, ...)                                                       \
+    FIXTURE_START(fixture, "juggler", __VA_ARGS__, "--screenshot", (fixture)->png.text, "--after", \
+                  seconds)
+
+// It exits with 1, its only error is its last entry, and `part` is first said there.
+void fixture_assert_one_error(Process *client, const char *part);
+
+typedef struct {
+    int socket; // Negative if the port was taken.
+    char port[8];
+} HeldPort;
+
+HeldPort fixture_hold_port(uint16_t port); // Of loopback, for UDP; 0 for any. The caller closes it.
