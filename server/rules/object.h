@@ -52,6 +52,7 @@ struct Class {
     const char *unknown_hint; // Added when an unknown field is near no real one.
 };
 
+const Class *rules_class(ObjectKind kind);
 void object_register(lua_State *lua, const Class *class);
 
 // Pushes a new object of `size` bytes, which begin with an Object.

@@ -20,6 +20,10 @@ static const Class *const CLASSES[KIND_COUNT] = {
     &JUGGLER_CLASS, &MATCH_CLASS,  &PAIR_CLASS, &STICK_CLASS, &HIT_CLASS,    &COPY_CLASS,
 };
 
+const Class *rules_class(ObjectKind kind) {
+    return CLASSES[kind];
+}
+
 void rules_clear_entry(Rules *rules, RulesTable table, lua_Integer key) {
     // With no sandbox, this is a finaliser at the end of the match.
     lua_State *lua = rules->sandbox ? sandbox_lua(rules->sandbox) : NULL;

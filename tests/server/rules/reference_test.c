@@ -1,28 +1,34 @@
-// Keeps the bindings, the manual and the editor's annotations in step.
+// Keeps the bindings, the manual and the editor's annotations in step. It reads every page and
+// every file of annotations, and finds the classes in the bindings, so a new one needs no change
+// here.
+#include <ctype.h>
+#include <glob.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "server/rules/action_object.h"
-#include "server/rules/body_object.h"
-#include "server/rules/copy.h"
-#include "server/rules/match_object.h"
-#include "server/rules/node_object.h"
-#include "server/rules/player_object.h"
+#include "server/rules/object.h"
 #include "tests/server/match/playing.h"
 #include "tests/support/testing.h"
 
-enum { TEXT_BYTES = 65536 };
+enum { TEXT_BYTES = 1 << 20, NAME_BYTES = 64 };
 
-static const char MANUAL[] = "docs/rules.md";
-static const char ANNOTATIONS[] = "docs/annotations/juggler.lua";
+static const char MANUAL[] = "docs/*.md";
+static const char ANNOTATIONS[] = "docs/annotations/*.lua";
 
-static char *read_text(const char *path) {
+// All the files that match, one after another.
+static char *read_text(const char *pattern) {
     char *text = calloc(TEXT_BYTES, 1);
-    FILE *file = fopen(path, "r");
-    assert_that(text && file);
-    assert_in_range(fread(text, 1, TEXT_BYTES - 1, file), 1, TEXT_BYTES - 2);
-    fclose(file);
+    glob_t paths;
+    assert_that(text && glob(pattern, 0, NULL, &paths) == 0);
+    for (size_t index = 0, used = 0; index < paths.gl_pathc; index++) {
+        FILE *file = fopen(paths.gl_pathv[index], "r");
+        assert_that(file);
+        used += fread(text + used, 1, TEXT_BYTES - 1 - used, file);
+        fclose(file);
+        assert_that(used < TEXT_BYTES - 1);
+    }
+    globfree(&paths);
     return text;
 }
 
@@ -40,48 +46,66 @@ static bool has(const char *text, const char *before, const char *name, const ch
     return strstr(text, part) != NULL;
 }
 
-static void check_class(const char *title, const Class *class) {
-    char *manual = read_text(MANUAL);
-    char *annotations = read_text(ANNOTATIONS);
-    char heading[64];
-    snprintf(heading, sizeof heading, "---@class %s\n", title);
-    char *section = strstr(annotations, heading);
-    assert_that(section);
-    char *next = strstr(section + 1, "---@class");
-    assert_that(next);
-    *next = '\0';
+// The comment lines under each "---@class TITLE": any file may add fields to a class.
+static char *fields_of(const char *annotations, const char *title) {
+    char *fields = calloc(strlen(annotations) + 1, 1);
+    assert_that(fields);
+    char heading[2 * NAME_BYTES];
+    const int length = snprintf(heading, sizeof heading, "---@class %s", title);
+    for (const char *at = annotations; (at = strstr(at, heading)); at++) {
+        const char *end = at;
+        while (!isalnum(at[length]) && strncmp(end, "---", 3) == 0) {
+            end += strcspn(end, "\n");
+            end += *end != '\0';
+        }
+        strncat(fields, at, (size_t)(end - at));
+    }
+    return fields;
+}
 
+static void check_class(const Class *class, const char *manual, const char *annotations) {
+    char title[NAME_BYTES];
+    snprintf(title, sizeof title, "%c%s", toupper(class->name[0]), class->name + 1);
+    char *fields = fields_of(annotations, title);
     for (size_t index = 0; index < class->field_count; index++) {
         const char *name = class->fields[index].name;
-        if (!has(section, "---@field ", name, " ") ||
+        if (!(has(fields, "---@field ", name, " ") || has(fields, "---@field ", name, "? ")) ||
             !(has(manual, "`", name, "`") || has(manual, ".", name, "`"))) {
             fail_msg("the field %s.%s is missing from the manual or the annotations", title, name);
         }
     }
+    if (count_of(fields, "---@field ") != class->field_count) {
+        fail_msg("the annotations give %s a field that it lacks", title);
+    }
+    free(fields);
+
+    char prefix[2 * NAME_BYTES];
+    snprintf(prefix, sizeof prefix, "\nfunction %s:", class->kind == KIND_MATCH ? "match" : title);
     size_t method_count = 0;
     for (const luaL_Reg *method = class->methods; method && method->name; method++) {
         method_count++;
-        if (!has(section, ":", method->name, "(") || !has(manual, ":", method->name, "(")) {
+        if (!has(annotations, prefix, method->name, "(") ||
+            !(has(manual, ":", method->name, "(") || has(manual, ":", method->name, " {"))) {
             fail_msg("%s:%s is missing from the manual or the annotations", title, method->name);
         }
     }
-    assert_int_equal(count_of(section, "---@field "), class->field_count);
-    assert_int_equal(count_of(section, "\nfunction "), method_count);
-    free(annotations);
-    free(manual);
+    if (count_of(annotations, prefix) != method_count) {
+        fail_msg("the annotations give %s a method that it lacks", title);
+    }
 }
 
 static void every_field_and_method_is_described(void **state) {
     (void)state;
-    check_class("Node", &NODE_CLASS);
-    check_class("Body", &BODY_CLASS);
-    check_class("Player", &PLAYER_CLASS);
-    check_class("Match", &MATCH_CLASS);
-    check_class("Handle", &HANDLE_CLASS);
-    check_class("Juggler", &JUGGLER_CLASS);
-    check_class("Action", &ACTION_CLASS);
-    check_class("Hit", &HIT_CLASS);
-    check_class("Pair", &PAIR_CLASS);
+    char *manual = read_text(MANUAL);
+    char *annotations = read_text(ANNOTATIONS);
+    for (ObjectKind kind = 0; kind < KIND_COUNT; kind++) {
+        // To a maker, these are plain tables and pairs.
+        if (kind != KIND_INPUT && kind != KIND_STICK && kind != KIND_COPY) {
+            check_class(rules_class(kind), manual, annotations);
+        }
+    }
+    free(annotations);
+    free(manual);
 }
 
 static void every_action_is_described(void **state) {
@@ -109,6 +133,10 @@ static void every_example_in_the_manual_is_a_game_that_runs(void **state) {
         char *end = strstr(at, "\n```\n");
         assert_that(end);
         *end = '\0';
+        if (!strstr(at, "game.")) {
+            at = end + 1; // A fragment, such as one table of fields.
+            continue;
+        }
         Playing *playing = playing_start(at + strlen("```lua\n"));
         const uint32_t first = playing_join(playing, "Bot 1", true);
         playing_join(playing, "Bot 2", true);
