@@ -58,6 +58,9 @@ static void choose_checksum(Replicator *replicator) {
 }
 
 Status replicator_capture(Replicator *replicator, uint32_t tick) {
+    for (uint32_t i = 0; i < replicator->viewers.count; i++) {
+        viewer_prefetch(replicator->viewers.items[i]);
+    }
     const Status status = ledger_capture(&replicator->ledger, tick);
     if (status != STATUS_OK) {
         return status;
@@ -96,6 +99,7 @@ void replicator_remove_viewer(Replicator *replicator, Viewer *viewer) {
 void replicator_send(Replicator *replicator, Viewer *viewer, uint32_t input_applied,
                      SnapshotSink *sink, void *context) {
     REQUIRE(replicator->ledger.tick > 0);
+    viewer_settle_ack(viewer, &replicator->ledger);
     SnapshotChecksum checksum = replicator->checksum;
     if (viewer->player != 0) {
         checksum.sum += sum_for_audience(replicator, viewer->player);
@@ -104,5 +108,5 @@ void replicator_send(Replicator *replicator, Viewer *viewer, uint32_t input_appl
 }
 
 bool replicator_acknowledge(Replicator *replicator, Viewer *viewer, SnapshotAck ack) {
-    return viewer_acknowledge(viewer, &replicator->ledger, ack);
+    return viewer_note_ack(viewer, &replicator->ledger, ack);
 }

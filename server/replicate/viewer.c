@@ -5,6 +5,7 @@
 enum {
     UNANSWERED_MAX = 1024,  // Beyond this the oldest datagram counts as lost.
     EPOCH_TICKS_MIN = 60,   // A repair resends everything, so a client gets one only this often.
+    PREFETCHED_SLOTS = 256, // In a larger scene, most would be fetched for nothing.
     QUEUE_KEPT_ITEMS = 128, // An emptied queue larger than this gives its memory back.
 };
 
@@ -45,6 +46,17 @@ void viewer_destroy(Viewer *viewer) {
         array_free(&viewer->sent);
         array_free(&viewer->sent_slots);
         free(viewer);
+    }
+}
+
+void viewer_prefetch(const Viewer *viewer) {
+    __builtin_prefetch(viewer->pending.items, 1);
+    __builtin_prefetch(viewer->held.items, 1);
+    __builtin_prefetch(viewer->sent.items, 1);
+    __builtin_prefetch(viewer->sent_slots.items, 1);
+    for (uint32_t slot = 0; slot < viewer->acknowledged.capacity && slot < PREFETCHED_SLOTS;
+         slot += 16) {
+        __builtin_prefetch(&viewer->acknowledged.items[slot], 1);
     }
 }
 
@@ -123,7 +135,9 @@ static bool has_arrived(const SentDatagram *datagram, SnapshotAck ack) {
     return ((uint64_t)ack.missing << 1 & needed) == 0;
 }
 
-static void acknowledge_datagrams(Viewer *viewer, const Ledger *ledger, SnapshotAck ack) {
+void viewer_settle_ack(Viewer *viewer, const Ledger *ledger) {
+    const SnapshotAck ack = viewer->ack;
+    viewer->ack.newest = 0;
     uint32_t next_slot = viewer->first_sent_slot;
     for (uint32_t i = viewer->first_sent;
          i < viewer->sent.count && viewer->sent.items[i].number <= ack.newest; i++) {
@@ -149,7 +163,7 @@ static void acknowledge_datagrams(Viewer *viewer, const Ledger *ledger, Snapshot
     compact(viewer);
 }
 
-bool viewer_acknowledge(Viewer *viewer, const Ledger *ledger, SnapshotAck ack) {
+bool viewer_note_ack(Viewer *viewer, const Ledger *ledger, SnapshotAck ack) {
     if (ack.epoch != viewer->epoch || ack.newest > viewer->last_number) {
         return false;
     }
@@ -158,6 +172,10 @@ bool viewer_acknowledge(Viewer *viewer, const Ledger *ledger, SnapshotAck ack) {
         forget_everything(viewer, ledger);
         return true;
     }
-    acknowledge_datagrams(viewer, ledger, ack);
+    if (ack.newest == viewer->ack.newest) {
+        viewer->ack.missing &= ack.missing;
+    } else if (ack.newest > viewer->ack.newest) {
+        viewer->ack = ack;
+    }
     return false;
 }

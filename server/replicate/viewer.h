@@ -20,6 +20,7 @@ struct Viewer {
     uint8_t epoch;
     uint32_t epoch_tick;
     uint32_t last_number;
+    SnapshotAck ack; // The best since the last snapshot; its `newest` is zero if there was none.
     uint32_t heard_tick;          // When it last acknowledged something new.
     uint32_t resume_slot;         // Where a snapshot that was cut short left off.
     ARRAY(uint32_t) acknowledged; // By slot: the client holds every change up to this tick.
@@ -35,9 +36,14 @@ struct Viewer {
 Viewer *viewer_create(const Ledger *ledger, uint32_t player); // NULL when memory runs out.
 void viewer_destroy(Viewer *viewer);
 
+// Starts loading what the next snapshot will touch, while the capture goes on.
+void viewer_prefetch(const Viewer *viewer);
 MUST_USE bool viewer_take_capture(Viewer *viewer, const Ledger *ledger);
 
 // Without the memory to remember a datagram, its nodes are simply sent again.
 void viewer_remember(Viewer *viewer, SentDatagram datagram, const uint32_t *slots);
 
-bool viewer_acknowledge(Viewer *viewer, const Ledger *ledger, SnapshotAck ack);
+// An ack is only noted when it comes, and is settled just before the next snapshot, when the nodes
+// that it concerns are in the cache anyway. Noting one returns true if it began a new epoch.
+bool viewer_note_ack(Viewer *viewer, const Ledger *ledger, SnapshotAck ack);
+void viewer_settle_ack(Viewer *viewer, const Ledger *ledger);
