@@ -1,6 +1,7 @@
 // What a body is: its birth, shapes, settings and removal.
 #include <inttypes.h>
 
+#include "shared/physics/one_way.h"
 #include "shared/physics/range.h"
 #include "shared/physics/roster.h"
 
@@ -42,6 +43,8 @@ static Status check_settings(const BodySettings *settings, Error *error) {
         {"restitution", settings->restitution, 0, 10},
         {"linear_damping", settings->linear_damping, 0, COEFFICIENT_MAX},
         {"angular_damping", settings->angular_damping, 0, COEFFICIENT_MAX},
+        {"one_way", settings->one_way.x, -COEFFICIENT_MAX, COEFFICIENT_MAX},
+        {"one_way", settings->one_way.y, -COEFFICIENT_MAX, COEFFICIENT_MAX},
         {"max_speed", settings->max_speed, 0, INFINITY},
     };
     return check_limits(limits, COUNT_OF(limits), error);
@@ -73,6 +76,7 @@ static void apply_settings(Body *body, const BodySettings *settings) {
     body->flags |=
         (dynamic ? BODY_DYNAMIC : 0U) | (settings->affected_by_gravity ? BODY_FALLS : 0U) |
         (settings->allows_rotation ? BODY_ROTATES : 0U) | (settings->precise ? BODY_PRECISE : 0U);
+    one_way_set(body, settings->one_way);
     body->density = settings->density;
     body->friction = settings->friction;
     body->restitution = settings->restitution;
@@ -253,6 +257,7 @@ BodySettings world_body_settings(const World *world, BodyId id) {
                           .category = body->category,
                           .collides = body->collides,
                           .contacts = body->contacts,
+                          .one_way = one_way_get(body),
                           .dynamic = body->flags & BODY_DYNAMIC,
                           .affected_by_gravity = body->flags & BODY_FALLS,
                           .allows_rotation = body->flags & BODY_ROTATES,

@@ -85,7 +85,7 @@ static bool make_contact(const Step *step, const Pair *pair, Contact *contact) {
     Motion *motion_b = &scratch->motions.items[proxy_b.motion];
     PlacedPiece piece_a = body_piece(step->world, a, proxy_a.piece);
     PlacedPiece piece_b = body_piece(step->world, b, proxy_b.piece);
-    if (piece_b.piece->kind == PIECE_EDGE) {
+    if (piece_b.piece->kind == PIECE_EDGE && !((a->flags | b->flags) & BODY_ONE_WAY)) {
         scratch->fences.items[scratch->fences.count++] =
             (Fence){(uint32_t)(pair - scratch->solid_pairs.items),
                     piece_from_world(&piece_b, piece_to_world(&piece_a, piece_a.piece->center))};
@@ -154,6 +154,31 @@ static inline bool comes_before(PairKey a, PairKey b) {
     return (a.a < b.a) | ((a.a == b.a) & (a.b < b.b));
 }
 
+// The contacts so far that have the latest body as their a.
+typedef struct {
+    uint32_t first;
+    uint32_t joinable; // Those with a wall or a body of several pieces. A seam takes two.
+} Run;
+
+static inline void end_run(const Step *step, Run *run) {
+    if (run->joinable > 1) {
+        sifting_seams(step, run->first);
+    }
+    *run = (Run){step->scratch->contacts.count, 0};
+}
+
+static inline void sift(const Step *step, Contact *contact, Run *run) {
+    const Body *a = &step->world->bodies.items[contact->slot_a];
+    const Body *b = &step->world->bodies.items[contact->slot_b];
+    if (step->scratch->contacts.items[run->first].slot_a != contact->slot_a) {
+        end_run(step, run);
+    }
+    run->joinable += (contact->inverse_mass_b == 0) | ((a->piece_count | b->piece_count) > 1);
+    if ((a->flags | b->flags) & BODY_ONE_WAY) {
+        sifting_one_way(step, contact);
+    }
+}
+
 bool contacts_find(Step *step) {
     WorldScratch *scratch = step->scratch;
     const uint32_t pair_count = scratch->solid_pairs.count;
@@ -165,6 +190,7 @@ bool contacts_find(Step *step) {
     scratch->contacts.count = scratch->fences.count = scratch->impacts.count = 0;
     const ContactMemory *memories = step->world->contacts.items;
     const uint32_t memory_count = step->world->contacts.count;
+    Run run = {0};
     for (uint32_t i = 0, old = 0; i < pair_count; i++) {
         Contact *contact = &scratch->contacts.items[scratch->contacts.count];
         if (!make_contact(step, &scratch->solid_pairs.items[i], contact)) {
@@ -176,9 +202,11 @@ bool contacts_find(Step *step) {
         if (old < memory_count && !comes_before(contact->key, memories[old].key)) {
             inherit(step, &memories[old++], contact);
         }
+        sift(step, contact, &run);
         scratch->impacts.items[scratch->impacts.count] = scratch->contacts.count++;
         scratch->impacts.count += contact->restitution > 0 || !contact->loaded;
     }
+    end_run(step, &run);
     return true;
 }
 

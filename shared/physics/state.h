@@ -28,6 +28,7 @@ enum {
     BODY_SETTLED = 1 << 9,  // It is in the tree, and steps do not visit it.
     BODY_PLACED = 1 << 10,  // Placed since the last step, so not worth settling.
     BODY_STIRRED = 1 << 11, // Placed or carried for the last step, and likely to be again.
+    BODY_ONE_WAY = 1 << 20, // Follows from `one_way`.
     BODY_HANDLED_FLAGS = BODY_CARRIED | BODY_TURNED | BODY_PLACED,
     BODY_ONE_STEP_FLAGS = BODY_FRESH | BODY_DRIVEN | BODY_HANDLED_FLAGS | BODY_STIRRED,
 };
@@ -57,6 +58,7 @@ typedef struct {
     float area;
     float gyration;
     uint32_t geometry_hash;
+    int16_t one_way[2]; // Small, as few bodies use it. See one_way.h.
 } Body;
 
 // What was asked of a body for the next step. Few have one, so it is kept apart.

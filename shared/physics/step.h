@@ -123,6 +123,10 @@ MUST_USE bool travel_forecast(Step *step);
 MUST_USE Status pairs_find(Step *step, Error *error);
 // Turns solid pairs into contacts and fences.
 MUST_USE bool contacts_find(Step *step);
+// Its two last parts. One disarms a contact that a one-way body lets pass; the other, those that
+// seams hide, among the contacts from `first` on that have the same body as their a.
+void sifting_one_way(const Step *step, Contact *contact);
+void sifting_seams(const Step *step, uint32_t first);
 // Gives each impact its impulse, in closed form.
 void bounce_apply(Step *step);
 // Marks the contacts that still need the solver. False if there are none.

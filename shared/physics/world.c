@@ -73,6 +73,9 @@ static uint64_t hash_body(const World *world, const Body *body) {
     hash = add_floats(hash, body->density, body->max_speed);
     hash = add_floats(hash, body->friction, body->restitution);
     hash = add_floats(hash, body->linear_damping, body->angular_damping);
+    if (body->flags & BODY_ONE_WAY) {
+        hash = add_floats(hash, body->one_way[0], body->one_way[1]);
+    }
     if (body->request) {
         const Request *request = &world->requests.items[body->request - 1];
         hash = add_vector(add_vector(hash, request->force), request->position);

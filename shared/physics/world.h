@@ -35,6 +35,9 @@ typedef struct {
     uint32_t category; // Bits. With none, the body is on every `collides` that is not empty.
     uint32_t collides; // The categories that push this body.
     uint32_t contacts; // The categories whose touches, beginning and ending, are reported.
+    // Zero, or the only side on which it is solid, as a direction in its own space. It reads back
+    // scaled so that its larger part is 1.
+    Vec2 one_way;
     // A body that is not dynamic is unmoved by forces and collisions. Turning this off stops the
     // body; given a velocity afterwards, it glides as a moving wall. A body with an edge among its
     // shapes is never dynamic, and this reads back as false.
