@@ -83,6 +83,11 @@ function Node:add(fields) end
 
 function Node:remove() end
 
+---Copies the node and all below it, then assigns these fields to the copy.
+---@param fields? NodeFields
+---@return Node
+function Node:clone(fields) end
+
 ---A move that clients do not smooth.
 ---@param x number
 ---@param y number
@@ -281,6 +286,7 @@ function Juggler:clear() end
 ---@class Match
 ---@field tick integer
 ---@field time number
+---@field scene HandlerName The handler that built the present scene.
 match = {}
 
 ---@param seconds number
@@ -306,6 +312,10 @@ function match:finish() end
 
 ---@class Action
 ---@field seconds number
+local Action = {}
+
+---@return Action
+function Action:clone() end
 
 ---@class ActionOptions
 ---@field delay? number

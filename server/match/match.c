@@ -215,7 +215,8 @@ static Status admit(Match *match, const Arrival *arrival, Error *error) {
     }
     player_set_connected(match->scene, player, arrival->connected);
     player_set_input(match->scene, player, &arrival->input);
-    return rules_run(match->rules, STAGE_JOIN, player, error);
+    const Status joined = rules_run(match->rules, STAGE_JOIN, player, error);
+    return joined == STATUS_OK ? rules_enter(match->rules, player, error) : joined;
 }
 
 static Status dismiss(Match *match, PlayerId player, Error *error) {
@@ -286,7 +287,10 @@ static Status run_tick(Match *match, Error *error) {
     if (status == STATUS_OK) {
         status = scene_run_physics(match->scene, error);
     }
-    return status == STATUS_OK ? rules_run(match->rules, STAGE_AFTER_PHYSICS, 0, error) : status;
+    if (status == STATUS_OK) {
+        status = rules_run(match->rules, STAGE_AFTER_PHYSICS, 0, error);
+    }
+    return status == STATUS_OK ? rules_present(match->rules, error) : status;
 }
 
 static Status report_failure(const Match *match, Error *error) {

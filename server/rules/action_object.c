@@ -259,6 +259,14 @@ static int remove_node(lua_State *lua) {
     return finish(lua, action_remove(push_owner(lua), mistake_error(lua)));
 }
 
+// Nothing can change an action, so two values may share one.
+static int clone_action(lua_State *lua) {
+    Action *original = ((ActionObject *)object_self(lua, &ACTION_CLASS))->action;
+    Action **owner = push_owner(lua);
+    *owner = action_retain(original);
+    return finish(lua, STATUS_OK);
+}
+
 static int collect(lua_State *lua) {
     ActionObject *object = lua_touserdata(lua, 1);
     action_release(object->action);
@@ -271,6 +279,7 @@ static void get_seconds(const Access *access) {
 }
 
 static const Field FIELDS[] = {{"seconds", get_seconds, NULL, 0, false}};
+static const luaL_Reg METHODS[] = {{"clone", clone_action}, {NULL, NULL}};
 static const luaL_Reg METAMETHODS[] = {{"__gc", collect}, {NULL, NULL}};
 
 const Class ACTION_CLASS = {
@@ -279,6 +288,7 @@ const Class ACTION_CLASS = {
     .phrase = "an action",
     .fields = FIELDS,
     .field_count = COUNT_OF(FIELDS),
+    .methods = METHODS,
     .metamethods = METAMETHODS,
     .user_values = 1,
     .unknown_hint = "start it with node:run(...), which gives a handle that can cancel it",

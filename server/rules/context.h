@@ -34,6 +34,7 @@ typedef enum {
     TABLE_PLACES,       // While loading: each key of `game` to where it was assigned.
     TABLE_WANTED,       // While loading: each handler that has been named, to where.
     TABLE_CATEGORIES,   // Name to the number of its bit, and that number plus one to name.
+    TABLE_REQUEST,      // At 1, until the tick ends: what match:present was last asked for.
     TABLE_COUNT,
 } RulesTable;
 
@@ -50,6 +51,7 @@ struct Rules {
     uint32_t category_count;
     bool loaded;
     bool finished;
+    bool presenting; // TABLE_REQUEST holds a request.
 
     Handler stages[STAGE_COUNT];
     Reference last_reference;

@@ -3,6 +3,7 @@
 #include "server/rules/handler.h"
 #include "server/rules/mistake.h"
 #include "server/rules/player_object.h"
+#include "server/rules/presentation.h"
 #include "server/rules/value.h"
 #include "server/sim/player.h"
 
@@ -150,10 +151,12 @@ static int finish(lua_State *lua) {
 static const Field MATCH_FIELDS[] = {
     {"tick", get_tick, NULL, 0, false},
     {"time", get_time, NULL, 0, false},
+    {"scene", presentation_get_name, NULL, 0, false},
 };
 static const luaL_Reg MATCH_METHODS[] = {
     {"after", after},     {"every", every},   {"juggler", juggler},
-    {"players", players}, {"finish", finish}, {NULL, NULL},
+    {"players", players}, {"finish", finish}, {"present", presentation_request},
+    {NULL, NULL},
 };
 
 const Class MATCH_CLASS = {

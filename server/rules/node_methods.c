@@ -1,6 +1,7 @@
 #include "server/rules/node_methods.h"
 
 #include "server/rules/action_object.h"
+#include "server/rules/cloning.h"
 #include "server/rules/match_object.h"
 #include "server/rules/mistake.h"
 #include "server/rules/node_object.h"
@@ -186,6 +187,7 @@ static int cancel(lua_State *lua) {
 const luaL_Reg NODE_METHODS[] = {
     {"add", add},
     {"remove", remove_node},
+    {"clone", cloning_clone_node},
     {"teleport", teleport},
     {"children", children},
     {"find", find},

@@ -204,7 +204,8 @@ Status rules_start(Rules *rules, Scene *scene, Error *error) {
     REQUIRE(scene && !rules->scene);
     rules->scene = scene;
     // Building a level is more like loading than like a tick, so it spends that larger budget.
-    return rules_run(rules, STAGE_START, 0, error);
+    const Status status = rules_run(rules, STAGE_START, 0, error);
+    return status == STATUS_OK ? rules_present(rules, error) : status;
 }
 
 void rules_begin_tick(Rules *rules) {

@@ -63,6 +63,11 @@ bool rules_handles(const Rules *rules, RulesStage stage);
 MUST_USE Status rules_run(Rules *rules, RulesStage stage, PlayerId player, Error *error);
 void rules_forget_player(Rules *rules, PlayerId player); // Once they have left the scene.
 
+// After game.start and at the end of each tick: changes the scene, if they have asked for that.
+MUST_USE Status rules_present(Rules *rules, Error *error);
+// After STAGE_JOIN: brings a newcomer into the present scene.
+MUST_USE Status rules_enter(Rules *rules, PlayerId player, Error *error);
+
 bool rules_finished(const Rules *rules); // Whether they have called match:finish().
 size_t rules_memory_bytes(const Rules *rules);
 

@@ -18,6 +18,7 @@ typedef enum {
     SLOT_EXEMPT,     // Set of tables that may change.
     SLOT_METATABLES, // Set of those that rules have used.
     SLOT_LEDGER,     // The values that Ledger's records refer to.
+    SLOT_LOADED,     // Set of the objects of those records.
     SLOT_COUNT,
 } Slot;
 

@@ -190,3 +190,8 @@ void sandbox_refill(Sandbox *sandbox) {
     lua_pushboolean(sandbox->lua, false);
     slot_set(sandbox->lua, SLOT_CURSORS);
 }
+
+void sandbox_refill_as_for_loading(Sandbox *sandbox) {
+    sandbox_refill(sandbox);
+    limits_set_budget(sandbox, sandbox->options.load_budget);
+}

@@ -88,6 +88,7 @@ MUST_USE Status sandbox_load(Sandbox *sandbox, const char *path, Error *error);
 
 // Starts a tick's budget. What the tick may do then depends on nothing that earlier ticks did.
 void sandbox_refill(Sandbox *sandbox);
+void sandbox_refill_as_for_loading(Sandbox *sandbox); // The same, with the larger budget.
 
 // ---- Load-time state ----
 
@@ -108,6 +109,9 @@ static inline void *sandbox_context(lua_State *lua) {
 
 // Spends budget on work done in C. `units` must be the same on every run.
 void sandbox_charge(lua_State *lua, uint64_t units);
+
+// After sealing: whether the table at `index` is one of those that were recorded.
+bool sandbox_was_loaded(lua_State *lua, int index);
 
 // Before sealing: lets the table at `index` change afterwards, as `state` may.
 void sandbox_exempt(lua_State *lua, int index);

@@ -7,6 +7,7 @@
 #include "server/sim/observe.h"
 #include "server/sim/player.h"
 #include "server/sim/runner.h"
+#include "server/sim/stage.h"
 #include "shared/base/array.h"
 #include "shared/base/id_map.h"
 #include "shared/math/transform.h"
@@ -88,6 +89,7 @@ typedef struct {
 struct Scene {
     SceneOptions options;
     uint32_t tick;
+    Presented presented;
 
     ARRAY(Node *) pages; // Nodes never move, so a handler cannot leave a pointer dangling.
     Node *root;

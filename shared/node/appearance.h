@@ -59,6 +59,8 @@ enum {
     FLAG_TAPPABLE = 1 << 2, // It has an on_tap handler.
     FLAG_BLEND_SHIFT = 3,
     FLAG_BLEND_MASK = 7 << FLAG_BLEND_SHIFT,
+    FLAG_SCENE_SHIFT = 16, // On the scene's root: how many scenes have been presented, modulo 256.
+    FLAG_SCENE_MASK = 255 << FLAG_SCENE_SHIFT,
 };
 
 typedef enum { BLEND_ALPHA, BLEND_ADD, BLEND_MULTIPLY, BLEND_REPLACE, BLEND_COUNT } Blend;

@@ -304,3 +304,48 @@ Status world_set_shapes(World *world, BodyId id, const Shape *shapes, uint32_t c
     }
     return status;
 }
+
+static uint32_t count_points(const Geometry *geometry, const Body *body) {
+    const Piece *first = &geometry->pieces.items[body->first_piece];
+    const Piece *last = &first[body->piece_count - 1];
+    return last->first_point + last->point_count - first->first_point;
+}
+
+size_t world_body_bytes(const World *world, BodyId id) {
+    const Body *body = body_at(world, id);
+    return sizeof *body + body->piece_count * sizeof(Piece) +
+           count_points(&world->geometry, body) * sizeof(Vec2);
+}
+
+// It is born a circle, and then given a copy of the pieces, since the shapes are long gone.
+Status world_clone_body(World *world, BodyId id, uint32_t owner, BodyId *out, Error *error) {
+    const BodyState state = world_body_state(world, id);
+    const BodyOptions options = {.owner = owner,
+                                 .position = state.position,
+                                 .rotation = state.rotation,
+                                 .velocity = state.velocity,
+                                 .spin = state.spin,
+                                 .settings = world_body_settings(world, id),
+                                 .shapes = &(Shape){.kind = SHAPE_CIRCLE, .radius = 1},
+                                 .shape_count = 1};
+    Geometry *geometry = &world->geometry;
+    Body source = *body_at(world, id);
+    const uint32_t piece_count = geometry->pieces.count + source.piece_count + 1;
+    *out = 0;
+    if (piece_count - world->unused_pieces > WORLD_PIECES_MAX) {
+        return error_set(error, STATUS_FULL, "the world has over %d shapes and edges; remove some",
+                         WORLD_PIECES_MAX);
+    }
+    if (!array_reserve(&geometry->pieces, piece_count) ||
+        !array_reserve(&geometry->points,
+                       (size_t)geometry->points.count + count_points(geometry, &source) + 1)) {
+        return error_set(error, STATUS_NO_MEMORY, "no memory for a body's shapes");
+    }
+    const Status status = world_add_body(world, &options, out, error);
+    if (status == STATUS_OK) {
+        copy_pieces(geometry, geometry, &source);
+        adopt_pieces(world, body_at(world, *out), source.first_piece);
+        drop_pieces(world, 1);
+    }
+    return status;
+}

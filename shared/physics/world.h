@@ -126,7 +126,11 @@ uint32_t world_body_count(const World *world);
 
 BodyOptions world_default_body(void); // With no owner and no shapes.
 MUST_USE Status world_add_body(World *world, const BodyOptions *options, BodyId *out, Error *error);
-void world_remove_body(World *world, BodyId id); // Its touches end without an event.
+// A new body with the shapes, settings, place and velocity of another, and none of its forces.
+MUST_USE Status world_clone_body(World *world, BodyId id, uint32_t owner, BodyId *out,
+                                 Error *error);
+size_t world_body_bytes(const World *world, BodyId id); // About how many a copy takes.
+void world_remove_body(World *world, BodyId id);        // Its touches end without an event.
 
 uint32_t world_body_owner(const World *world, BodyId id);
 BodyState world_body_state(const World *world, BodyId id);
