@@ -1,6 +1,7 @@
 // What a body is: its birth, shapes, settings and removal.
 #include <inttypes.h>
 
+#include "shared/physics/joint_set.h"
 #include "shared/physics/one_way.h"
 #include "shared/physics/range.h"
 #include "shared/physics/roster.h"
@@ -229,6 +230,9 @@ Status world_add_body(World *world, const BodyOptions *options, BodyId *out, Err
 void world_remove_body(World *world, BodyId id) {
     Body *body = body_at(world, id);
     const uint32_t piece_count = body->piece_count;
+    if (body->flags & BODY_JOINTED) {
+        joint_set_remove_body(world, id);
+    }
     roster_withdraw(world, body);
     *body = (Body){.first_piece = world->first_free};
     world->first_free = id;

@@ -44,7 +44,7 @@ bool islands_mark(Step *step) {
     Motion *motions = step->scratch->motions.items;
     Contact *contacts = step->scratch->contacts.items;
     const uint32_t count = step->scratch->contacts.count;
-    bool any = false;
+    bool any = step->scratch->joint_rows.count > 0;
     for (uint32_t i = 0; i < count; i++) {
         Motion *a = &motions[contacts[i].motion_a];
         Motion *b = &motions[contacts[i].motion_b];

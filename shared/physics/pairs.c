@@ -1,6 +1,7 @@
 // The broad phase: active pieces against one another and against the tree, then the masks.
 #include <inttypes.h>
 
+#include "shared/physics/joint_set.h"
 #include "shared/physics/step.h"
 
 // A dense pile has about four pairs for each piece. Far more means bodies heaped on one spot, for
@@ -23,6 +24,10 @@ static void consider(void *context, uint32_t first, uint32_t second) {
     const Body *other = &finder->world->bodies.items[proxies[second].slot];
     const bool solid = body_is_pushed_by(one, other) || body_is_pushed_by(other, one);
     if (one == other || !(solid || body_pair_is_reported(one, other))) {
+        return;
+    }
+    if (one->flags & other->flags & BODY_JOINTED &&
+        joint_set_forbids_contact(finder->world, one, other)) {
         return;
     }
     if (finder->room == 0) {

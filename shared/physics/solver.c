@@ -1,6 +1,7 @@
 // Soft contacts in substeps, with warm starting and a relaxing pass. Contacts are coloured so
 // that no two of one colour share a dynamic body, and each colour is solved a row at a time.
-#include "shared/physics/rows.h"
+// Joints are solved one at a time, before the contacts of each pass.
+#include "shared/physics/joint_rows.h"
 
 enum {
     SUBSTEPS = 4,
@@ -10,6 +11,8 @@ enum {
 
 #define CONTACT_HERTZ_MAX 60.0f
 #define CONTACT_DAMPING_RATIO 10.0f
+#define JOINT_HERTZ_MAX 120.0f
+#define JOINT_DAMPING_RATIO 2.0f
 
 // What goes with a SolverBody, apart so that the rows find their bodies close together.
 typedef struct {
@@ -125,10 +128,25 @@ static bool arrange_rows(Solver *solver, WorldScratch *scratch, Rows *rows) {
     return true;
 }
 
-static Softness softness_of(float hertz, float seconds) {
+static Softness softness_of(float hertz, float damping_ratio, float seconds) {
     const float frequency = 2 * (float)ELEMENTARY_PI * hertz;
-    const float damping = 2 * CONTACT_DAMPING_RATIO + seconds * frequency;
+    const float damping = 2 * damping_ratio + seconds * frequency;
     return (Softness){frequency / damping, 1 / (1 + seconds * frequency * damping)};
+}
+
+static JointRows enter_joints(Solver *solver, WorldScratch *scratch, float seconds) {
+    Motion *motions = scratch->motions.items;
+    for (uint32_t i = 0; i < scratch->joint_rows.count; i++) {
+        for (int end = 0; end < JOINT_ENDS; end++) {
+            JointSide *side = &scratch->joint_rows.items[i].sides[end];
+            enter_body(solver, motions, side->motion);
+            side->solver_index = motions[side->motion].solver_index;
+        }
+    }
+    // At twice this, a loaded bridge never stops ringing.
+    const float hertz = lesser(0.25f / seconds, JOINT_HERTZ_MAX);
+    return (JointRows){scratch->joint_rows.items, scratch->joint_rows.count, solver->bodies.items,
+                       (double)seconds, softness_of(hertz, JOINT_DAMPING_RATIO, seconds)};
 }
 
 static void accelerate(Solver *solver) {
@@ -189,20 +207,26 @@ bool solver_run(Step *step) {
     Rows rows = {.motions = scratch->motions.items,
                  .bodies = solver->bodies.items,
                  .substeps_per_second = 1 / seconds,
-                 .between_bodies = softness_of(hertz, seconds),
-                 .against_walls = softness_of(2 * hertz, seconds)};
+                 .between_bodies = softness_of(hertz, CONTACT_DAMPING_RATIO, seconds),
+                 .against_walls = softness_of(2 * hertz, CONTACT_DAMPING_RATIO, seconds)};
     if (!arrange_rows(solver, scratch, &rows)) {
         return false;
     }
     const RowKernel *kernel = solver->kernel;
+    const JointRows joints = enter_joints(solver, scratch, seconds);
+    joint_rows_pack(&joints);
     kernel->pack(&rows);
     for (int substep = 0; substep < SUBSTEPS; substep++) {
         accelerate(solver);
+        joint_rows_warm_start(&joints);
         kernel->warm_start(&rows);
+        joint_rows_push(&joints);
         kernel->push(&rows);
         advance(solver, seconds);
+        joint_rows_relax(&joints);
         kernel->relax(&rows);
     }
+    joint_rows_unpack(&joints, (double)step->seconds);
     kernel->unpack(&rows);
     hand_back(solver, scratch->motions.items, step->seconds);
     return true;

@@ -29,6 +29,7 @@ enum {
     BODY_PLACED = 1 << 10,  // Placed since the last step, so not worth settling.
     BODY_STIRRED = 1 << 11, // Placed or carried for the last step, and likely to be again.
     BODY_ONE_WAY = 1 << 20, // Follows from `one_way`.
+    BODY_JOINTED = 1 << 24, // It has a joint.
     BODY_HANDLED_FLAGS = BODY_CARRIED | BODY_TURNED | BODY_PLACED,
     BODY_ONE_STEP_FLAGS = BODY_FRESH | BODY_DRIVEN | BODY_HANDLED_FLAGS | BODY_STIRRED,
 };
@@ -110,6 +111,8 @@ typedef struct {
     uint64_t waste; // Work since the tree was built that a new one would have saved.
 } Roster;
 
+typedef struct JointSet JointSet;
+
 struct World {
     ARRAY(Body) bodies; // A body's slot is its id less one.
     Geometry geometry;  // Its points always have memory, so any piece can point into them.
@@ -123,6 +126,7 @@ struct World {
     BodyId first_free;
     uint32_t unused_pieces; // Those in `geometry` that no body has.
     Roster roster;
+    JointSet *joints; // NULL until there has been one.
 };
 
 static inline Body *body_at(const World *world, BodyId id) {

@@ -33,6 +33,8 @@ void world_scratch_destroy(WorldScratch *scratch) {
     array_free(&scratch->contacts);
     array_free(&scratch->impacts);
     array_free(&scratch->fences);
+    array_free(&scratch->joint_rows);
+    array_free(&scratch->jointed_motions);
     solver_destroy(scratch->solver);
     array_free(&scratch->piece_touches);
     array_free(&scratch->touches);
@@ -44,6 +46,9 @@ void world_scratch_destroy(WorldScratch *scratch) {
 static bool resolve_contacts(Step *step) {
     if (step->seconds == 0) {
         return true;
+    }
+    if (!joints_find(step)) {
+        return false;
     }
     bounce_apply(step);
     if (islands_mark(step) && !solver_run(step)) {

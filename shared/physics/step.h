@@ -90,6 +90,7 @@ typedef struct {
 } PieceTouch;
 
 typedef struct Solver Solver;
+typedef struct JointRow JointRow;
 
 struct WorldScratch {
     ARRAY(Motion) motions;
@@ -103,6 +104,8 @@ struct WorldScratch {
     ARRAY(Contact) contacts;  // In order of key.
     ARRAY(uint32_t) impacts;  // The contacts that may be impacts: bouncy, or not yet loaded.
     ARRAY(Fence) fences;
+    ARRAY(JointRow) joint_rows;      // In order of id.
+    ARRAY(uint32_t) jointed_motions; // By slot.
     Solver *solver;
     ARRAY(PieceTouch) piece_touches;
     ARRAY(Touch) touches;
@@ -127,6 +130,8 @@ MUST_USE bool contacts_find(Step *step);
 // seams hide, among the contacts from `first` on that have the same body as their a.
 void sifting_one_way(const Step *step, Contact *contact);
 void sifting_seams(const Step *step, uint32_t first);
+// Lists the joints that can move something, and marks their bodies as needing the solver.
+MUST_USE bool joints_find(Step *step);
 // Gives each impact its impulse, in closed form.
 void bounce_apply(Step *step);
 // Marks the contacts that still need the solver. False if there are none.

@@ -1,6 +1,8 @@
 #include "shared/physics/world.h"
 
 #include "shared/base/hash.h"
+#include "shared/physics/joint_encoding.h"
+#include "shared/physics/joint_set.h"
 #include "shared/physics/range.h"
 #include "shared/physics/roster.h"
 
@@ -23,6 +25,7 @@ void world_destroy(World *world) {
     array_free(&world->requests);
     array_free(&world->contacts);
     array_free(&world->touches);
+    joint_set_destroy(world->joints);
     roster_free(&world->roster);
     free(world);
 }
@@ -46,10 +49,11 @@ uint32_t world_body_count(const World *world) {
 #define BYTES_OF(array) ((array).capacity * sizeof *(array).items)
 
 size_t world_bytes(const World *world) {
-    return sizeof *world + BYTES_OF(world->bodies) + BYTES_OF(world->geometry.pieces) +
-           BYTES_OF(world->geometry.points) + BYTES_OF(world->requests) +
-           BYTES_OF(world->contacts) + BYTES_OF(world->touches) + BYTES_OF(world->roster.active) +
-           BYTES_OF(world->roster.tree) + BYTES_OF(world->roster.leaves);
+    return sizeof *world + joint_set_bytes(world->joints) + BYTES_OF(world->bodies) +
+           BYTES_OF(world->geometry.pieces) + BYTES_OF(world->geometry.points) +
+           BYTES_OF(world->requests) + BYTES_OF(world->contacts) + BYTES_OF(world->touches) +
+           BYTES_OF(world->roster.active) + BYTES_OF(world->roster.tree) +
+           BYTES_OF(world->roster.leaves);
 }
 
 // Adding zero makes both zeros one, as no later result can tell them apart.
@@ -92,6 +96,7 @@ uint64_t world_hash(const World *world) {
         }
     }
     uint64_t hash = add_floats(add_vector(bodies, world->gravity), world->last_seconds, 0);
+    hash = joint_encoding_hash(world, hash);
     for (uint32_t i = 0; i < world->contacts.count; i++) {
         const ContactMemory *contact = &world->contacts.items[i];
         hash = hash_add(hash_add(hash, contact->key.a), contact->key.b);
