@@ -73,8 +73,8 @@ static Status check_room(const Scene *scene, const Node *node, Error *error) {
     return STATUS_OK;
 }
 
-static Status start(Scene *scene, Node *node, Action *action, RunOptions options, RunId *out,
-                    Error *error) {
+Status runner_add(Scene *scene, Node *node, Action *action, RunOptions options, RunId *out,
+                  Error *error) {
     REQUIRE(options.juggler <= scene->jugglers.count);
     *out = 0;
     if (options.key && strlen(options.key) > NODE_NAME_BYTES_MAX) {
@@ -116,7 +116,7 @@ static Status start(Scene *scene, Node *node, Action *action, RunOptions options
 
 Status runner_start(Scene *scene, NodeId node, Action *action, RunOptions options, RunId *out,
                     Error *error) {
-    return start(scene, state_node(scene, node), action, options, out, error);
+    return runner_add(scene, state_node(scene, node), action, options, out, error);
 }
 
 static Status start_timer(Scene *scene, double seconds, bool repeats, ActionCall call, RunId *out,
@@ -140,7 +140,7 @@ static Status start_timer(Scene *scene, double seconds, bool repeats, ActionCall
                                  "game.update");
     }
     if (status == STATUS_OK) {
-        status = start(scene, NULL, repeats ? again : once, (RunOptions){0}, out, error);
+        status = runner_add(scene, NULL, repeats ? again : once, (RunOptions){0}, out, error);
     }
     action_release(steps[0]);
     action_release(steps[1]);

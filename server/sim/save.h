@@ -14,6 +14,7 @@
 #include "server/sim/action.h"
 #include "shared/base/reader.h"
 #include "shared/base/writer.h"
+#include "shared/motion/input.h"
 
 // What is numbered by a game's files, and so is saved by name. Textures and handlers count from 1;
 // categories, sticks and buttons count from 0.
@@ -57,3 +58,7 @@ MUST_USE Status scene_decoder_read_scene(SceneDecoder *decoder, Reader *reader, 
 // Borrowed while the decoder lasts: retain it to keep it. NULL, failing the reader, if the table
 // has no such action.
 Action *scene_decoder_read_action(SceneDecoder *decoder, Reader *reader);
+
+// One frame of input, by the names of its sticks and buttons. Those that are gone are dropped.
+void save_write_input(const SaveHooks *hooks, const InputFrame *frame, Writer *writer);
+InputFrame save_read_input(const SaveHooks *hooks, Reader *reader);

@@ -58,6 +58,10 @@ uint32_t scene_tick(const Scene *scene) {
     return scene->tick;
 }
 
+PlayerId scene_last_player(const Scene *scene) {
+    return scene->last_player;
+}
+
 uint32_t scene_node_count(const Scene *scene) {
     return scene->node_count;
 }

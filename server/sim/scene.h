@@ -69,7 +69,8 @@ SceneOptions scene_default_options(void);
 MUST_USE Status scene_create(const SceneOptions *options, Scene **out, Error *error);
 void scene_destroy(Scene *scene); // Accepts NULL. Releases the actions that are still running.
 
-uint32_t scene_tick(const Scene *scene); // Zero until the first one begins.
+uint32_t scene_tick(const Scene *scene);        // Zero until the first one begins.
+PlayerId scene_last_player(const Scene *scene); // The last who joined, even if they have left.
 uint32_t scene_node_count(const Scene *scene);
 size_t scene_bytes(const Scene *scene); // The heap that it holds, but for actions and blobs.
 

@@ -210,6 +210,9 @@ void body_remove(Scene *scene, Node *node);
 Handler body_listener(const Node *node, TouchKind kind, uint32_t category);
 
 // runner.c
+// runner_start, or with no node a timer. The new run is the last of the scene's.
+MUST_USE Status runner_add(Scene *scene, Node *node, Action *action, RunOptions options, RunId *out,
+                           Error *error);
 void runner_stop(Scene *scene, Run *run);
 float runner_speed(const Scene *scene, const Run *run);
 void runner_free_all(Scene *scene);

@@ -202,6 +202,15 @@ float reader_float(Reader *reader) {
     return (float)value;
 }
 
+float reader_within(Reader *reader, float lowest, float highest) {
+    const float value = reader_float(reader);
+    if (value < lowest || value > highest) {
+        *reader->failed = true;
+        return lowest;
+    }
+    return value;
+}
+
 msgpack_object_str reader_text(Reader *reader) {
     const msgpack_object *object = take(reader, MSGPACK_OBJECT_STR);
     return object && object->via.str.size ? object->via.str : (msgpack_object_str){.ptr = ""};

@@ -45,8 +45,9 @@ bool reader_bool(Reader *reader);
 int64_t reader_int(Reader *reader, int64_t lowest, int64_t highest);
 uint32_t reader_uint32(Reader *reader);
 uint64_t reader_uint64(Reader *reader);
-double reader_double(Reader *reader);           // Any finite number.
-float reader_float(Reader *reader);             // Any number that is finite as a float.
+double reader_double(Reader *reader); // Any finite number.
+float reader_float(Reader *reader);   // Any number that is finite as a float.
+float reader_within(Reader *reader, float lowest, float highest);
 msgpack_object_str reader_text(Reader *reader); // Not terminated.
 msgpack_object_bin reader_binary(Reader *reader);
 

@@ -1,5 +1,6 @@
 #include "shared/base/writer.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 bool writer_make_room(Writer *writer, size_t size) {
@@ -49,6 +50,23 @@ void writer_float(Writer *writer, float value) {
 
 void writer_double(Writer *writer, double value) {
     msgpack_pack_double(PACKER(writer), value);
+}
+
+void writer_number(Writer *writer, float value) {
+    const int32_t whole = fabsf(value) < 32768 ? (int32_t)value : 0;
+    if ((float)whole == value && (whole != 0 || !signbit(value))) {
+        writer_int(writer, whole);
+    } else {
+        writer_float(writer, value);
+    }
+}
+
+void writer_wide_number(Writer *writer, double value) {
+    if (fabs(value) < 1e30 && (double)(float)value == value) {
+        writer_number(writer, (float)value);
+    } else {
+        writer_double(writer, value);
+    }
 }
 
 void writer_string(Writer *writer, const char *text) {

@@ -47,6 +47,9 @@ void writer_nil(Writer *writer);
 void writer_bool(Writer *writer, bool value);
 void writer_float(Writer *writer, float value);
 void writer_double(Writer *writer, double value);
+// These keep every bit in the fewest bytes: a small whole number is written as an integer.
+void writer_number(Writer *writer, float value);
+void writer_wide_number(Writer *writer, double value);
 void writer_string(Writer *writer, const char *text);
 void writer_text(Writer *writer, const char *text, size_t size);
 void writer_binary(Writer *writer, const void *bytes, size_t size);

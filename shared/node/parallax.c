@@ -91,16 +91,20 @@ Status parallax_declare(const Description *description, Blob **out, Error *error
     if (status != STATUS_OK) {
         return error_prefix(error, status, "parallax: ");
     }
+    return parallax_encode(&layer, out, error);
+}
+
+Status parallax_encode(const Parallax *layer, Blob **out, Error *error) {
     uint8_t bytes[DECLARED_BYTES_MAX];
     Writer writer = writer_into(bytes, sizeof bytes);
     writer_array(&writer, 4);
-    writer_array(&writer, layer.count);
-    for (uint32_t i = 0; i < layer.count; i++) {
-        writer_uint(&writer, layer.textures[i]);
+    writer_array(&writer, layer->count);
+    for (uint32_t i = 0; i < layer->count; i++) {
+        writer_uint(&writer, layer->textures[i]);
     }
-    writer_uint(&writer, layer.repeats);
-    writer_float(&writer, layer.factor.x);
-    writer_float(&writer, layer.factor.y);
+    writer_uint(&writer, layer->repeats);
+    writer_float(&writer, layer->factor.x);
+    writer_float(&writer, layer->factor.y);
     return described_seal(&writer, out, error);
 }
 

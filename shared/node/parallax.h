@@ -29,6 +29,7 @@ typedef struct {
 
 // Checks a description and makes its DECLARED_PARALLAX, which the caller releases.
 MUST_USE Status parallax_declare(const Description *description, Blob **out, Error *error);
+MUST_USE Status parallax_encode(const Parallax *layer, Blob **out, Error *error);
 bool parallax_decode(const Blob *blob, Parallax *out);
 
 // Offsets are doubles, since after a day a float could no longer tell one pixel from the next.

@@ -5,6 +5,7 @@
 #include "shared/physics/one_way.h"
 #include "shared/physics/range.h"
 #include "shared/physics/roster.h"
+#include "shared/physics/save_parts.h"
 
 #define DENSITY_MIN 1e-9f
 #define DENSITY_MAX 1e9f
@@ -124,7 +125,7 @@ static Status append_shapes(World *world, const Shape *shapes, uint32_t count, E
 }
 
 // Gives the body every piece from `first` on.
-static void adopt_pieces(World *world, Body *body, uint32_t first) {
+void body_adopt_pieces(World *world, Body *body, uint32_t first) {
     const uint32_t count = world->geometry.pieces.count - first;
     const PieceSummary summary = piece_summarize(&world->geometry, first, count);
     body->first_piece = first;
@@ -221,7 +222,7 @@ Status world_add_body(World *world, const BodyOptions *options, BodyId *out, Err
                    .velocity = options->velocity,
                    .angle = options->rotation,
                    .spin = options->spin};
-    adopt_pieces(world, body, first_piece);
+    body_adopt_pieces(world, body, first_piece);
     apply_settings(body, &options->settings);
     roster_enroll(world, body);
     return STATUS_OK;
@@ -302,7 +303,7 @@ Status world_set_shapes(World *world, BodyId id, const Shape *shapes, uint32_t c
         const BodySettings settings = world_body_settings(world, id);
         const uint32_t old_count = body->piece_count;
         roster_wake(world, body);
-        adopt_pieces(world, body, first_piece);
+        body_adopt_pieces(world, body, first_piece);
         apply_settings(body, &settings);
         drop_pieces(world, old_count);
     }

@@ -6,6 +6,9 @@
 #include "shared/physics/tree.h"
 #include "shared/physics/world.h"
 
+// A shorter step counts as none, since the solver divides by its length.
+#define STEP_SECONDS_MIN 1e-6f
+
 // These keep every product in the engine finite.
 #define WORLD_POSITION_MAX 1e9f
 #define WORLD_SPEED_MAX 1e6f

@@ -3,9 +3,6 @@
 #include "shared/physics/range.h"
 #include "shared/physics/roster.h"
 
-// A shorter step counts as none, since the solver divides by its length.
-#define STEP_SECONDS_MIN 1e-6f
-
 WorldScratch *world_scratch_create(void) {
     WorldScratch *scratch = calloc(1, sizeof *scratch);
     Solver *solver = solver_create();

@@ -1,0 +1,26 @@
+// What the files that save the parts of a world share. Each part writes one value. Reading one
+// fails the reader for damage, and gives a Status for anything else.
+#pragma once
+
+#include "shared/physics/save.h"
+#include "shared/physics/state.h"
+
+static inline void save_write_vector(Writer *writer, Vec2 vector) {
+    writer_number(writer, vector.x);
+    writer_number(writer, vector.y);
+}
+
+static inline Vec2 save_read_vector(Reader *reader, float limit) {
+    const float x = reader_within(reader, -limit, limit);
+    return (Vec2){x, reader_within(reader, -limit, limit)};
+}
+
+// Takes an owner, and gives the slot of its body. False, failing the reader, if it has none.
+bool save_read_owner(const World *world, Reader *reader, uint32_t *slot);
+
+// save_body.c
+void save_write_body(const World *world, const Body *body, Writer *writer);
+MUST_USE Status save_read_body(World *world, Reader *reader, CategoryMap *categories, Error *error);
+
+// body.c
+void body_adopt_pieces(World *world, Body *body, uint32_t first);
