@@ -349,7 +349,7 @@ Status world_clone_body(World *world, BodyId id, uint32_t owner, BodyId *out, Er
     const Status status = world_add_body(world, &options, out, error);
     if (status == STATUS_OK) {
         copy_pieces(geometry, geometry, &source);
-        adopt_pieces(world, body_at(world, *out), source.first_piece);
+        body_adopt_pieces(world, body_at(world, *out), source.first_piece);
         drop_pieces(world, 1);
     }
     return status;
