@@ -129,18 +129,22 @@ static uint32_t check_category(lua_State *lua, int index) {
     return bit;
 }
 
-static uint32_t check_categories(const Access *access) {
-    lua_State *lua = access->lua;
-    if (lua_type(lua, access->value) == LUA_TSTRING) {
-        return 1U << check_category(lua, access->value);
+uint32_t body_object_check_categories(lua_State *lua, int index, const char *what) {
+    index = lua_absindex(lua, index);
+    if (lua_type(lua, index) == LUA_TSTRING) {
+        return 1U << check_category(lua, index);
     }
-    const uint32_t count = value_list(lua, access->value, access->field->name, BODY_CATEGORIES_MAX);
+    const uint32_t count = value_list(lua, index, what, BODY_CATEGORIES_MAX);
     uint32_t mask = 0;
     for (uint32_t position = 1; position <= count; position++, lua_pop(lua, 1)) {
-        lua_rawgeti(lua, access->value, position);
+        lua_rawgeti(lua, index, position);
         mask |= 1U << check_category(lua, -1);
     }
     return mask;
+}
+
+static uint32_t check_categories(const Access *access) {
+    return body_object_check_categories(access->lua, access->value, access->field->name);
 }
 
 static void push_categories(lua_State *lua, uint32_t mask) {

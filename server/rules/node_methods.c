@@ -5,6 +5,7 @@
 #include "server/rules/match_object.h"
 #include "server/rules/mistake.h"
 #include "server/rules/node_object.h"
+#include "server/rules/query_methods.h"
 #include "server/rules/value.h"
 #include "server/sim/geometry.h"
 #include "server/sim/node.h"
@@ -197,6 +198,11 @@ const luaL_Reg NODE_METHODS[] = {
     {"bounds_in", bounds_in},
     {"contains", contains},
     {"convert", convert},
+    {"intersects", query_methods_intersects},
+    {"ray", query_methods_ray},
+    {"at", query_methods_at},
+    {"within", query_methods_within},
+    {"near", query_methods_near},
     {"run", run},
     {"cancel", cancel},
     {NULL, NULL},

@@ -126,3 +126,34 @@ bool geometry_contains(const Scene *scene, NodeId id, Vec2 point) {
     return local.x >= box.low.x && local.x <= box.high.x && local.y >= box.low.y &&
            local.y <= box.high.y;
 }
+
+// False if scales have multiplied its rectangle beyond what floats can measure.
+static bool subject_of(const Node *node, QuerySubject *out) {
+    *out = (QuerySubject){.body = node->body};
+    if (node->body) {
+        return true;
+    }
+    const Transform transform = geometry_space(node).transform;
+    const Box box = own_box(node);
+    bool finite = true;
+    out->area = query_box(box.low, box.high);
+    for (uint32_t i = 0; i < out->area.corner_count; i++) {
+        out->area.corners[i] = transform_point(transform, out->area.corners[i]);
+        finite &= isfinite(vec2_length(out->area.corners[i]));
+    }
+    return finite;
+}
+
+Status geometry_intersects(Scene *scene, NodeId id, NodeId other, uint64_t work_limit,
+                           QueryMeeting *out, Error *error) {
+    const Node *first = state_node(scene, id);
+    const Node *second = state_node(scene, other);
+    QuerySubject a;
+    QuerySubject b;
+    *out = (QueryMeeting){0};
+    if (first->in_screen_space != second->in_screen_space || !subject_of(first, &a) ||
+        !subject_of(second, &b)) {
+        return STATUS_OK;
+    }
+    return query_meeting(scene->world, &a, &b, work_limit, out, error);
+}

@@ -4,6 +4,7 @@
 #include <stdbool.h>
 
 #include "server/sim/scene.h"
+#include "shared/physics/query.h"
 
 // An upright rectangle, from its bottom left corner.
 typedef struct {
@@ -24,3 +25,8 @@ Frame geometry_bounds_in(const Scene *scene, NodeId id, NodeId other);
 
 // Whether the node's rectangle, turned as it is, holds a point of its parent's space.
 bool geometry_contains(const Scene *scene, NodeId id, Vec2 point);
+
+// Whether two nodes touch: each as its body if it has one, or else as its rectangle. Nothing in a
+// hud touches anything in the scene. query_meeting explains `work_limit`.
+MUST_USE Status geometry_intersects(Scene *scene, NodeId id, NodeId other, uint64_t work_limit,
+                                    QueryMeeting *out, Error *error);

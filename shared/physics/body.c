@@ -1,6 +1,7 @@
 // What a body is: its birth, shapes, settings and removal.
 #include <inttypes.h>
 
+#include "shared/physics/finder.h"
 #include "shared/physics/joint_set.h"
 #include "shared/physics/one_way.h"
 #include "shared/physics/range.h"
@@ -138,6 +139,7 @@ void body_adopt_pieces(World *world, Body *body, uint32_t first) {
     body->flags =
         (body->flags & ~(uint32_t)BODY_HAS_EDGE) | (summary.has_edge ? BODY_HAS_EDGE : 0U);
     body_set_angle(body, body->angle);
+    finder_reshaped(world, body);
 }
 
 static void copy_pieces(const Geometry *from, Geometry *to, Body *body) {
@@ -235,6 +237,7 @@ void world_remove_body(World *world, BodyId id) {
         joint_set_remove_body(world, id);
     }
     roster_withdraw(world, body);
+    finder_reshaped(world, body);
     *body = (Body){.first_piece = world->first_free};
     world->first_free = id;
     world->body_count--;

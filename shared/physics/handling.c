@@ -1,4 +1,5 @@
 // What the rules do to a body between steps: place it, carry it, push it.
+#include "shared/physics/finder.h"
 #include "shared/physics/range.h"
 #include "shared/physics/roster.h"
 
@@ -40,6 +41,7 @@ Status world_place_body(World *world, BodyId id, Vec2 position, float rotation, 
     const Status status = check_pose(position, rotation, error);
     if (status == STATUS_OK) {
         roster_wake(world, body);
+        finder_moved(world, body);
         body->position = position;
         body_set_angle(body, rotation);
         body->flags = (body->flags & ~(uint32_t)(BODY_CARRIED | BODY_TURNED)) | BODY_PLACED;
@@ -67,6 +69,7 @@ Status world_turn_body(World *world, BodyId id, float rotation, Error *error) {
         status = open_request(world, body, &request, error);
     }
     if (status == STATUS_OK) {
+        finder_moved(world, body);
         request->angle = rotation;
         body->flags |= BODY_TURNED;
     }

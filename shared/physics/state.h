@@ -115,6 +115,7 @@ typedef struct {
 } Roster;
 
 typedef struct JointSet JointSet;
+typedef struct FinderIndex FinderIndex;
 
 struct World {
     ARRAY(Body) bodies; // A body's slot is its id less one.
@@ -129,7 +130,8 @@ struct World {
     BodyId first_free;
     uint32_t unused_pieces; // Those in `geometry` that no body has.
     Roster roster;
-    JointSet *joints; // NULL until there has been one.
+    JointSet *joints;    // NULL until there has been one.
+    FinderIndex *finder; // NULL unless it has been queried lately.
 };
 
 static inline Body *body_at(const World *world, BodyId id) {

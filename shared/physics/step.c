@@ -1,5 +1,6 @@
 #include "shared/physics/step.h"
 
+#include "shared/physics/finder.h"
 #include "shared/physics/range.h"
 #include "shared/physics/roster.h"
 
@@ -80,6 +81,9 @@ Status world_step(World *world, WorldScratch *scratch, float seconds, StepReport
     }
     if (status == STATUS_NO_MEMORY) {
         return error_set(error, status, "no memory for a physics step");
+    }
+    if (status == STATUS_OK && world->finder) {
+        finder_stepped(world, scratch);
     }
     if (status == STATUS_OK) {
         *report = (StepReport){scratch->moves.items, scratch->moves.count, scratch->events.items,

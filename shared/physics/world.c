@@ -1,6 +1,7 @@
 #include "shared/physics/world.h"
 
 #include "shared/base/hash.h"
+#include "shared/physics/finder.h"
 #include "shared/physics/joint_encoding.h"
 #include "shared/physics/joint_set.h"
 #include "shared/physics/range.h"
@@ -27,6 +28,7 @@ void world_destroy(World *world) {
     array_free(&world->touches);
     joint_set_destroy(world->joints);
     roster_free(&world->roster);
+    finder_free(world);
     free(world);
 }
 
@@ -49,11 +51,11 @@ uint32_t world_body_count(const World *world) {
 #define BYTES_OF(array) ((array).capacity * sizeof *(array).items)
 
 size_t world_bytes(const World *world) {
-    return sizeof *world + joint_set_bytes(world->joints) + BYTES_OF(world->bodies) +
-           BYTES_OF(world->geometry.pieces) + BYTES_OF(world->geometry.points) +
-           BYTES_OF(world->requests) + BYTES_OF(world->contacts) + BYTES_OF(world->touches) +
-           BYTES_OF(world->roster.active) + BYTES_OF(world->roster.tree) +
-           BYTES_OF(world->roster.leaves);
+    return sizeof *world + finder_bytes(world) + joint_set_bytes(world->joints) +
+           BYTES_OF(world->bodies) + BYTES_OF(world->geometry.pieces) +
+           BYTES_OF(world->geometry.points) + BYTES_OF(world->requests) +
+           BYTES_OF(world->contacts) + BYTES_OF(world->touches) + BYTES_OF(world->roster.active) +
+           BYTES_OF(world->roster.tree) + BYTES_OF(world->roster.leaves);
 }
 
 // Adding zero makes both zeros one, as no later result can tell them apart.
