@@ -20,6 +20,7 @@ typedef enum {
     KIND_STICK,
     KIND_HIT,
     KIND_COPY,
+    KIND_JOINT,
     KIND_COUNT,
 } ObjectKind;
 

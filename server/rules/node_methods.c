@@ -2,6 +2,7 @@
 
 #include "server/rules/action_object.h"
 #include "server/rules/cloning.h"
+#include "server/rules/joint_object.h"
 #include "server/rules/match_object.h"
 #include "server/rules/mistake.h"
 #include "server/rules/node_object.h"
@@ -189,6 +190,7 @@ const luaL_Reg NODE_METHODS[] = {
     {"add", add},
     {"remove", remove_node},
     {"clone", cloning_clone_node},
+    {"joint", joint_object_create},
     {"teleport", teleport},
     {"children", children},
     {"find", find},

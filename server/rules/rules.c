@@ -11,13 +11,15 @@
 #include "server/rules/encoding.h"
 #include "server/rules/handler.h"
 #include "server/rules/input_object.h"
+#include "server/rules/joint_object.h"
 #include "server/rules/match_object.h"
 #include "server/rules/node_object.h"
 #include "server/rules/player_object.h"
 
 static const Class *const CLASSES[KIND_COUNT] = {
-    &NODE_CLASS,    &PLAYER_CLASS, &BODY_CLASS, &INPUT_CLASS, &ACTION_CLASS, &HANDLE_CLASS,
-    &JUGGLER_CLASS, &MATCH_CLASS,  &PAIR_CLASS, &STICK_CLASS, &HIT_CLASS,    &COPY_CLASS,
+    &NODE_CLASS,   &PLAYER_CLASS,  &BODY_CLASS,  &INPUT_CLASS, &ACTION_CLASS,
+    &HANDLE_CLASS, &JUGGLER_CLASS, &MATCH_CLASS, &PAIR_CLASS,  &STICK_CLASS,
+    &HIT_CLASS,    &COPY_CLASS,    &JOINT_CLASS,
 };
 
 const Class *rules_class(ObjectKind kind) {

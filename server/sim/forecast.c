@@ -1,6 +1,7 @@
 // The part of observe.h that looks ahead, by reading runs and bodies without playing them.
 #include "server/sim/action_parts.h"
 #include "server/sim/state.h"
+#include "shared/physics/joint.h"
 
 // A step that sets the field now, or will be the next to.
 typedef struct {
@@ -204,8 +205,11 @@ static Forecast forecast_body(const Scene *scene, const Node *node, NumberField 
     if (pull == 0 || fabs(speed) < fabs(pull) / 8) {
         return motion(speed, 0);
     }
+    // Nor is a body falling while its joints bear a good part of its weight.
+    const bool held = vec2_length(world_joint_pull(scene->world, node->body)) >
+                      vec2_length(world_gravity(scene->world)) / 4;
     const BodySettings settings = world_body_settings(scene->world, node->body);
-    return motion(speed, settings.dynamic && settings.affected_by_gravity ? pull : 0);
+    return motion(speed, settings.dynamic && settings.affected_by_gravity && !held ? pull : 0);
 }
 
 static Forecast forecast_free_motion(const Scene *scene, const Node *node, NumberField field) {

@@ -201,3 +201,17 @@ Status world_set_joint_anchor(World *world, JointId id, JointEnd end, Vec2 ancho
     }
     return status;
 }
+
+// The body's list runs from the newest joint to the oldest, so the sum is always in one order.
+Vec2 world_joint_pull(const World *world, BodyId id) {
+    const Body *body = body_at(world, id);
+    const JointSet *set = world->joints;
+    Vec2 force = {0, 0};
+    for (const Joint *joint = body->flags & BODY_JOINTED ? joint_set_first(set, id) : NULL; joint;
+         joint = joint_set_next(set, joint, id)) {
+        if (!joint->removed) {
+            force = vec2_add_scaled(force, joint->force, joint->bodies[JOINT_A] == id ? 1 : -1);
+        }
+    }
+    return vec2_scale(force, body_inverse_mass(body));
+}

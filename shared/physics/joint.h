@@ -72,3 +72,6 @@ MUST_USE Status world_set_joint(World *world, JointId id, const JointSettings *s
                                 Error *error);
 MUST_USE Status world_set_joint_anchor(World *world, JointId id, JointEnd end, Vec2 anchor,
                                        Error *error);
+
+// The acceleration that its joints gave a dynamic body in the last step that moved it.
+Vec2 world_joint_pull(const World *world, BodyId id);

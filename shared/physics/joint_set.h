@@ -25,7 +25,7 @@ typedef struct {
 } Joint;
 
 typedef struct {
-    uint32_t first; // As Joint.next. The list may hold removed joints, and its order means nothing.
+    uint32_t first; // As Joint.next. The list has the newest first, and may hold removed ones.
     uint32_t count; // Of living ones.
 } JointList;
 
