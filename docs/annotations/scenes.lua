@@ -1,4 +1,5 @@
 ---@meta
+-- luacheck: ignore 212
 
 ---@class PresentOptions
 ---@field enter? HandlerName Called with each player who is there, and with each who joins later.

@@ -142,3 +142,30 @@ void follow_node(const Ledger *ledger, LedgerNode *node, const Appearance *truth
     }
     follow_numbers(ledger, node, truth, fields & FIELDS_NUMBERS, assigned);
 }
+
+// A tween's length is rounded, so it may have a sliver of a tick still to go.
+static bool ends_on(const struct ReplicaNumber *number, NumberField field, uint32_t tick,
+                    double steps) {
+    return track_is_still(&number->track, tick + 1 - number->since) &&
+           fit_error(number, field, tick + 1, steps) <= 0.5;
+}
+
+static bool is_at_rest(Forecast forecast) {
+    return forecast.kind == FORECAST_NONE ||
+           (forecast.kind == FORECAST_TWEEN && forecast.start_ticks > 0);
+}
+
+void follow_arrivals(const Ledger *ledger, LedgerNode *node, const Appearance *truth,
+                     FieldSet arrived) {
+    if (node->flipbook && node->flipbook->resizes) {
+        arrived &= ~SIZE;
+    }
+    while (arrived) {
+        const NumberField field = (NumberField)replica_next_field(&arrived);
+        const double steps = fit_steps(field, truth->numbers[field]);
+        if (!ends_on(&node->replica.numbers[field], field, ledger->tick, steps) &&
+            is_at_rest(observe_forecast(ledger->scene, node->scene_slot, field))) {
+            start_track(ledger, node, field, steps, 0);
+        }
+    }
+}

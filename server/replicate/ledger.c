@@ -103,6 +103,9 @@ static bool take_change(Ledger *ledger, NodeChange change) {
     const uint32_t known = ledger->slots.items[change.slot];
     if (known) {
         if (truth && !is_replaced(ledger, &ledger->nodes.items[known - 1], truth, change.fields)) {
+            if (change.arrived) {
+                follow_arrivals(ledger, &ledger->nodes.items[known - 1], truth, change.arrived);
+            }
             follow(ledger, known - 1, truth, change.fields);
             return true;
         }
@@ -135,7 +138,7 @@ static bool take_changes(Ledger *ledger) {
         if (i + PREFETCH_AHEAD < changes.count) {
             prefetch(ledger, changes.items[i + PREFETCH_AHEAD].slot);
         }
-        if (!take_change(ledger, is_first ? (NodeChange){i, FIELDS_ALL} : changes.items[i])) {
+        if (!take_change(ledger, is_first ? (NodeChange){i, 0, FIELDS_ALL} : changes.items[i])) {
             return false;
         }
     }

@@ -106,13 +106,21 @@ static void aim_along_path(const Search *search, const Sighting *at, bool begun,
     const Vec2 origin = begun ? (Vec2){(float)at->memory[0], (float)at->memory[1]}
                               : state_pair(search->node, NUMBER_X);
     const double elapsed = begun ? (double)(at->run->played - at->start) : 0;
-    const Leg leg = action_leg_at(at->action, origin, elapsed / (double)at->action->duration);
+    const double share = easing_apply(tween->easing, elapsed / (double)at->action->duration);
+    const Leg leg = action_leg_at(at->action, origin, share);
     tween->from = (double)(search->field == NUMBER_X ? leg.from.x : leg.from.y);
     tween->to = (double)(search->field == NUMBER_X ? leg.to.x : leg.to.y);
-    tween->start_ticks += leg.start * tween->length_ticks;
-    tween->length_ticks *= leg.end - leg.start;
-    if (tween->length_ticks <= 0 || (tween->easing != EASING_LINEAR && leg.end - leg.start < 1)) {
+    if (leg.end <= leg.start) {
         tween->kind = FORECAST_NONE;
+    } else if (tween->easing == EASING_LINEAR) {
+        tween->start_ticks += leg.start * tween->length_ticks;
+        tween->length_ticks *= leg.end - leg.start;
+    } else {
+        // The curve spans the whole path, so the leg is drawn out at both ends to the path's
+        // length.
+        const double whole = (tween->to - tween->from) / (leg.end - leg.start);
+        tween->from -= whole * leg.start;
+        tween->to += whole * (1 - leg.end);
     }
 }
 

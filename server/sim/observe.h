@@ -13,7 +13,8 @@ typedef struct Scene Scene;
 // Slots are small numbers that the scene reuses; WORD_ID tells their occupants apart.
 typedef struct {
     uint32_t slot;
-    FieldSet fields; // Those that may have changed. A birth or a removal includes WORD_ID.
+    uint32_t arrived; // The numbers on which a step of an action has ended, as in a FieldSet.
+    FieldSet fields;  // Those that may have changed. A birth or a removal includes WORD_ID.
 } NodeChange;
 
 typedef struct {

@@ -51,6 +51,14 @@ static void move_bodies(Playhead *head, const Step *step, FieldSet fields) {
     }
 }
 
+static void finish_change(Playhead *head, const Step *step, FieldSet fields) {
+    if (step->ends && fields) {
+        state_mark(head->scene, head->node, fields);
+        head->scene->changes.items[head->node->change].arrived |= (uint32_t)fields;
+    }
+    move_bodies(head, step, fields);
+}
+
 // Where a step with an absolute target starts from. What `_by` actions added earlier in a run's
 // first tick belongs to the same stretch of time, so it stays on top.
 static double begin_field(Playhead *head, const Step *step, NumberField field) {
@@ -67,6 +75,9 @@ static double begin_field(Playhead *head, const Step *step, NumberField field) {
 }
 
 static void set_field(Playhead *head, NumberField field, double value) {
+    if (value < 0 && (field == NUMBER_WIDTH || field == NUMBER_HEIGHT)) {
+        value = 0; // An easing has overshot.
+    }
     if (!(head->run->lost & FIELD_OF_NUMBER(field))) {
         const double shift = field < (NumberField)ADDITIVE_FIELDS ? head->run->shift[field] : 0;
         state_store(head->scene, head->node, field, value + shift);
@@ -79,7 +90,7 @@ static void take_fields(Playhead *head, const Step *step) {
     for (Run *earlier = head->node->runs; earlier != head->run; earlier = earlier->next_on_node) {
         earlier->lost |= fields;
     }
-    move_bodies(head, step, fields);
+    finish_change(head, step, fields);
 }
 
 static double blend(double from, double to, double share) {
@@ -134,7 +145,7 @@ static void play_by(Playhead *head, const Step *step) {
         add_to_field(head, step, target->field, done - (step->begins ? 0 : step->memory[i]));
         step->memory[i] = done;
     }
-    move_bodies(head, step, step->action->fields);
+    finish_change(head, step, step->action->fields);
 }
 
 static void show(Playhead *head, uint32_t texture, const Vec2 *size) {

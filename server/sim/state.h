@@ -146,7 +146,7 @@ static inline void state_mark(Scene *scene, Node *node, FieldSet fields) {
         changes[node->change].fields |= fields;
     } else if (fields) {
         node->change = scene->changes.count++;
-        changes[node->change] = (NodeChange){node->slot, fields};
+        changes[node->change] = (NodeChange){.slot = node->slot, .fields = fields};
     }
 }
 

@@ -1,1 +1,1 @@
-add_module_tests(replicate USES replicate mirror sim)
+add_module_tests(replicate USES replicate mirror sim match_helpers)

@@ -35,9 +35,22 @@ int rig_teardown(void **state) {
         forget_truth(rig, i);
     }
     replicator_destroy(rig->replicator);
-    scene_destroy(rig->scene);
+    if (rig->playing) {
+        playing_end(rig->playing);
+    } else {
+        scene_destroy(rig->scene);
+    }
     free(rig);
     return 0;
+}
+
+void rig_play(Rig *rig, const char *rules) {
+    replicator_destroy(rig->replicator);
+    scene_destroy(rig->scene);
+    rig->playing = playing_start(rules);
+    rig->scene = match_scene(rig->playing->match);
+    rig->replicator = replicator_create(rig->scene);
+    assert_that(rig->replicator);
 }
 
 RigClient *rig_join(Rig *rig, uint32_t player) {
@@ -201,11 +214,19 @@ static void exchange(RigClient *client, uint32_t tick) {
     }
 }
 
+static void run_tick(Rig *rig) {
+    if (rig->playing) {
+        playing_advance(rig->playing, 1);
+        return;
+    }
+    scene_begin_tick(rig->scene);
+    assert_ok(scene_run_actions(rig->scene, &rig->error), &rig->error);
+    assert_ok(scene_run_physics(rig->scene, &rig->error), &rig->error);
+}
+
 void rig_advance(Rig *rig, uint32_t ticks) {
     while (ticks-- > 0) {
-        scene_begin_tick(rig->scene);
-        assert_ok(scene_run_actions(rig->scene, &rig->error), &rig->error);
-        assert_ok(scene_run_physics(rig->scene, &rig->error), &rig->error);
+        run_tick(rig);
         const uint32_t tick = scene_tick(rig->scene);
         if (tick % 2 == 0) {
             assert_int_equal(replicator_capture(rig->replicator, tick), STATUS_OK);

@@ -9,6 +9,7 @@
 #include "server/sim/node.h"
 #include "shared/base/array.h"
 #include "shared/base/random.h"
+#include "tests/server/match/playing.h"
 
 enum { RIG_RATE = 60, RIG_CLIENTS_MAX = 4, RIG_SNAPSHOTS_KEPT = 64 };
 
@@ -43,6 +44,7 @@ typedef struct {
 
 struct Rig {
     Scene *scene;
+    Playing *playing; // NULL, or the match that owns the scene.
     Replicator *replicator;
     Random random;
     Error error;
@@ -57,6 +59,8 @@ struct Rig {
 
 int rig_setup(void **state);
 int rig_teardown(void **state);
+
+void rig_play(Rig *rig, const char *rules); // Before anyone joins: uses the scene of a real match.
 
 RigClient *rig_join(Rig *rig, uint32_t player);
 void rig_advance(Rig *rig, uint32_t ticks); // Even ticks have a snapshot.
