@@ -216,6 +216,7 @@ static const ScenePart PARTS[] = {
     {"drives", save_write_drives, save_read_drives},
     {"jugglers", save_write_jugglers, save_read_jugglers},
     {"runs", save_write_runs, save_read_runs},
+    {"presented scene", save_write_presented, save_read_presented},
 };
 
 void scene_encoder_write_scene(SceneEncoder *encoder, const Scene *scene, Writer *writer) {

@@ -82,3 +82,7 @@ void save_read_runs(SceneDecoder *decoder, Reader *reader);
 
 // save_actions.c
 void save_read_actions(SceneDecoder *decoder, Reader *reader);
+
+// stage.c
+void save_write_presented(SceneEncoder *encoder, const Scene *scene, Writer *writer);
+void save_read_presented(SceneDecoder *decoder, Reader *reader);

@@ -1,5 +1,6 @@
 #include "server/sim/stage.h"
 
+#include "server/sim/save_parts.h"
 #include "server/sim/state.h"
 
 static bool is_kept(const IdMap *kept, const Node *node) {
@@ -117,4 +118,19 @@ Status stage_present(Scene *scene, Handler builder, Handler enter, const StageKe
 
 Presented stage_presented(const Scene *scene) {
     return scene->presented;
+}
+
+void save_write_presented(SceneEncoder *encoder, const Scene *scene, Writer *writer) {
+    writer_array(writer, 3);
+    save_write_name(&encoder->hooks, NAME_HANDLER, scene->presented.builder, writer);
+    save_write_name(&encoder->hooks, NAME_HANDLER, scene->presented.enter, writer);
+    writer_uint(writer, scene->presented.tick);
+}
+
+void save_read_presented(SceneDecoder *decoder, Reader *reader) {
+    Presented *presented = &decoder->scene->presented;
+    Reader values = reader_array(reader);
+    presented->builder = save_read_name(decoder, NAME_HANDLER, &values);
+    presented->enter = save_read_name(decoder, NAME_HANDLER, &values);
+    presented->tick = (uint32_t)reader_int(&values, 0, decoder->scene->tick);
 }
