@@ -38,6 +38,12 @@ static int finish(lua_State *lua, Status status) {
     return 1;
 }
 
+void action_object_push(lua_State *lua, Action *action) {
+    Action **owner = push_owner(lua);
+    *owner = action_retain(action);
+    finish(lua, STATUS_OK);
+}
+
 static double read_delay(lua_State *lua, int options) {
     return value_push_option(lua, options, "delay") ? value_number(lua, -1, "delay") : 0;
 }

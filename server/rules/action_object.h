@@ -7,6 +7,7 @@
 extern const Class ACTION_CLASS;
 
 void action_object_install(lua_State *lua);
+void action_object_push(lua_State *lua, Action *action); // Takes a hold of its own.
 
 // It lasts while the value at `index` does.
 Action *action_object_check(lua_State *lua, int index, const char *what);

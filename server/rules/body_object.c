@@ -308,6 +308,8 @@ static const luaL_Reg METHODS[] = {
     {NULL, NULL},
 };
 
+static bool restore(lua_State *lua, uint64_t id);
+
 const Class BODY_CLASS = {
     .kind = KIND_BODY,
     .name = "body",
@@ -318,6 +320,7 @@ const Class BODY_CLASS = {
     .user_values = 1, // Its node, which keeps it in turn: so each node has one such object.
     .needs_scene = true,
     .check_alive = check_alive,
+    .restore = restore,
 };
 
 static void push_body(const Access *access) {
@@ -330,6 +333,15 @@ static void push_body(const Access *access) {
     lua_setiuservalue(lua, -2, 1);
     lua_pushvalue(lua, -1);
     lua_setiuservalue(lua, access->self, KEPT_BODY);
+}
+
+static bool restore(lua_State *lua, uint64_t id) {
+    if (id == 0 || id > UINT32_MAX) {
+        return false;
+    }
+    node_object_push(lua, (NodeId)id);
+    push_body(&(Access){.lua = lua, .id = (NodeId)id, .self = lua_gettop(lua)});
+    return true;
 }
 
 void body_object_get(const Access *access) {

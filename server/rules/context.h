@@ -42,6 +42,7 @@ typedef enum {
 enum { PLACE_BYTES = 160 }; // "file:line"
 
 typedef struct Encoder Encoder;
+typedef struct Decoder Decoder;
 
 struct Rules {
     RulesOptions options;
@@ -57,6 +58,7 @@ struct Rules {
     Handler stages[STAGE_COUNT];
     Reference last_reference;
     Encoder *encoder; // Set only during rules_encode.
+    Decoder *decoder; // And this during rules_restore.
 
     NodeId unfinished_node;  // Being filled in by `add`, and removed if that raises a mistake.
     char place[PLACE_BYTES]; // Blamed for a mistake that is found while no rule is running.

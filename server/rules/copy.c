@@ -92,6 +92,7 @@ const Class PAIR_CLASS = {
     .metamethods = PAIR_METAMETHODS,
     .index_other = copy_index_pair,
     .assign_other = assign_other,
+    .number_count = 2,
 };
 
 const Class HIT_CLASS = {
@@ -101,6 +102,7 @@ const Class HIT_CLASS = {
     .fields = HIT_FIELDS,
     .field_count = COUNT_OF(HIT_FIELDS),
     .assign_other = assign_other,
+    .number_count = 5,
 };
 
 const Class COPY_CLASS = {

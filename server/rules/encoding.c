@@ -1,91 +1,31 @@
 #include "server/rules/encoding.h"
 
 #include <math.h>
-#include <string.h>
 
 #include "server/rules/action_object.h"
+#include "server/rules/audit.h"
 #include "server/rules/copy.h"
+#include "server/rules/handler.h"
 #include "server/rules/mistake.h"
+#include "server/rules/names.h"
 #include "server/rules/node_object.h"
 #include "shared/base/utf8.h"
-
-enum { ENCODING_VERSION = 1, PATH_STEPS_MAX = 12 };
 
 // What lies at the bottom of the stack throughout.
 enum {
     PATHS = 1, // From sandbox_push_paths.
     NUMBERS,   // Each table or object that has been met, to its entry's number.
     ENTRIES,   // The reverse.
-    HOLDERS,   // An entry's number to that of the entry in which it was met; zero for a root.
-    KEYS,      // An entry's number to its key there.
 };
 
 struct Encoder {
     lua_State *lua;
     Writer *writer;
+    SceneEncoder *scene;
     lua_Integer entry_count;
-    lua_Integer current; // The entry that is being written.
 };
 
-static const struct {
-    RulesTable table;
-    const char *name;
-} ROOTS[] = {
-    {TABLE_PINNED, "nodes"},
-    {TABLE_PLAYERS, "players"},
-    {TABLE_DESCRIPTIONS, "descriptions"},
-};
-
-// Replaces the key on top with the way that it is written after a table.
-static void spell_key(lua_State *lua) {
-    const bool is_name = lua_type(lua, -1) == LUA_TSTRING;
-    lua_pushfstring(lua, is_name ? ".%s" : "[%s]",
-                    sandbox_push_text(lua, lua_gettop(lua), &(size_t){0}));
-    lua_replace(lua, -3);
-    lua_pop(lua, 1);
-}
-
-// Pushes the name of an entry, such as `state.enemies[2]` or `node 7.data`.
-static void push_path(lua_State *lua, lua_Integer entry, int steps) {
-    luaL_checkstack(lua, 8, NULL);
-    lua_rawgeti(lua, HOLDERS, entry);
-    const lua_Integer holder = lua_tointeger(lua, -1);
-    lua_rawgeti(lua, ENTRIES, entry);
-    const Object *object = object_at(lua, -1);
-    lua_pop(lua, 2);
-    if (object) {
-        lua_pushfstring(lua, "%s %I's ", object->class->name, (lua_Integer)object->id);
-        lua_pushliteral(lua, "");
-    } else if (holder == 0 || steps == PATH_STEPS_MAX) {
-        lua_pushstring(lua, holder == 0 ? "" : "...");
-        lua_rawgeti(lua, KEYS, entry);
-        sandbox_push_text(lua, lua_gettop(lua), &(size_t){0});
-        lua_remove(lua, -2);
-    } else {
-        push_path(lua, holder, steps + 1);
-        lua_rawgeti(lua, ENTRIES, holder);
-        const bool in_object = object_at(lua, -1) != NULL;
-        lua_pop(lua, 1);
-        lua_rawgeti(lua, KEYS, entry);
-        if (!in_object) {
-            spell_key(lua);
-        }
-    }
-    lua_concat(lua, 2);
-}
-
-static _Noreturn void refuse(const Encoder *encoder, int value, int key, const char *problem) {
-    lua_State *lua = encoder->lua;
-    if (lua_isfunction(lua, value)) {
-        mistake_locate_function(lua, value, rules_of(lua)->place);
-    }
-    push_path(lua, encoder->current, 0);
-    lua_pushvalue(lua, key);
-    spell_key(lua);
-    mistake_raise(lua, "%s%s %s", lua_tostring(lua, -2), lua_tostring(lua, -1), problem);
-}
-
-static void write_reference(Encoder *encoder, int value, int key) {
+static void write_reference(Encoder *encoder, Writer *writer, int value) {
     lua_State *lua = encoder->lua;
     lua_pushvalue(lua, value);
     const bool known = lua_rawget(lua, NUMBERS) != LUA_TNIL;
@@ -97,18 +37,24 @@ static void write_reference(Encoder *encoder, int value, int key) {
         lua_rawset(lua, NUMBERS);
         lua_pushvalue(lua, value);
         lua_rawseti(lua, ENTRIES, number);
-        lua_pushinteger(lua, encoder->current);
-        lua_rawseti(lua, HOLDERS, number);
-        lua_pushvalue(lua, key);
-        lua_rawseti(lua, KEYS, number);
     }
-    writer_array(encoder->writer, 1);
-    writer_int(encoder->writer, number);
+    writer_array(writer, 1);
+    writer_int(writer, number);
 }
 
-static void write_value(Encoder *encoder, int value, int key) {
+static void write_string(Writer *writer, const char *text, size_t size) {
+    if (writer->failed) {
+        return; // Many references to a long string must not cost more than the limit does.
+    }
+    if (utf8_is_valid(text, size)) {
+        writer_text(writer, text, size);
+    } else {
+        writer_binary(writer, text, size);
+    }
+}
+
+static void write_value(Encoder *encoder, Writer *writer, int value) {
     lua_State *lua = encoder->lua;
-    Writer *writer = encoder->writer;
     switch (lua_type(lua, value)) {
     case LUA_TNIL:
         writer_nil(writer);
@@ -125,51 +71,22 @@ static void write_value(Encoder *encoder, int value, int key) {
             writer_double(writer, isnan(number) ? (double)NAN : number);
         }
         break;
-    case LUA_TSTRING: {
-        size_t size = 0;
-        const char *text = lua_tolstring(lua, value, &size);
-        if (writer->failed) {
-            break; // Many references to a long string must not cost more than the limit does.
-        }
-        if (utf8_is_valid(text, size)) {
-            writer_text(writer, text, size);
-        } else {
-            writer_binary(writer, text, size);
-        }
+    case LUA_TSTRING:
+        write_string(writer, lua_tostring(lua, value), lua_rawlen(lua, value));
         break;
-    }
     case LUA_TTABLE:
     case LUA_TUSERDATA:
-        write_reference(encoder, value, key);
+        write_reference(encoder, writer, value);
         break;
     default:
-        refuse(encoder, value, key,
-               "holds a function, which cannot be saved; make it a function of `game`, and store "
-               "its name");
+        mistake_raise(lua, "a function cannot be saved"); // The audit says where it is.
     }
 }
 
-// Writes and pops the value on top, which `name` stands for in messages.
-static void write_top(Encoder *encoder, const char *name) {
-    const int value = lua_gettop(encoder->lua);
-    lua_pushstring(encoder->lua, name);
-    write_value(encoder, value, value + 1);
-    lua_pop(encoder->lua, 2);
-}
-
-static void check_keys(const Encoder *encoder, int table) {
-    lua_State *lua = encoder->lua;
-    for (lua_pushnil(lua); lua_next(lua, table); lua_pop(lua, 1)) {
-        const Object *object = object_at(lua, -2);
-        if (lua_istable(lua, -2) || lua_isfunction(lua, -2) ||
-            (object && object->class->kind > KIND_PLAYER)) {
-            push_path(lua, encoder->current, 0);
-            mistake_raise(lua,
-                          "%s has a key that cannot be saved; use a boolean, a number, a string, "
-                          "a node or a player",
-                          lua_tostring(lua, -1));
-        }
-    }
+// Writes and pops the value on top.
+static void write_top(Encoder *encoder) {
+    write_value(encoder, encoder->writer, lua_gettop(encoder->lua));
+    lua_pop(encoder->lua, 1);
 }
 
 static void write_table(Encoder *encoder, int table) {
@@ -179,18 +96,23 @@ static void write_table(Encoder *encoder, int table) {
     if (!lua_getmetatable(lua, table)) {
         lua_pushnil(lua);
     }
-    write_top(encoder, "(its metatable)");
+    write_top(encoder);
 
-    check_keys(encoder, table);
-    const lua_Integer count = sandbox_push_keys(lua, table);
-    const int key = lua_gettop(lua) + 1;
+    const lua_Integer count = sandbox_push_keys(lua, table); // This refuses any other kind of key.
+    const int keys = lua_gettop(lua);
     writer_map(encoder->writer, (size_t)count);
-    for (lua_Integer position = 1; position <= count; position++, lua_pop(lua, 2)) {
-        lua_rawgeti(lua, key - 1, position);
-        lua_pushvalue(lua, key);
+    for (lua_Integer position = 1; position <= count; position++) {
+        lua_rawgeti(lua, keys, position);
+        write_value(encoder, encoder->writer, keys + 1);
         lua_rawget(lua, table);
-        write_value(encoder, key, key);
-        write_value(encoder, key + 1, key);
+        write_top(encoder);
+    }
+}
+
+static void write_user_values(Encoder *encoder, int index, int count) {
+    for (int number = 1; number <= count; number++) {
+        lua_getiuservalue(encoder->lua, index, number);
+        write_top(encoder);
     }
 }
 
@@ -198,48 +120,42 @@ static void write_object(Encoder *encoder, int index) {
     lua_State *lua = encoder->lua;
     Writer *writer = encoder->writer;
     const Object *object = lua_touserdata(lua, index);
-    const ObjectKind kind = object->class->kind;
-    if (kind == KIND_NODE || kind == KIND_PLAYER) {
-        writer_array(writer, 4);
-        writer_string(writer, object->class->name);
-        writer_uint(writer, object->id);
-        lua_getiuservalue(lua, index, KEPT_NAME);
-        write_top(encoder, "name");
-        lua_getiuservalue(lua, index, KEPT_DATA);
-        write_top(encoder, "data");
-    } else if (kind == KIND_ACTION) {
+    const Class *class = object->class;
+    if (class->kind == KIND_ACTION || class->kind == KIND_COPY) {
         writer_array(writer, 2);
-        writer_string(writer, object->class->name);
-        const SceneHooks hooks = rules_hooks(rules_of(lua));
-        action_encode(action_object_check(lua, index, "it"), &hooks, writer);
-    } else if (kind == KIND_COPY) {
-        writer_array(writer, 2);
-        writer_string(writer, object->class->name);
-        lua_getiuservalue(lua, index, 1);
-        write_top(encoder, "contents");
-    } else {
-        const size_t count = (lua_rawlen(lua, index) - sizeof *object) / sizeof(float);
-        writer_array(writer, 2 + count);
-        writer_string(writer, object->class->name);
-        writer_uint(writer, object->id);
-        for (size_t number = 0; number < count; number++) {
-            writer_float(writer, ((const CopyNumbers *)object)->numbers[number]);
+        writer_string(writer, class->name);
+        if (class->kind == KIND_ACTION) {
+            scene_encoder_write_action(encoder->scene, action_object_check(lua, index, "it"),
+                                       writer);
+        } else {
+            write_user_values(encoder, index, 1);
         }
+        return;
     }
+    REQUIRE(lua_rawlen(lua, index) == sizeof *object + class->number_count * sizeof(float));
+    const int value_count = object_saved_values(class);
+    writer_array(writer, 2 + class->number_count + (size_t)value_count);
+    writer_string(writer, class->name);
+    writer_uint(writer, object->id);
+    for (size_t position = 0; position < class->number_count; position++) {
+        const float number = ((const CopyNumbers *)object)->numbers[position];
+        writer_float(writer, isnan(number) ? NAN : number);
+    }
+    write_user_values(encoder, index, value_count);
 }
 
-static void write_entry(Encoder *encoder) {
+static void write_entry(Encoder *encoder, lua_Integer number) {
     lua_State *lua = encoder->lua;
-    lua_rawgeti(lua, ENTRIES, encoder->current);
+    lua_rawgeti(lua, ENTRIES, number);
     const int entry = lua_gettop(lua);
     const Object *object = object_at(lua, entry);
     lua_pushvalue(lua, entry);
     // The scene is reached from a global, but its data changes. So does `state`, the first entry.
-    const bool changes = encoder->current == 1 || (object && object->class->kind == KIND_NODE);
+    const bool changes = number == 1 || (object && object->class->kind == KIND_NODE);
     if (lua_rawget(lua, PATHS) == LUA_TSTRING && !changes) {
         writer_array(encoder->writer, 2);
         writer_string(encoder->writer, "loaded");
-        write_top(encoder, "path");
+        write_top(encoder);
     } else if (object) {
         write_object(encoder, entry);
     } else {
@@ -254,51 +170,72 @@ static void write_entries(Encoder *encoder) {
     const uint8_t header[5] = {0xdd};
     const size_t start = writer->size;
     writer_raw(writer, header, sizeof header);
-    while (encoder->current < encoder->entry_count && !writer->failed) {
-        // The cap on memory bounds this work, so a big state must not be taken for a runaway.
-        sandbox_refill(rules_of(encoder->lua)->sandbox);
-        encoder->current++;
-        write_entry(encoder);
+    for (lua_Integer number = 1; number <= encoder->entry_count && !writer->failed; number++) {
+        write_entry(encoder, number);
     }
     for (size_t byte = 1; byte < sizeof header && !writer->failed; byte++) {
         writer->bytes[start + byte] = (uint8_t)(encoder->entry_count >> (32 - 8 * byte));
     }
 }
 
-void encoding_write_arguments(void *context, Reference arguments, Writer *writer) {
+static void write_arguments(void *context, Reference arguments, Writer *writer) {
     Encoder *encoder = ((Rules *)context)->encoder;
-    if (!encoder) {
-        writer_nil(writer); // Someone is encoding the scene by itself.
-        return;
+    lua_State *lua = encoder->lua;
+    const int top = lua_gettop(lua);
+    luaL_checkstack(lua, ARGUMENTS_MAX + LUA_MINSTACK, NULL);
+    const int count = handler_push_arguments(lua, arguments);
+    writer_array(writer, (size_t)count);
+    for (int position = 1; position <= count; position++) {
+        write_value(encoder, writer, top + position);
     }
-    rules_push_entry(encoder->lua, TABLE_ARGUMENTS, arguments);
-    write_top(encoder, "(a call's arguments)");
+    lua_settop(lua, top);
 }
 
-void encoding_write(lua_State *lua, void *writer) {
-    Rules *rules = rules_of(lua);
+static void write_all(lua_State *lua, void *argument) {
+    Encoder *encoder = argument;
+    Writer *writer = encoder->writer;
+    const Rules *rules = rules_of(lua);
     luaL_checkstack(lua, 2 * LUA_MINSTACK, NULL);
     sandbox_push_paths(lua);
-    for (int table = NUMBERS; table <= KEYS; table++) {
-        lua_newtable(lua);
-    }
-    Encoder *encoder = lua_newuserdatauv(lua, sizeof *encoder, 0);
-    *encoder = (Encoder){.lua = lua, .writer = writer};
-    rules->encoder = encoder;
+    lua_newtable(lua);
+    lua_newtable(lua);
 
-    writer_array(writer, 6);
+    writer_array(writer, 7);
     writer_uint(writer, ENCODING_VERSION);
     writer_uint(writer, rules->random.state);
     writer_bool(writer, rules->finished);
-    writer_array(writer, 1 + COUNT_OF(ROOTS));
-    if (lua_getglobal(lua, "state") != LUA_TTABLE) {
-        mistake_raise(lua, "the global `state` has been replaced; assign its fields instead");
+    writer_array(writer, 4);
+    lua_getglobal(lua, "state");
+    write_top(encoder);
+    static const RulesTable roots[] = {TABLE_PINNED, TABLE_PLAYERS, TABLE_DESCRIPTIONS};
+    for (size_t root = 0; root < COUNT_OF(roots); root++) {
+        rules_push_table(lua, roots[root]);
+        write_top(encoder);
     }
-    write_top(encoder, "state");
-    for (size_t root = 0; root < COUNT_OF(ROOTS); root++) {
-        rules_push_table(lua, ROOTS[root].table);
-        write_top(encoder, ROOTS[root].name);
-    }
-    scene_encode(rules->scene, writer); // It owns nothing, so a hook may raise through it.
+    scene_encoder_write_scene(encoder->scene, rules->scene, writer);
     write_entries(encoder);
+    scene_encoder_write_table(encoder->scene, writer);
+}
+
+Status encoding_write(Rules *rules, Writer *writer, Error *error) {
+    Status status = sandbox_check_unchanged(rules->sandbox, error);
+    if (status != STATUS_OK) {
+        return status;
+    }
+    const SaveHooks hooks = {
+        .context = rules, .name_of = names_name_of, .encode_arguments = write_arguments};
+    Encoder encoder = {.lua = sandbox_lua(rules->sandbox),
+                       .writer = writer,
+                       .scene = scene_encoder_create(&hooks)};
+    if (!encoder.scene) {
+        return error_set(error, STATUS_NO_MEMORY, "no memory to save the match");
+    }
+    rules->encoder = &encoder;
+    status = sandbox_protect_uncharged(rules->sandbox, write_all, &encoder, error);
+    rules->encoder = NULL;
+    scene_encoder_destroy(encoder.scene);
+    if (status == STATUS_INVALID) {
+        audit_explain(rules, error);
+    }
+    return status;
 }

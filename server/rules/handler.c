@@ -9,8 +9,6 @@
 #include "shared/base/hash.h"
 #include "shared/base/suggest.h"
 
-enum { ARGUMENTS_MAX = 64 };
-
 static const char *const STAGE_NAMES[STAGE_COUNT] = {
     "start", "join", "leave", "bot", "update", "after_actions", "after_physics",
 };
@@ -94,6 +92,14 @@ static void release_arguments(void *context, Reference arguments) {
     rules_clear_entry(context, TABLE_ARGUMENTS, arguments);
 }
 
+void handler_keep_arguments(lua_State *lua, ActionCall *call) {
+    Rules *rules = rules_of(lua);
+    rules_set_entry(lua, TABLE_ARGUMENTS, ++rules->last_reference);
+    call->arguments = rules->last_reference;
+    call->release = release_arguments;
+    call->context = rules;
+}
+
 ActionCall handler_check_call(lua_State *lua, int index) {
     Rules *rules = rules_of(lua);
     ActionCall call = {.handler = handler_check(lua, index, "the handler")};
@@ -114,15 +120,16 @@ ActionCall handler_check_call(lua_State *lua, int index) {
             mistake_raise(lua, "a function cannot be kept as an argument, since a match could not "
                                "be saved with it; pass its name instead");
         }
+        if (!rules->loaded &&
+            (lua_istable(lua, index + position) || lua_isuserdata(lua, index + position))) {
+            sandbox_keep(lua, index + position);
+        }
         lua_pushvalue(lua, index + position);
         lua_rawseti(lua, -2, position);
     }
     lua_pushinteger(lua, count);
     lua_rawseti(lua, -2, 0);
-    call.arguments = ++rules->last_reference;
-    call.release = release_arguments;
-    call.context = rules;
-    rules_set_entry(lua, TABLE_ARGUMENTS, call.arguments);
+    handler_keep_arguments(lua, &call);
     return call;
 }
 

@@ -181,12 +181,29 @@ static bool assign_numbered_axis(lua_State *lua, Object *object) {
     return true;
 }
 
+// A player who is present has one such object.
+static bool restore_input(lua_State *lua, uint64_t id) {
+    if (id <= UINT32_MAX && player_find(rules_of(lua)->scene, (PlayerId)id)) {
+        player_object_push(lua, (PlayerId)id);
+        lua_getfield(lua, -1, "input");
+    } else {
+        object_push(lua, &INPUT_CLASS, id, sizeof(Object));
+    }
+    return id <= UINT32_MAX;
+}
+
+static bool restore_stick(lua_State *lua, uint64_t id) {
+    copy_push_pair(lua, &STICK_CLASS, id, (Vec2){0, 0});
+    return (id & ((1U << STICK_BITS) - 1)) <= POINTER;
+}
+
 const Class INPUT_CLASS = {
     .kind = KIND_INPUT,
     .name = "input",
     .phrase = "a player's input",
     .index_other = index_input,
     .assign_other = assign_input,
+    .restore = restore_input,
 };
 
 static const Field STICK_FIELDS[] = {
@@ -203,4 +220,6 @@ const Class STICK_CLASS = {
     .metamethods = PAIR_METAMETHODS,
     .index_other = copy_index_pair,
     .assign_other = assign_numbered_axis,
+    .number_count = 2,
+    .restore = restore_stick,
 };

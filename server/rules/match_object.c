@@ -77,6 +77,11 @@ static int clear(lua_State *lua) {
     return 0;
 }
 
+static bool restore_juggler(lua_State *lua, uint64_t id) {
+    object_push(lua, &JUGGLER_CLASS, id, sizeof(Object));
+    return id >= 1 && id <= juggler_count(rules_of(lua)->scene);
+}
+
 static const Field JUGGLER_FIELDS[] = {
     {"name", get_name, NULL, 0, false},
     {"speed", get_speed, set_speed, 0, false},
@@ -91,6 +96,7 @@ const Class JUGGLER_CLASS = {
     .fields = JUGGLER_FIELDS,
     .field_count = COUNT_OF(JUGGLER_FIELDS),
     .methods = JUGGLER_METHODS,
+    .restore = restore_juggler,
     .metamethods = EQUAL_BY_ID,
 };
 

@@ -50,10 +50,18 @@ struct Class {
     bool (*index_other)(lua_State *lua, Object *object);
     bool (*assign_other)(lua_State *lua, Object *object);
     const char *unknown_hint; // Added when an unknown field is near no real one.
+
+    // A save keeps an object's id, its user values, and this many floats that follow the Object.
+    // Nothing else may follow it. A class whose functions are safe with any id needs no more.
+    size_t number_count;
+    // For any other: once the scene is back, pushes the object for an id that may come from anyone,
+    // or returns false. User values that it leaves nil are then filled in, with any value.
+    bool (*restore)(lua_State *lua, uint64_t id);
 };
 
 const Class *rules_class(ObjectKind kind);
 void object_register(lua_State *lua, const Class *class);
+const Class *object_class_named(lua_State *lua, const char *name); // NULL if there is none.
 
 // Pushes a new object of `size` bytes, which begin with an Object.
 void *object_push(lua_State *lua, const Class *class, uint64_t id, size_t size);
@@ -76,3 +84,9 @@ uint64_t object_check_keys(lua_State *lua, int self, int table, const char *cons
                            size_t other_count);
 
 int object_equal_ids(lua_State *lua); // An __eq, for classes whose objects are made afresh.
+
+// How many of its user values a save keeps. Those of a node or a player that come after its name
+// and its data are made again when they are wanted.
+static inline int object_saved_values(const Class *class) {
+    return class->kind <= KIND_PLAYER ? 2 : class->user_values;
+}

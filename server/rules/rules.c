@@ -198,8 +198,7 @@ SceneHooks rules_hooks(Rules *rules) {
                         .call = on_call,
                         .custom = on_custom,
                         .contact = on_contact,
-                        .removed = on_removed,
-                        .encode_arguments = encoding_write_arguments};
+                        .removed = on_removed};
 }
 
 Status rules_start(Rules *rules, Scene *scene, Error *error) {
@@ -246,12 +245,11 @@ size_t rules_memory_bytes(const Rules *rules) {
 }
 
 Status rules_encode(Rules *rules, Writer *writer, Error *error) {
-    Status status = sandbox_check_unchanged(rules->sandbox, error);
-    if (status != STATUS_OK) {
-        return status;
-    }
-    sandbox_refill(rules->sandbox);
-    status = sandbox_protect(rules->sandbox, encoding_write, writer, error);
-    rules->encoder = NULL;
-    return status;
+    return encoding_write(rules, writer, error);
+}
+
+Status rules_restore(Rules *rules, Scene *scene, Reader *reader, Error *error) {
+    REQUIRE(scene && !rules->scene);
+    rules->scene = scene;
+    return decoding_read(rules, reader, error);
 }

@@ -11,6 +11,7 @@
 #include "server/sandbox/sandbox.h"
 #include "server/sim/scene.h"
 #include "shared/base/error.h"
+#include "shared/base/reader.h"
 #include "shared/base/writer.h"
 #include "shared/content/catalog.h"
 #include "shared/content/game_info.h"
@@ -75,3 +76,7 @@ size_t rules_memory_bytes(const Rules *rules);
 // Call it between ticks. Fails if they have stored what cannot be saved, or changed what was
 // loaded.
 MUST_USE Status rules_encode(Rules *rules, Writer *writer, Error *error);
+
+// Instead of rules_start: takes the value that rules_encode wrote, which may come from anyone.
+// `scene` is fresh from scene_create, and the rules were made with the seed of the saved ones.
+MUST_USE Status rules_restore(Rules *rules, Scene *scene, Reader *reader, Error *error);

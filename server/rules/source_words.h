@@ -5,3 +5,11 @@
 
 // How often `word` stands in them as a whole name, in code, strings and comments alike.
 size_t source_words_count(const RulesSource *source, const char *word);
+
+typedef enum {
+    USE_UNKNOWN,
+    USE_AS_LIST, // Some line takes its length, or gives it to ipairs or to the table library.
+    USE_BY_ID,   // None does, and one has `name[...id]`.
+} TableUse;
+
+TableUse source_words_table_use(const RulesSource *source, const char *name);

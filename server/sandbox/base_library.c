@@ -120,14 +120,25 @@ void base_library_check_metatables(lua_State *lua) {
     lua_pop(lua, 1);
 }
 
+static void admit_metatable(lua_State *lua, int metatable) {
+    refuse_collector_fields(lua, metatable);
+    slot_push_weak_table(lua, SLOT_METATABLES);
+    lua_pushvalue(lua, metatable);
+    lua_pushboolean(lua, true);
+    lua_rawset(lua, -3);
+    lua_pop(lua, 1);
+}
+
+void sandbox_set_metatable(lua_State *lua, int index) {
+    if (lua_istable(lua, -1)) {
+        admit_metatable(lua, lua_gettop(lua));
+    }
+    lua_setmetatable(lua, index);
+}
+
 static int base_setmetatable(lua_State *lua) {
     if (lua_istable(lua, 2)) {
-        refuse_collector_fields(lua, 2);
-        slot_push_weak_table(lua, SLOT_METATABLES);
-        lua_pushvalue(lua, 2);
-        lua_pushboolean(lua, true);
-        lua_rawset(lua, -3);
-        lua_pop(lua, 1);
+        admit_metatable(lua, 2);
     }
     return stock_call(lua);
 }

@@ -19,6 +19,8 @@ typedef enum {
     SLOT_METATABLES, // Set of those that rules have used.
     SLOT_LEDGER,     // The values that Ledger's records refer to.
     SLOT_LOADED,     // Set of the objects of those records.
+    SLOT_KEPT,       // List of what sandbox_keep was given.
+    SLOT_PATHS,      // Set of one: sandbox_push_paths' table, until it is collected.
     SLOT_COUNT,
 } Slot;
 
@@ -43,6 +45,9 @@ struct Sandbox {
 
     char missed_global[SUGGEST_NAME_BYTES + 1]; // The last undefined one that was read.
     Place missed_place;
+
+    SandboxWatcher *watcher;
+    void *watcher_context;
 
     const char *main_path;
     bool sealed;

@@ -15,6 +15,20 @@ void sandbox_exempt(lua_State *lua, int index) {
     lua_pop(lua, 1);
 }
 
+void sandbox_keep(lua_State *lua, int index) {
+    REQUIRE(!sandbox_of(lua)->sealed);
+    index = lua_absindex(lua, index);
+    if (slot_push(lua, SLOT_KEPT) != LUA_TTABLE) {
+        lua_pop(lua, 1);
+        lua_newtable(lua);
+        lua_pushvalue(lua, -1);
+        slot_set(lua, SLOT_KEPT);
+    }
+    lua_pushvalue(lua, index);
+    lua_rawseti(lua, -2, (lua_Integer)lua_rawlen(lua, -2) + 1);
+    lua_pop(lua, 1);
+}
+
 int ledger_push(lua_State *lua, uint32_t position) {
     slot_push(lua, SLOT_LEDGER);
     const int type = lua_rawgeti(lua, -1, position);
@@ -106,6 +120,13 @@ static void discover_contents(lua_State *lua, Ledger *ledger, uint32_t index, bo
     }
 }
 
+static void record_named(lua_State *lua, Ledger *ledger) {
+    for (; ledger->named_count < ledger->records.count; ledger->named_count++) {
+        copy_contents(lua, ledger, ledger->named_count);
+        discover_contents(lua, ledger, ledger->named_count, true);
+    }
+}
+
 // The list grew by doubling, and stays for the whole match.
 static void keep_snugly(lua_State *lua, Ledger *ledger) {
     lua_createtable(lua, (int)ledger->value_count, 0);
@@ -137,11 +158,14 @@ void ledger_build(lua_State *lua) {
         append(lua, ledger);
         discover(lua, ledger, ledger->value_count, root);
     }
-    for (uint32_t i = 0; i < ledger->records.count; i++) {
-        copy_contents(lua, ledger, i);
-        discover_contents(lua, ledger, i, true);
-    }
-    ledger->named_count = ledger->records.count;
+    record_named(lua, ledger);
+    // These come last, so that whatever the rules can reach by a name goes by that name.
+    lua_pushliteral(lua, KEPT_ROOT);
+    append(lua, ledger);
+    slot_push(lua, SLOT_KEPT);
+    append(lua, ledger);
+    discover(lua, ledger, ledger->value_count, RECORD_MODULES);
+    record_named(lua, ledger);
     for (uint32_t i = 0; i < ledger->records.count; i++) {
         if (i >= ledger->named_count) {
             copy_contents(lua, ledger, i);

@@ -13,6 +13,8 @@
 
 enum { RECORD_GLOBALS, RECORD_MODULES, RECORD_ROOTS };
 
+#define KEPT_ROOT "(arguments)" // The path of the list that sandbox_keep adds to.
+
 typedef struct {
     uint32_t object; // Where the object is in the list. Its key, if any, comes just before.
     uint32_t parent; // The record through which it was first reached.

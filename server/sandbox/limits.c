@@ -15,6 +15,11 @@ enum {
 
 static void look(lua_State *lua, lua_Debug *running);
 
+static void look_after(Sandbox *sandbox, int instructions) {
+    const int watched = sandbox->watcher ? LUA_MASKLINE | LUA_MASKRET : 0;
+    lua_sethook(sandbox->lua, look, LUA_MASKCOUNT | watched, instructions);
+}
+
 // No rule gets past its next instruction, not even a __close handler that unwinding runs.
 static void note_halt(Sandbox *sandbox, Halt halt) {
     if (!sandbox->halt) {
@@ -75,14 +80,32 @@ static void look_at_memory(Sandbox *sandbox) {
     sandbox->memory_mark = roomy > cap ? roomy : cap;
 }
 
+static void tell_watcher(const Sandbox *sandbox, int level) {
+    lua_Debug frame;
+    for (; lua_getstack(sandbox->lua, level, &frame); level++) {
+        lua_getinfo(sandbox->lua, "Sl", &frame);
+        if (frame.currentline > 0) {
+            sandbox->watcher(sandbox->watcher_context, frame.short_src, frame.currentline);
+            return;
+        }
+    }
+    sandbox->watcher(sandbox->watcher_context, "", 0);
+}
+
 static void look(lua_State *lua, lua_Debug *running) {
     Sandbox *sandbox = sandbox_of(lua);
+    if (running->event != LUA_HOOKCOUNT) {
+        if (sandbox->watcher) {
+            tell_watcher(sandbox, running->event == LUA_HOOKRET);
+        }
+        return;
+    }
     if (sandbox->halt) {
         limits_halt(sandbox, sandbox->halt);
     }
     const int instructions = lua_gethookcount(lua);
     if (instructions != INSTRUCTIONS_PER_LOOK) {
-        lua_sethook(lua, look, LUA_MASKCOUNT, INSTRUCTIONS_PER_LOOK);
+        look_after(sandbox, INSTRUCTIONS_PER_LOOK);
     }
     limits_spend(sandbox, (uint32_t)instructions);
     // One instruction can copy all of `...`, so a long one makes instructions dearer.
@@ -103,7 +126,13 @@ static void look(lua_State *lua, lua_Debug *running) {
 void limits_set_budget(Sandbox *sandbox, uint32_t budget) {
     sandbox->budget = budget;
     sandbox->work_left = budget;
-    lua_sethook(sandbox->lua, look, LUA_MASKCOUNT, 1);
+    look_after(sandbox, 1);
+}
+
+void sandbox_watch(Sandbox *sandbox, SandboxWatcher *watcher, void *context) {
+    sandbox->watcher = watcher;
+    sandbox->watcher_context = context;
+    look_after(sandbox, 1);
 }
 
 void limits_halt(Sandbox *sandbox, Halt halt) {

@@ -1,6 +1,7 @@
 // Names for load-time objects, which are the same wherever the same files are loaded.
 #include <ctype.h>
 #include <stdio.h>
+#include <string.h>
 
 #include "server/sandbox/internal.h"
 
@@ -76,7 +77,8 @@ static const char *push_path(lua_State *lua, int paths, Record record) {
     }
     ledger_push(lua, record.object - 1);
     if (record.parent == RECORD_MODULES) {
-        return lua_pushfstring(lua, "require(\"%s\")", lua_tostring(lua, -1));
+        const char *name = lua_tostring(lua, -1);
+        return strcmp(name, KEPT_ROOT) == 0 ? name : lua_pushfstring(lua, "require(\"%s\")", name);
     }
     paths_push_step(lua, -1);
     const char *step = lua_tostring(lua, -1);
@@ -100,10 +102,8 @@ static void make_unique(lua_State *lua, int uses) {
     }
 }
 
-void sandbox_push_paths(lua_State *lua) {
+static void push_new_paths(lua_State *lua) {
     Sandbox *sandbox = sandbox_of(lua);
-    REQUIRE(sandbox->sealed);
-    luaL_checkstack(lua, LUA_MINSTACK, NULL);
     const int64_t work_left = sandbox->work_left; // Saving a match must not change its course.
     sandbox->work_left = INT64_MAX;
     lua_newtable(lua);
@@ -126,4 +126,21 @@ void sandbox_push_paths(lua_State *lua) {
     }
     lua_settop(lua, paths);
     sandbox->work_left = work_left;
+}
+
+// A match that is saved often keeps the table, and one that is not gives its memory back.
+void sandbox_push_paths(lua_State *lua) {
+    REQUIRE(sandbox_of(lua)->sealed);
+    luaL_checkstack(lua, LUA_MINSTACK, NULL);
+    slot_push_weak_table(lua, SLOT_PATHS);
+    lua_pushnil(lua);
+    if (lua_next(lua, -2)) {
+        lua_pop(lua, 1);
+    } else {
+        push_new_paths(lua);
+        lua_pushvalue(lua, -1);
+        lua_pushboolean(lua, true);
+        lua_rawset(lua, -4);
+    }
+    lua_remove(lua, -2);
 }

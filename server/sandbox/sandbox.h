@@ -97,9 +97,31 @@ void sandbox_refill_as_for_loading(Sandbox *sandbox); // The same, with the larg
 // `state`, a userdata, a C function or an exempt table.
 MUST_USE Status sandbox_seal(Sandbox *sandbox, Error *error);
 
-// STATUS_INVALID, with the name, place and remedy, if any of those has changed since. Its cost
-// grows with their size, and is not charged to the budget.
+// Something that a save would lose. The texts last only for the call that is given them.
+typedef struct {
+    uint64_t key;       // The same whenever this mistake is seen, on whichever item of a list.
+    const char *place;  // A guess at "file:line", or only a file.
+    const char *what;   // "levels[2].boss has changed..."
+    const char *remedy; // One for each kind of problem.
+} SandboxProblem;
+
+typedef void SandboxReport(void *context, const SandboxProblem *problem);
+
+// These look for changes to any of those. The first gives STATUS_INVALID, with the name, place and
+// remedy; the second reports each, and goes on. Their cost grows with the size of what was
+// recorded, and is not charged to the budget.
 MUST_USE Status sandbox_check_unchanged(Sandbox *sandbox, Error *error);
+MUST_USE Status sandbox_list_changes(Sandbox *sandbox, SandboxReport *report, void *context,
+                                     Error *error);
+
+// Like sandbox_protect, for the engine's own work: it leaves the budget as it was.
+MUST_USE Status sandbox_protect_uncharged(Sandbox *sandbox, SandboxFunction *function,
+                                          void *argument, Error *error);
+
+// Calls `watcher` whenever the rules come to a line, or return to one; `line` is zero when they
+// return to the engine. It may enter Lua, uncharged. NULL ends that.
+typedef void SandboxWatcher(void *context, const char *file, int line);
+void sandbox_watch(Sandbox *sandbox, SandboxWatcher *watcher, void *context);
 
 // ---- For bindings, inside a protected call. All but sandbox_context may raise. ----
 
@@ -116,6 +138,15 @@ bool sandbox_was_loaded(lua_State *lua, int index);
 // Before sealing: lets the table at `index` change afterwards, as `state` may.
 void sandbox_exempt(lua_State *lua, int index);
 
+// Before sealing: has the value at `index` recorded, even if only the engine can reach it.
+void sandbox_keep(lua_State *lua, int index);
+
+// As lua_setmetatable, but it refuses what the rules' own setmetatable would.
+void sandbox_set_metatable(lua_State *lua, int index);
+
+// A SandboxProblem's key: a hash of two texts, without their digits.
+uint64_t sandbox_problem_key(const char *first, const char *second);
+
 // Pushes a list of the keys of the table at `index`, in the order of `pairs`; returns their number.
 // Use it instead of lua_next wherever order could show, even in which error comes first.
 lua_Integer sandbox_push_keys(lua_State *lua, int index);
@@ -123,7 +154,7 @@ lua_Integer sandbox_push_keys(lua_State *lua, int index);
 // Pushes the value at `index` as `tostring` gives it. luaL_tolstring would show an address.
 const char *sandbox_push_text(lua_State *lua, int index, size_t *size);
 
-// After sealing: pushes a new table from each recorded table, function and userdata to its path,
-// and from each path back. The same files give the same paths: `levels[2].boss` from a global,
-// `game.lua:speeds` from a file-level local, `require("enemies.lua").bat` from a module.
+// After sealing: pushes a table, only to be read, from each recorded table, function and userdata
+// to its path, and from each path back. The same files give the same paths: `levels[2].boss` from a
+// global, `game.lua:speeds` from a file-level local, `require("enemies.lua").bat` from a module.
 void sandbox_push_paths(lua_State *lua);

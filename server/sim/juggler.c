@@ -35,6 +35,10 @@ Status juggler_named(Scene *scene, const char *name, JugglerId *out, Error *erro
     return STATUS_OK;
 }
 
+uint32_t juggler_count(const Scene *scene) {
+    return scene->jugglers.count;
+}
+
 const char *juggler_name(const Scene *scene, JugglerId id) {
     return (const char *)juggler_of(scene, id)->name->bytes;
 }

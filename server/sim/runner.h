@@ -41,6 +41,7 @@ void runner_cancel_node(Scene *scene, NodeId node, const char *key); // NULL can
 
 // A juggler is a named clock. It is made, at speed 1, when first asked for, and lasts for good.
 MUST_USE Status juggler_named(Scene *scene, const char *name, JugglerId *out, Error *error);
+uint32_t juggler_count(const Scene *scene); // Their ids run from 1 to this.
 const char *juggler_name(const Scene *scene, JugglerId id);
 MUST_USE Status juggler_set_speed(Scene *scene, JugglerId id, double speed, Error *error);
 float juggler_speed(const Scene *scene, JugglerId id);
