@@ -3,8 +3,8 @@
 #include <inttypes.h>
 
 #include "shared/base/hash.h"
-#include "shared/base/id_map.h"
 #include "shared/physics/joint_set.h"
+#include "shared/physics/save_parts.h"
 
 #define ANCHOR_MAX 1e15f // Past any that a body can be given, however far it has flown.
 
@@ -46,7 +46,7 @@ static void write_limit(Writer *writer, float limit) {
     if (isinf(limit)) {
         writer_nil(writer);
     } else {
-        writer_float(writer, limit);
+        writer_number(writer, limit);
     }
 }
 
@@ -55,13 +55,17 @@ static void write_joint(const World *world, const Joint *joint, Writer *writer) 
     writer_uint(writer, joint->id);
     writer_uint(writer, joint->kind);
     writer_uint(writer, joint_body(world, joint->bodies[JOINT_A])->owner);
-    writer_uint(writer, joint_body(world, joint->bodies[JOINT_B])->owner);
+    if (joint->bodies[JOINT_B]) {
+        writer_uint(writer, joint_body(world, joint->bodies[JOINT_B])->owner);
+    } else {
+        writer_nil(writer);
+    }
     writer_bool(writer, joint->settings.collide);
     writer_bool(writer, joint->settings.has_motor);
     write_limit(writer, joint->settings.min);
     write_limit(writer, joint->settings.max);
     for (size_t i = 0; i < COUNT_OF(NUMBERS); i++) {
-        writer_float(writer, number_of(joint, i));
+        writer_number(writer, number_of(joint, i));
     }
 }
 
@@ -81,13 +85,15 @@ void joint_encoding_write(const World *world, Writer *writer) {
     }
 }
 
-static bool read_values(Reader *values, const IdMap *bodies, Joint *joint) {
+static bool read_values(const World *world, Reader *values, Joint *joint) {
     bool sound = values->left == LEADING_VALUES + COUNT_OF(NUMBERS);
     joint->id = reader_uint32(values);
     joint->kind = (JointKind)reader_int(values, 0, JOINT_KIND_COUNT - 1);
     for (int end = 0; end < JOINT_ENDS; end++) {
-        const uint32_t owner = reader_uint32(values);
-        sound &= owner == 0 ? end == JOINT_B : id_map_get(bodies, owner, &joint->bodies[end]);
+        uint32_t slot = 0;
+        if (!(end == JOINT_B && reader_skip_nil(values)) && save_read_owner(world, values, &slot)) {
+            joint->bodies[end] = slot + 1;
+        }
     }
     joint->settings.collide = reader_bool(values);
     joint->settings.has_motor = reader_bool(values);
@@ -101,7 +107,7 @@ static bool read_values(Reader *values, const IdMap *bodies, Joint *joint) {
     return sound && !*values->failed && joint->bodies[JOINT_A] != joint->bodies[JOINT_B];
 }
 
-static Status read_joints(World *world, Reader *reader, const IdMap *bodies, Error *error) {
+static Status read_joints(World *world, Reader *reader, Error *error) {
     Reader whole = reader_array(reader);
     const JointId last_id = (JointId)reader_int(&whole, 1, UINT32_MAX);
     Reader list = reader_array(&whole);
@@ -111,7 +117,7 @@ static Status read_joints(World *world, Reader *reader, const IdMap *bodies, Err
     for (uint32_t number = 1; list.left > 0; number++) {
         Reader values = reader_array(&list);
         Joint joint = {0};
-        if (!read_values(&values, bodies, &joint) || joint.id <= world->joints->last_id ||
+        if (!read_values(world, &values, &joint) || joint.id <= world->joints->last_id ||
             joint.id > last_id) {
             return error_set(error, STATUS_INVALID, "joint %" PRIu32 " is damaged", number);
         }
@@ -131,16 +137,8 @@ Status joint_encoding_read(World *world, Reader *reader, Error *error) {
     if (reader_skip_nil(reader)) {
         return STATUS_OK;
     }
-    IdMap bodies = {0};
-    bool enough = joint_set_open(world);
-    for (uint32_t slot = 0; slot < world->bodies.count && enough; slot++) {
-        const uint32_t owner = world->bodies.items[slot].owner;
-        enough = owner == 0 || id_map_put(&bodies, owner, slot + 1);
-    }
-    const Status status = enough ? read_joints(world, reader, &bodies, error)
+    return joint_set_open(world) ? read_joints(world, reader, error)
                                  : error_set(error, STATUS_NO_MEMORY, "no memory for the joints");
-    id_map_free(&bodies);
-    return status;
 }
 
 // Adding zero makes both zeros one.

@@ -1,7 +1,8 @@
 // A world's joints as one msgpack value: nil if it never had any, or else [last id, joints], where
 // each joint, in order of id, is
 //
-//   [id, kind, owner of a, owner of b or 0, collide, has motor, min or nil, max or nil, numbers...]
+//   [id, kind, owner of a, owner of b or nil, collide, has motor, min or nil, max or nil,
+//    numbers...]
 //
 // The numbers are the two anchors and the axis, each x then y; the rest angle; the motor's speed
 // and strength; length, frequency and damping; the five loads; the force; and the torque.
@@ -12,6 +13,6 @@
 #include "shared/physics/world.h"
 
 void joint_encoding_write(const World *world, Writer *writer);
-// Into a world that has its bodies and no joints. After a failure it is fit only to be destroyed.
+// For world_decode, once the world has its bodies.
 MUST_USE Status joint_encoding_read(World *world, Reader *reader, Error *error);
 uint64_t joint_encoding_hash(const World *world, uint64_t hash); // Adds the same state to `hash`.

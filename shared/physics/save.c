@@ -1,3 +1,4 @@
+#include "shared/physics/joint_encoding.h"
 #include "shared/physics/save_parts.h"
 
 #define IMPULSE_MAX 1e34f
@@ -164,12 +165,13 @@ static bool read_touches(World *world, Reader list) {
 
 // A new part of the state goes at the end, here and in world_decode.
 void world_encode(const World *world, Writer *writer) {
-    writer_array(writer, 6);
+    writer_array(writer, 7);
     save_write_vector(writer, world->gravity);
     writer_number(writer, world->last_seconds);
     write_bodies(world, writer);
     write_contacts(world, writer);
     write_touches(world, writer);
+    joint_encoding_write(world, writer);
 }
 
 Status world_decode(World *world, Reader *reader, CategoryMap *categories, Error *error) {
@@ -182,6 +184,9 @@ Status world_decode(World *world, Reader *reader, CategoryMap *categories, Error
     if (status == STATUS_OK && !(read_contacts(world, reader_array(&parts)) &&
                                  read_touches(world, reader_array(&parts)))) {
         status = error_set(error, STATUS_NO_MEMORY, "no memory for the saved contacts");
+    }
+    if (status == STATUS_OK && !*reader->failed) {
+        status = joint_encoding_read(world, &parts, error);
     }
     if (status == STATUS_OK && *reader->failed) {
         return error_set(error, STATUS_INVALID, "the saved bodies are damaged");
