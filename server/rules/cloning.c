@@ -1,27 +1,25 @@
 #include "server/rules/cloning.h"
 
 #include "server/rules/copy.h"
-#include "server/rules/match_object.h"
 #include "server/rules/mistake.h"
 #include "server/rules/node_object.h"
 #include "server/rules/value.h"
 #include "server/sim/clone.h"
 #include "server/sim/node.h"
 
-enum { WORK_PER_NODE = 150, WORK_PER_RUN = 50, WORK_PER_TABLE = 20, BYTES_PER_WORK = 4 };
+enum { WORK_PER_COPY = 150, WORK_PER_TABLE = 20, BYTES_PER_WORK = 4 };
 
 // What lies at the bottom of the stack throughout.
 enum {
     SELF = 1,
     FIELDS,
-    NODE_COPIES,  // An original's id to its copy's.
-    RUN_COPIES,   // The same, for handles.
-    TABLE_COPIES, // Each table that has been met, to its copy.
-    UNFILLED,     // A list of the tables whose copies are still empty.
+    ID_COPIES, // For each ClonedKind, a table from an original's id to its copy's.
+    TABLE_COPIES = ID_COPIES + CLONED_KINDS, // Each table that has been met, to its copy.
+    UNFILLED,                                // A list of the tables whose copies are still empty.
 };
 
-static lua_Integer copy_of(lua_State *lua, int copies, lua_Integer id) {
-    lua_rawgeti(lua, copies, id);
+static lua_Integer copy_of(lua_State *lua, ClonedKind kind, lua_Integer id) {
+    lua_rawgeti(lua, ID_COPIES + (int)kind, id);
     const lua_Integer copy = lua_tointeger(lua, -1);
     lua_pop(lua, 1);
     return copy;
@@ -30,13 +28,15 @@ static lua_Integer copy_of(lua_State *lua, int copies, lua_Integer id) {
 // Pushes nothing for an object that is not of the subtree.
 static bool push_object_copy(lua_State *lua, const Object *object) {
     const ObjectKind kind = object->class->kind;
-    if (kind != KIND_NODE && kind != KIND_BODY && kind != KIND_HANDLE) {
+    if (kind != KIND_NODE && kind != KIND_BODY && kind != KIND_HANDLE && kind != KIND_JOINT) {
         return false;
     }
-    const lua_Integer id =
-        copy_of(lua, kind == KIND_HANDLE ? RUN_COPIES : NODE_COPIES, (lua_Integer)object->id);
-    if (id && kind == KIND_HANDLE) {
-        match_object_push_handle(lua, (RunId)id);
+    const ClonedKind list = kind == KIND_HANDLE  ? CLONED_RUNS
+                            : kind == KIND_JOINT ? CLONED_JOINTS
+                                                 : CLONED_NODES;
+    const lua_Integer id = copy_of(lua, list, (lua_Integer)object->id);
+    if (id && list != CLONED_NODES) {
+        object_push(lua, object->class, (uint64_t)id, sizeof(Object));
     } else if (id) {
         node_object_push(lua, (NodeId)id);
     }
@@ -104,7 +104,7 @@ static void copy_emitter(lua_State *lua, int original, int copy) {
     const int emitter = lua_gettop(lua);
     copy_unwrap(lua, emitter);
     if (value_push_option(lua, emitter, "target") && lua_isinteger(lua, -1)) {
-        const lua_Integer target = copy_of(lua, NODE_COPIES, lua_tointeger(lua, -1));
+        const lua_Integer target = copy_of(lua, CLONED_NODES, lua_tointeger(lua, -1));
         if (target) {
             lua_pushinteger(lua, target);
             lua_setfield(lua, emitter, "target");
@@ -114,9 +114,9 @@ static void copy_emitter(lua_State *lua, int original, int copy) {
     lua_setfield(lua, copy, "emitter");
 }
 
-static void copy_kept_values(lua_State *lua, ClonedNode node) {
-    node_object_push(lua, node.original);
-    node_object_push(lua, node.copy);
+static void copy_kept_values(lua_State *lua, Cloned node) {
+    node_object_push(lua, (NodeId)node.original);
+    node_object_push(lua, (NodeId)node.copy);
     const int copy = lua_gettop(lua);
     const int original = copy - 1;
     if (lua_getiuservalue(lua, original, KEPT_DATA) != LUA_TNIL) {
@@ -130,26 +130,23 @@ static void copy_kept_values(lua_State *lua, ClonedNode node) {
     lua_settop(lua, original - 1);
 }
 
-// Leaves the block that holds the result on the stack.
-static const ClonedNode *clone_nodes(lua_State *lua, NodeId top, uint32_t *count) {
+// Leaves the blocks that hold the lists on the stack.
+static Clone clone_nodes(lua_State *lua, NodeId top) {
     Scene *scene = rules_of(lua)->scene;
-    const CloneSize size = clone_measure(scene, top);
-    sandbox_charge(lua, WORK_PER_NODE * (uint64_t)size.nodes + WORK_PER_RUN * (uint64_t)size.runs +
-                            size.bytes / BYTES_PER_WORK);
-    ClonedRun *runs =
-        lua_newuserdatauv(lua, size.runs * sizeof(ClonedRun) + size.nodes * sizeof(ClonedNode), 0);
-    ClonedNode *nodes = (ClonedNode *)(runs + size.runs);
-    mistake_check(lua, clone_tree(scene, top, nodes, runs, mistake_error(lua)));
-    for (uint32_t index = 0; index < size.nodes; index++) {
-        lua_pushinteger(lua, nodes[index].copy);
-        lua_rawseti(lua, NODE_COPIES, nodes[index].original);
+    Clone clone = clone_measure(scene, top);
+    sandbox_charge(lua, clone.bytes / BYTES_PER_WORK);
+    for (int kind = 0; kind < CLONED_KINDS; kind++) {
+        sandbox_charge(lua, WORK_PER_COPY * (uint64_t)clone.counts[kind]);
+        clone.lists[kind] = lua_newuserdatauv(lua, clone.counts[kind] * sizeof(Cloned), 0);
     }
-    for (uint32_t index = 0; index < size.runs; index++) {
-        lua_pushinteger(lua, (lua_Integer)runs[index].copy);
-        lua_rawseti(lua, RUN_COPIES, (lua_Integer)runs[index].original);
+    mistake_check(lua, clone_tree(scene, top, &clone, mistake_error(lua)));
+    for (int kind = 0; kind < CLONED_KINDS; kind++) {
+        for (uint32_t index = 0; index < clone.counts[kind]; index++) {
+            lua_pushinteger(lua, (lua_Integer)clone.lists[kind][index].copy);
+            lua_rawseti(lua, ID_COPIES + kind, (lua_Integer)clone.lists[kind][index].original);
+        }
     }
-    *count = size.nodes;
-    return nodes;
+    return clone;
 }
 
 int cloning_clone_node(lua_State *lua) {
@@ -166,9 +163,9 @@ int cloning_clone_node(lua_State *lua) {
     lua_pushvalue(lua, -1);
     lua_rawset(lua, TABLE_COPIES);
 
-    uint32_t count = 0;
-    const ClonedNode *nodes = clone_nodes(lua, top, &count);
-    for (uint32_t index = 0; index < count; index++) {
+    const Clone clone = clone_nodes(lua, top);
+    const Cloned *nodes = clone.lists[CLONED_NODES];
+    for (uint32_t index = 0; index < clone.counts[CLONED_NODES]; index++) {
         copy_kept_values(lua, nodes[index]);
     }
     const int base = lua_gettop(lua);
@@ -176,10 +173,11 @@ int cloning_clone_node(lua_State *lua) {
         fill(lua, base + 1);
         lua_settop(lua, base);
     }
-    node_object_push(lua, nodes[0].copy);
+    node_object_push(lua, (NodeId)nodes[0].copy);
     if (!lua_isnil(lua, FIELDS)) {
-        rules_of(lua)->unfinished_node = nodes[0].copy;
+        rules_of(lua)->unfinished_node = (NodeId)nodes[0].copy;
         object_assign(lua, lua_gettop(lua), FIELDS, NULL, 0);
+        mistake_check(lua, clone_gather(rules_of(lua)->scene, &clone, mistake_error(lua)));
         rules_of(lua)->unfinished_node = 0;
     }
     return 1;

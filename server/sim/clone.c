@@ -2,12 +2,13 @@
 
 #include "server/sim/action_parts.h"
 #include "server/sim/state.h"
+#include "shared/physics/joint.h"
 
 // Where the next entry of each list goes.
 typedef struct {
     Scene *scene;
-    ClonedNode *node;
-    ClonedRun *run;
+    Cloned *node;
+    Cloned *run;
     Error *error;
 } Cloner;
 
@@ -15,15 +16,18 @@ static size_t memory_bytes(const Run *run) {
     return run->action->memory * sizeof *run->memory;
 }
 
-CloneSize clone_measure(const Scene *scene, NodeId top) {
-    CloneSize size = {0};
+Clone clone_measure(const Scene *scene, NodeId top) {
+    Clone size = {0};
     const Node *root = state_node(scene, top);
     for (const Node *node = root; node; node = state_next_node(node, root)) {
-        size.nodes++;
-        size.bytes += node->body ? world_body_bytes(scene->world, node->body) : 0;
+        size.counts[CLONED_NODES]++;
+        if (node->body) {
+            size.bytes += world_body_bytes(scene->world, node->body);
+            size.counts[CLONED_JOINTS] += world_body_joints(scene->world, node->body, NULL);
+        }
         uint32_t earlier = 0; // Starting a run walks past those before it.
         for (const Run *run = node->runs; run; run = run->next_on_node) {
-            size.runs += run != scene->playing;
+            size.counts[CLONED_RUNS] += run != scene->playing;
             size.bytes += memory_bytes(run) + earlier++ * sizeof(Run *);
         }
     }
@@ -83,18 +87,18 @@ static Status copy_run(Cloner *cloner, const Run *original, const Node *owner) {
     copy->lost = original->lost;
     memcpy(copy->shift, original->shift, sizeof copy->shift);
     memcpy(copy->memory, original->memory, memory_bytes(original));
-    *cloner->run++ = (ClonedRun){original->id, id};
+    *cloner->run++ = (Cloned){original->id, id};
     return STATUS_OK;
 }
 
 static Status copy_tree(Cloner *cloner, const Node *original, NodeId parent) {
-    ClonedNode *entry = cloner->node++;
-    entry->original = original->id;
-    Status status = node_create(cloner->scene, parent, &entry->copy, cloner->error);
+    NodeId id = 0;
+    Status status = node_create(cloner->scene, parent, &id, cloner->error);
+    *cloner->node++ = (Cloned){original->id, id};
     if (status != STATUS_OK) {
         return status;
     }
-    Node *copy = state_node(cloner->scene, entry->copy);
+    Node *copy = state_node(cloner->scene, id);
     copy_fields(original, copy);
     if (original->body) {
         status = copy_body(cloner, original, copy);
@@ -110,16 +114,87 @@ static Status copy_tree(Cloner *cloner, const Node *original, NodeId parent) {
     return status;
 }
 
-Status clone_tree(Scene *scene, NodeId top, ClonedNode *nodes, ClonedRun *runs, Error *error) {
+static int compare_originals(const void *a, const void *b) {
+    const uint64_t one = ((const Cloned *)a)->original;
+    const uint64_t other = ((const Cloned *)b)->original;
+    return (one > other) - (one < other);
+}
+
+// Oldest first, so that the copies are solved in the order of their originals.
+static void list_joints(const Scene *scene, const Clone *clone) {
+    Cloned *entry = clone->lists[CLONED_JOINTS];
+    for (uint32_t i = 0; i < clone->counts[CLONED_NODES]; i++) {
+        const BodyId body = body_of(scene, (NodeId)clone->lists[CLONED_NODES][i].original);
+        JointId ids[BODY_JOINTS_MAX];
+        for (uint32_t left = body ? world_body_joints(scene->world, body, ids) : 0; left-- > 0;) {
+            *entry++ = (Cloned){ids[left], 0};
+        }
+    }
+    qsort(clone->lists[CLONED_JOINTS], clone->counts[CLONED_JOINTS], sizeof *entry,
+          compare_originals);
+}
+
+static Status copy_joint(Scene *scene, const IdMap *copies, Cloned *entry, Error *error) {
+    const JointState state = world_joint_state(scene->world, (JointId)entry->original);
+    BodyId bodies[JOINT_ENDS];
+    for (int end = 0; end < JOINT_ENDS; end++) {
+        NodeId owner = 0;
+        if (!state.owners[end] || !id_map_get(copies, state.owners[end], &owner)) {
+            return STATUS_OK;
+        }
+        bodies[end] = body_of(scene, owner);
+    }
+    JointId id = 0;
+    const Status status =
+        world_clone_joint(scene->world, (JointId)entry->original, bodies, &id, error);
+    entry->copy = id;
+    return status;
+}
+
+// What leads from one node to another, once they all have their copies.
+static Status copy_links(Scene *scene, const Clone *clone, Error *error) {
+    IdMap copies = {0};
+    Status status = STATUS_OK;
+    const Cloned *nodes = clone->lists[CLONED_NODES];
+    for (uint32_t i = 0; i < clone->counts[CLONED_NODES] && status == STATUS_OK; i++) {
+        if (!id_map_put(&copies, (NodeId)nodes[i].original, (NodeId)nodes[i].copy)) {
+            status = error_set(error, STATUS_NO_MEMORY, "no memory to clone a node");
+        }
+    }
+    list_joints(scene, clone);
+    for (uint32_t i = 0; i < clone->counts[CLONED_JOINTS] && status == STATUS_OK; i++) {
+        status = copy_joint(scene, &copies, &clone->lists[CLONED_JOINTS][i], error);
+    }
+    id_map_free(&copies);
+    return status;
+}
+
+Status clone_tree(Scene *scene, NodeId top, const Clone *clone, Error *error) {
     const Node *original = state_node(scene, top);
     if (!original->parent) {
         return error_set(error, STATUS_INVALID,
                          "the scene and the huds cannot be cloned; clone their :children()");
     }
-    Cloner cloner = {scene, nodes, runs, error};
-    const Status status = copy_tree(&cloner, original, original->parent->id);
+    Cloner cloner = {scene, clone->lists[CLONED_NODES], clone->lists[CLONED_RUNS], error};
+    Status status = copy_tree(&cloner, original, original->parent->id);
+    if (status == STATUS_OK) {
+        status = copy_links(scene, clone, error);
+    }
     if (status != STATUS_OK) {
-        node_remove(scene, nodes[0].copy);
+        node_remove(scene, (NodeId)clone->lists[CLONED_NODES][0].copy);
     }
     return status;
+}
+
+Status clone_gather(Scene *scene, const Clone *clone, Error *error) {
+    const Cloned *nodes = clone->lists[CLONED_NODES];
+    Node *top = state_node(scene, (NodeId)nodes[0].copy);
+    for (uint32_t i = 1; top->bodies_below && i < clone->counts[CLONED_NODES]; i++) {
+        const float *numbers = node_appearance(scene, (NodeId)nodes[i].original)->numbers;
+        Node *copy = state_node(scene, (NodeId)nodes[i].copy);
+        for (NumberField field = NUMBER_X; copy->body && field <= NUMBER_ROTATION; field++) {
+            state_store(scene, copy, field, (double)numbers[field]);
+        }
+    }
+    return top->bodies_below ? body_follow_below(scene, top, FOLLOW_REPARENT, error) : STATUS_OK;
 }

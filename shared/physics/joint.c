@@ -94,21 +94,29 @@ static Status check_options(const JointOptions *options, Error *error) {
                                : joint_check_settings(options->kind, &options->settings, error);
 }
 
+static Status add_joint(World *world, Joint joint, JointId *out, Error *error) {
+    joint.id = world->joints ? world->joints->last_id + 1 : 1;
+    if (joint.id == 0) {
+        return error_set(error, STATUS_FULL, "the match has made all the joints that it can");
+    }
+    const Status status = joint_set_insert(world, &joint, error);
+    if (status == STATUS_OK) {
+        joint_set_wake(world, &joint);
+        *out = joint.id;
+    }
+    return status;
+}
+
 Status world_add_joint(World *world, const JointOptions *options, JointId *out, Error *error) {
     REQUIRE(options->kind < JOINT_KIND_COUNT);
     *out = 0;
-    const JointId last_id = world->joints ? world->joints->last_id : 0;
-    if (last_id == UINT32_MAX) {
-        return error_set(error, STATUS_FULL, "the match has made all the joints that it can");
-    }
-    Status status = check_options(options, error);
+    const Status status = check_options(options, error);
     if (status != STATUS_OK) {
         return status;
     }
     const Body *a = body_at(world, options->bodies[JOINT_A]);
     const Body *b = joint_body(world, options->bodies[JOINT_B]);
     const Joint joint = {
-        .id = last_id + 1,
         .kind = options->kind,
         .bodies = {options->bodies[JOINT_A], options->bodies[JOINT_B]},
         .anchors = {seen_from(a, vec2_subtract(options->anchors[JOINT_A], a->position)),
@@ -116,12 +124,32 @@ Status world_add_joint(World *world, const JointOptions *options, JointId *out, 
         .axis = seen_from(b, vec2_unit(options->axis)),
         .rest_angle = a->angle - b->angle,
         .settings = options->settings};
-    status = joint_set_insert(world, &joint, error);
-    if (status == STATUS_OK) {
-        joint_set_wake(world, &joint);
-        *out = joint.id;
+    return add_joint(world, joint, out, error);
+}
+
+Status world_clone_joint(World *world, JointId id, const BodyId bodies[JOINT_ENDS], JointId *out,
+                         Error *error) {
+    *out = 0;
+    Joint joint = *joint_at(world, id);
+    joint.bodies[JOINT_A] = bodies[JOINT_A];
+    joint.bodies[JOINT_B] = bodies[JOINT_B];
+    return add_joint(world, joint, out, error);
+}
+
+uint32_t world_body_joints(const World *world, BodyId id, JointId *out) {
+    const JointSet *set = world->joints;
+    const bool is_jointed = body_at(world, id)->flags & BODY_JOINTED;
+    uint32_t count = 0;
+    for (const Joint *joint = is_jointed ? joint_set_first(set, id) : NULL; joint;
+         joint = joint_set_next(set, joint, id)) {
+        if (!joint->removed && joint->bodies[JOINT_A] == id) {
+            if (out) {
+                out[count] = joint->id;
+            }
+            count++;
+        }
     }
-    return status;
+    return count;
 }
 
 void world_remove_joint(World *world, JointId id) {

@@ -64,6 +64,12 @@ void world_remove_joint(World *world, JointId id);    // Does nothing if it is a
 bool world_has_joint(const World *world, JointId id); // Takes any id.
 uint32_t world_joint_count(const World *world);
 
+// Counts the joints whose `a` is this body and, unless `out` is NULL, lists them there.
+uint32_t world_body_joints(const World *world, BodyId id, JointId *out);
+// Joins two other bodies in the same way, with the same anchors in their own spaces.
+MUST_USE Status world_clone_joint(World *world, JointId id, const BodyId bodies[JOINT_ENDS],
+                                  JointId *out, Error *error);
+
 JointState world_joint_state(const World *world, JointId id);
 JointSettings world_joint_settings(const World *world, JointId id);
 

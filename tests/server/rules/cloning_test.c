@@ -85,6 +85,28 @@ static void actions_and_bodies_go_on_in_step(void **state) {
         "end\n");
 }
 
+static void a_machine_is_cloned_with_its_joints_and_moves_as_one(void **state) {
+    (void)state;
+    checking_play(
+        "function game.join()\n"
+        "  local car = scene:add { body = { rect = { 100, 20 } } }\n"
+        "  local wheel = car:add { x = 40, y = -30, body = { circle = 16 } }\n"
+        "  local post = scene:add { y = 900, body = { circle = 1, dynamic = false } }\n"
+        "  car.data.axle = scene:joint { kind = 'pin', a = wheel, b = car, motor_speed = 2 }\n"
+        "  car.data.rope = scene:joint { kind = 'limit', a = car, b = post, max = 5000 }\n"
+        "  state.car, state.copy = car, car:clone { x = 500 }\n"
+        "  local data, new_wheel = state.copy.data, state.copy:children()[1]\n"
+        "  is(data.axle.a, new_wheel); is(data.axle.b, state.copy); is(data.rope, car.data.rope)\n"
+        "  is(new_wheel.x, 40); is(data.axle.anchor.x, 540)\n"
+        "  match:after(1, 'check')\n"
+        "end\n"
+        "function game.check()\n"
+        "  near(state.copy.data.axle.position, 2, 0.1); near(state.copy.x - 500, state.car.x, "
+        "0.05)\n"
+        "  print('done')\n"
+        "end\n");
+}
+
 static void an_action_that_clones_its_node_is_not_cloned(void **state) {
     (void)state;
     checking_play("function game.join()\n"
@@ -135,6 +157,7 @@ int main(void) {
         cmocka_unit_test(a_clone_has_the_fields_and_the_children),
         cmocka_unit_test(data_is_copied_deeply_and_points_into_the_copy),
         cmocka_unit_test(actions_and_bodies_go_on_in_step),
+        cmocka_unit_test(a_machine_is_cloned_with_its_joints_and_moves_as_one),
         cmocka_unit_test(an_action_that_clones_its_node_is_not_cloned),
         cmocka_unit_test(a_refused_clone_leaves_nothing),
         cmocka_unit_test(cloning_spends_the_budget),

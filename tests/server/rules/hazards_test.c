@@ -130,8 +130,10 @@ static const char STAGE[] =
     "  fails('has been removed', function() return VICTIM.x end)\n"
     "  print('done')\n"
     "end\n"
+    "function game.later() match:after(0.5, 'check') end\n"
     "local start = game.start\n"
-    "function game.start() start(); match:after(0.5, 'check'); SETUP end\n";
+    "function game.start()\n"
+    "  start(); game.later(); local me, other = state.me, state.other; SETUP end\n";
 
 static void replace_all(char *text, size_t capacity, const char *mark, const char *with) {
     for (char *at; (at = strstr(text, mark));) {
@@ -153,17 +155,13 @@ static void any_handler_may_remove_any_node(void **state) {
         "end function game.after_actions() game.strike()",
         "end function game.after_physics() game.strike()",
         "match:every(0.001, 'strike')",
-        "state.me:run(action.times(3, action.call('acted')))",
-        "state.me:run(action.group { action.custom('acted', 1), action.move_by(1, 1, 1) })",
-        "state.me:run(action.sequence { action.call('acted'), action.move_by(1, 1, 0) })",
-        "state.me.body.contacts = { coin = 'touch' } state.other.body.contacts = { ship = 'touch' "
-        "}",
-        "state.me.body.separations = { coin = 'touch' } state.other.body.separations = { ship = "
-        "'touch' }",
+        "me:run(action.times(3, action.call('acted')))",
+        "me:run(action.group { action.custom('acted', 1), action.move_by(1, 1, 1) })",
+        "me:run(action.sequence { action.call('acted'), action.move_by(1, 1, 0) })",
+        "me.body.contacts, other.body.contacts = { coin = 'touch' }, { ship = 'touch' }",
+        "me.body.separations, other.body.separations = { coin = 'touch' }, { ship = 'touch' }",
         "state.struck = true VICTIM:run(action.sequence { action.remove(), action.call('check') })",
-        "match:present({ enter = 'strike', keep = { state.parent, state.other, state.hero } }, "
-        "'next') "
-        "end function game.next() match:after(0.5, 'check')",
+        "match:present({ enter = 'strike', keep = scene:children() }, 'later')",
     };
     for (size_t setup = 0; setup < COUNT_OF(setups); setup++) {
         for (size_t victim = 0; victim < COUNT_OF(victims); victim++) {
