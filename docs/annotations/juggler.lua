@@ -189,6 +189,7 @@ scene = Node
 ---@field linear_damping? number
 ---@field angular_damping? number
 ---@field max_speed? number
+---@field one_way? boolean|Vector
 ---@field category? string|string[]
 ---@field collides? string|string[]
 ---@field contacts? table<string, HandlerName>
@@ -266,7 +267,7 @@ function Player:pressed(button) end
 function Player:released(button) end
 
 ---@param node? Node With none, the drive ends.
----@param options? { kind: "top_down", input?: string, speed: number, acceleration?: number }
+---@param options? TopDownDrive|ThrustDrive|PointerDrive|PlatformerDrive
 function Player:drive(node, options) end
 
 ---@class Handle

@@ -4,6 +4,7 @@
 
 #include "server/rules/body_shapes.h"
 #include "server/rules/copy.h"
+#include "server/rules/drive_binding.h"
 #include "server/rules/handler.h"
 #include "server/rules/mistake.h"
 #include "server/rules/node_object.h"
@@ -293,6 +294,7 @@ static const Field FIELDS[] = {
     SETTING(max_speed, get_amount, set_max_speed),
     SETTING(category, get_category, set_category),
     SETTING(collides, get_collides, set_collides),
+    {"one_way", drive_binding_get_one_way, drive_binding_set_one_way, 0, false},
     {"contacts", get_handlers, set_handlers, TOUCH_CONTACT, false},
     {"separations", get_handlers, set_handlers, TOUCH_SEPARATION, false},
     {"mass", get_mass, set_mass, 0, false},
@@ -303,8 +305,11 @@ static const Field FIELDS[] = {
 };
 
 static const luaL_Reg METHODS[] = {
-    {"force", force},   {"impulse", impulse},
-    {"torque", torque}, {"angular_impulse", angular_impulse},
+    {"force", force},
+    {"impulse", impulse},
+    {"torque", torque},
+    {"angular_impulse", angular_impulse},
+    {"drop_through", drive_binding_drop_through},
     {NULL, NULL},
 };
 

@@ -1,5 +1,6 @@
 #include "server/rules/player_object.h"
 
+#include "server/rules/drive_binding.h"
 #include "server/rules/input_object.h"
 #include "server/rules/mistake.h"
 #include "server/rules/node_object.h"
@@ -87,27 +88,6 @@ static int released(lua_State *lua) {
     return 1;
 }
 
-static Drive read_drive(lua_State *lua, int options) {
-    static const char *const names[] = {"kind", "input", "speed", "acceleration"};
-    const char *kinds[DRIVE_KIND_COUNT];
-    for (int kind = 0; kind < DRIVE_KIND_COUNT; kind++) {
-        kinds[kind] = drive_kind_name((DriveKind)kind);
-    }
-    value_options(lua, options, "a drive's table of options", names, COUNT_OF(names));
-    Drive drive = {0};
-    value_push_option(lua, options, "kind");
-    drive.kind = (DriveKind)value_choice(lua, -1, "kind", kinds, DRIVE_KIND_COUNT);
-    if (value_push_option(lua, options, "input") || rules_of(lua)->info.stick_count != 1) {
-        drive.stick = input_object_check_stick(lua, -1);
-    }
-    value_push_option(lua, options, "speed");
-    drive.speed = value_float(lua, -1, "speed");
-    if (value_push_option(lua, options, "acceleration")) {
-        drive.acceleration = value_float(lua, -1, "acceleration");
-    }
-    return drive;
-}
-
 static int drive(lua_State *lua) {
     const PlayerId id = self_of(lua)->id;
     Scene *scene = rules_of(lua)->scene;
@@ -116,7 +96,7 @@ static int drive(lua_State *lua) {
         return 0;
     }
     const NodeId node = node_object_check(lua, 2, "what is driven");
-    const Drive options = read_drive(lua, 3);
+    const Drive options = drive_binding_read(lua, 3);
     mistake_check(lua, player_drive(scene, id, node, &options, mistake_error(lua)));
     return 0;
 }
@@ -130,6 +110,8 @@ static const Field FIELDS[] = {
     {"connected", get_connected, NULL, 0, false},
     {"input", get_kept, input_object_set_all, KEPT_INPUT, false},
     {"pointer", input_object_get_pointer, input_object_set_pointer, 0, false},
+    {"grounded", drive_binding_get_grounded, NULL, 0, false},
+    {"ground", drive_binding_get_ground, NULL, 0, false},
     {"hud", get_hud, NULL, 0, false},
 };
 

@@ -1,4 +1,5 @@
 // Steps the world, moves the nodes after their bodies, and calls the contact handlers.
+#include "server/sim/driving.h"
 #include "server/sim/state.h"
 
 enum { PREFETCH_AHEAD = 12 }; // Other matches have emptied the cache since the last tick.
@@ -102,10 +103,13 @@ static Status tell_both(Scene *scene, const TouchEvent *event, Error *error) {
 Status scene_run_physics(Scene *scene, Error *error) {
     const float seconds = scene->physics_speed / (float)scene->options.tick_rate;
     StepReport report = {0};
+    Walkers walkers;
+    driving_before_physics(scene, seconds < 1 ? seconds : 1, &walkers);
     Status status =
         world_step(scene->world, scene->options.scratch, seconds < 1 ? seconds : 1, &report, error);
     if (status == STATUS_OK) {
         status = apply_moves(scene, &report, error);
+        driving_after_physics(scene, seconds < 1 ? seconds : 1, &walkers);
     }
     const uint32_t event_count = scene->options.hooks.contact ? report.event_count : 0;
     for (uint32_t i = 0; i < event_count && status == STATUS_OK; i++) {

@@ -44,6 +44,9 @@ static void end_drive(Scene *scene, Player *player) {
     if (node && node->body) {
         Error error;
         REQUIRE(world_set_velocity(scene->world, node->body, (Vec2){0, 0}, &error) == STATUS_OK);
+        if (drive_turns(&player->drive)) {
+            REQUIRE(world_set_spin(scene->world, node->body, 0, &error) == STATUS_OK);
+        }
     }
     player->driven = 0;
     player->drive = (Drive){0};
@@ -152,8 +155,20 @@ Status player_drive(Scene *scene, PlayerId id, NodeId node, const Drive *drive, 
     if (status != STATUS_OK) {
         return status;
     }
+    if (drive->kind == DRIVE_PLATFORMER &&
+        !(driven->body && world_body_settings(scene->world, driven->body).dynamic)) {
+        return error_set(
+            error, STATUS_INVALID,
+            "a platformer drive needs a dynamic body; give the node one first, such as "
+            "body = { rect = { 20, 30 } }");
+    }
     if (player->driven != node) {
         end_drive(scene, player);
+    } else if (player->drive.kind != drive->kind) {
+        player->drive_state = (DriveState){.velocity = player->drive_state.velocity};
+    }
+    if (!drive_turns(drive)) {
+        player->drive_state.spin = 0;
     }
     driven->was_driven = true;
     player->driven = node;
@@ -165,48 +180,6 @@ void player_forget_node(Scene *scene, NodeId id) {
     for (uint32_t i = 0; i < scene->players.count; i++) {
         if (scene->players.items[i].driven == id) {
             end_drive(scene, &scene->players.items[i]);
-        }
-    }
-}
-
-static void drive_body(Scene *scene, const Player *player, const Node *node, float seconds) {
-    const DriveState before = {world_body_state(scene->world, node->body).velocity};
-    const DriveState after =
-        drive_step(&player->drive, before, &player->input, seconds * scene->physics_speed);
-    // Even an unchanged velocity is assigned: that is how the world knows to lean, not bounce.
-    if (after.velocity.x != 0 || after.velocity.y != 0 || before.velocity.x != 0 ||
-        before.velocity.y != 0) {
-        Error error;
-        REQUIRE(world_set_velocity(scene->world, node->body, after.velocity, &error) == STATUS_OK);
-    }
-}
-
-static void drive_bare_node(Scene *scene, Player *player, Node *node, float seconds) {
-    player->drive_state = drive_step(&player->drive, player->drive_state, &player->input, seconds);
-    const Vec2 travel = vec2_scale(player->drive_state.velocity, seconds);
-    Transform inverse;
-    if ((travel.x == 0 && travel.y == 0) ||
-        !transform_invert(geometry_space(node->parent).transform, &inverse)) {
-        return;
-    }
-    const Vec2 position = vec2_add(state_pair(node, NUMBER_X), transform_vector(inverse, travel));
-    state_store(scene, node, NUMBER_X, (double)position.x);
-    state_store(scene, node, NUMBER_Y, (double)position.y);
-    // This fails only for want of memory, and then the bodies below catch up at the next move.
-    Error error;
-    const Status status = body_follow(scene, node, FIELDS_POSITION, FOLLOW_CARRY, &error);
-    (void)status;
-}
-
-void scene_apply_drives(Scene *scene) {
-    const float seconds = 1 / (float)scene->options.tick_rate;
-    for (uint32_t i = 0; i < scene->players.count; i++) {
-        Player *player = &scene->players.items[i];
-        Node *node = state_find_node(scene, player->driven);
-        if (node && node->body) {
-            drive_body(scene, player, node, seconds);
-        } else if (node) {
-            drive_bare_node(scene, player, node, seconds);
         }
     }
 }

@@ -22,7 +22,7 @@ typedef struct {
     NodeId hud;        // Zero until player_hud makes it.
     NodeId driven;     // Zero, or a node that exists.
     Drive drive;
-    DriveState drive_state; // For a node with no body.
+    DriveState drive_state; // A body has its own velocity and spin.
 
     InputFrame queued;
     uint32_t queued_pressed;

@@ -1,5 +1,6 @@
 // Saved players and, once there are nodes to drive, their drives.
 #include "server/sim/save_parts.h"
+#include "shared/motion/drive_codec.h"
 
 void save_write_players(SceneEncoder *encoder, const Scene *scene, Writer *writer) {
     const SaveHooks *hooks = &encoder->hooks;
@@ -57,29 +58,32 @@ void save_read_players(SceneDecoder *decoder, Reader *reader) {
 
 static void write_drive(const SaveHooks *hooks, const Player *player, Writer *writer) {
     const Drive *drive = &player->drive;
-    writer_array(writer, 7);
+    writer_array(writer, 4);
     writer_uint(writer, player->driven);
-    writer_uint(writer, drive->kind);
-    save_write_name(hooks, NAME_STICK, drive->stick, writer);
-    writer_number(writer, drive->speed);
-    writer_number(writer, drive->acceleration);
-    writer_number(writer, player->drive_state.velocity.x);
-    writer_number(writer, player->drive_state.velocity.y);
+    drive_encode(drive, &player->drive_state, writer);
+    if (drive->kind == DRIVE_TOWARD_POINTER) {
+        writer_nil(writer);
+    } else {
+        save_write_name(hooks, NAME_STICK, drive->stick, writer);
+    }
+    save_write_buttons(hooks, drive->button, writer);
 }
 
 static void read_drive(SceneDecoder *decoder, Player *player, Reader values) {
     const NodeId node = reader_uint32(&values);
-    Drive drive = {.kind = (DriveKind)reader_int(&values, 0, DRIVE_KIND_COUNT - 1)};
-    drive.stick = save_read_name(decoder, NAME_STICK, &values);
-    drive.speed = reader_float(&values);
-    drive.acceleration = reader_float(&values);
+    Drive drive = {0};
+    DriveState state = {0};
+    drive_decode(&values, &drive, &state);
+    drive.stick = reader_skip_nil(&values) ? 0 : save_read_name(decoder, NAME_STICK, &values);
+    drive.button = save_read_buttons(&decoder->hooks, &values);
     *values.failed |= !node_exists(decoder->scene, node) || drive.stick >= INPUT_STICKS_MAX;
-    if (!*values.failed) {
-        save_check(decoder, &values,
-                   player_drive(decoder->scene, player->id, node, &drive, &decoder->attempt));
+    // A platformer may have outlived its body, so the node is taken by a drive that needs none.
+    if (!*values.failed && save_check(decoder, &values,
+                                      player_drive(decoder->scene, player->id, node, &(Drive){0},
+                                                   &decoder->attempt))) {
+        player->drive = drive;
+        player->drive_state = state;
     }
-    player->drive_state.velocity.x = reader_within(&values, -NUMBER_LIMIT, NUMBER_LIMIT);
-    player->drive_state.velocity.y = reader_within(&values, -NUMBER_LIMIT, NUMBER_LIMIT);
 }
 
 void save_write_drives(SceneEncoder *encoder, const Scene *scene, Writer *writer) {

@@ -20,3 +20,8 @@ static inline Vec2 input_stick(const InputFrame *frame, uint32_t stick) {
                       (float)frame->sticks[stick][1] / INPUT_STICK_FULL};
     return vec2_limit(raw, 1);
 }
+
+// One axis alone, from -1 to 1: 0 is x, and 1 is y.
+static inline float input_axis(const InputFrame *frame, uint32_t stick, int axis) {
+    return (float)frame->sticks[stick][axis] / INPUT_STICK_FULL;
+}

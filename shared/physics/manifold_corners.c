@@ -4,6 +4,8 @@
 // A side of b must beat one of a by this much, so that rounding does not swap them on every step.
 #define PREFERENCE (0.1f * MANIFOLD_SLOP)
 
+#define TOE (4 * MANIFOLD_SLOP)
+
 // A side of an outline that runs counter-clockwise.
 typedef struct {
     Vec2 start;
@@ -159,12 +161,34 @@ static Axis best_axis(const Hull *hull, const Vec2 *points, int count) {
     return best;
 }
 
+// A corner that reaches the very end of a slanted face, as a box does the toe of a ramp, rides up
+// that face. Clipping would find no overlap there, or have the toe stop the box dead.
+static bool meet_toe(const Hull *hull, Side face, Vec2 normal, Manifold *out) {
+    const Side facing = hull_side_against(hull, normal);
+    const Vec2 span = vec2_subtract(facing.end, facing.start);
+    const float slant = vec2_dot(normal, span);
+    const Vec2 corner = slant > 0 ? facing.start : facing.end;
+    const Vec2 from_start = vec2_subtract(corner, face.start);
+    const Vec2 from_end = vec2_subtract(corner, face.end);
+    const float gap = vec2_dot(normal, from_start);
+    if (fabsf(gap) > MANIFOLD_SLOP || fabsf(slant) < 2 * MANIFOLD_SLOP ||
+        lesser(vec2_dot(from_start, from_start), vec2_dot(from_end, from_end)) > TOE * TOE) {
+        return false;
+    }
+    *out = (Manifold){vec2_scale(normal, -1), gap, 1, {corner}, {gap}};
+    return true;
+}
+
 static bool meet_hulls(const Hull *a, const Hull *b, float margin, Manifold *out) {
     const Axis of_a = best_axis(a, b->corners, b->count);
     const Axis of_b = best_axis(b, a->corners, a->count);
     out->gap = greater(of_a.gap, of_b.gap);
     if (out->gap > margin) {
         return false;
+    }
+    if (out->gap < TOE && of_a.gap > -TOE &&
+        meet_toe(a, hull_side(b, of_b.side), b->normals[of_b.side], out)) {
+        return true;
     }
     const bool flipped = of_b.gap > of_a.gap + PREFERENCE;
     const Hull *owner = flipped ? b : a;
@@ -209,6 +233,9 @@ static bool meet_edge(const Hull *hull, Vec2 center, const PlacedPiece *edge, fl
     out->gap = greater(gap, axis.gap);
     if (out->gap > margin) {
         return false;
+    }
+    if (out->gap < TOE && axis.gap > -TOE && meet_toe(hull, (Side){run[1], run[2]}, normal, out)) {
+        return true;
     }
     if (axis.gap > gap + PREFERENCE) {
         const Vec2 face_normal = hull->normals[axis.side];

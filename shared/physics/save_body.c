@@ -1,5 +1,6 @@
 // One saved body. Its pieces are saved as they were cut, so that a better way of cutting shapes
 // cannot change a match that is under way.
+#include "shared/physics/one_way.h"
 #include "shared/physics/roster.h"
 #include "shared/physics/save_parts.h"
 
@@ -86,7 +87,9 @@ static Status read_geometry(Geometry *geometry, Reader *record, Error *error) {
 }
 
 static void write_settings(const Body *body, Writer *writer) {
-    writer_array(writer, 9);
+    writer_array(writer, 11);
+    writer_number(writer, one_way_get(body).x);
+    writer_number(writer, one_way_get(body).y);
     writer_number(writer, body->density);
     writer_number(writer, body->friction);
     writer_number(writer, body->restitution);
@@ -103,6 +106,8 @@ static void write_settings(const Body *body, Writer *writer) {
 }
 
 static void read_settings(Body *body, Reader values, CategoryMap *categories) {
+    const float one_way_x = reader_within(&values, -1, 1);
+    one_way_set(body, (Vec2){one_way_x, reader_within(&values, -1, 1)});
     body->density = reader_float(&values);
     body->friction = reader_float(&values);
     body->restitution = reader_float(&values);
@@ -173,6 +178,7 @@ static Status admit(World *world, const Body *saved, uint32_t first_piece, bool 
                ((body->flags ^ saved->flags) & (BODY_DYNAMIC | BODY_HAS_EDGE)) ||
                !(has_mass || body->flags & BODY_HAS_EDGE);
     body->flags = saved->flags;
+    one_way_set(body, settings.one_way);
     return STATUS_OK;
 }
 

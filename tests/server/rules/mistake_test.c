@@ -98,7 +98,7 @@ static const Mistake WHILE_RUNNING[] = {
     {"player:pressed('move')", "is a stick"},
     {"player.input.move.x = 1", "only a bot's"},
     {"player:drive(node, { kind = 'topdown', speed = 1 })", "did you mean 'top_down'?"},
-    {"player:drive(node, { kind = 'top_down' })", "speed must be a number"},
+    {"player:drive(node, { kind = 'top_down', speed = 'fast' })", "speed must be a number"},
     {"player.score = 1", "in their `data`"},
     {"score = 1", "state"},
     {"game.score = 1", "state.score"},
