@@ -182,6 +182,7 @@ scene = Node
 ---@field affected_by_gravity? boolean
 ---@field allows_rotation? boolean
 ---@field precise? boolean
+---@field allows_sleep? boolean
 ---@field density? number
 ---@field mass? number
 ---@field friction? number
@@ -203,6 +204,8 @@ scene = Node
 ---@field affected_by_gravity boolean
 ---@field allows_rotation boolean
 ---@field precise boolean
+---@field allows_sleep boolean
+---@field sleeping boolean Read only.
 ---@field density number
 ---@field mass number
 ---@field area number

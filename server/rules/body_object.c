@@ -97,6 +97,10 @@ static void get_area(const Access *access) {
     lua_pushnumber(access->lua, (double)world_body_mass(world_of(access), id_of(access)).area);
 }
 
+static void get_sleeping(const Access *access) {
+    lua_pushboolean(access->lua, world_body_is_sleeping(world_of(access), id_of(access)));
+}
+
 static void get_motion(const Access *access) {
     const BodyState state = world_body_state(world_of(access), id_of(access));
     const float motion[] = {state.velocity.x, state.velocity.y, state.spin};
@@ -286,6 +290,7 @@ static const Field FIELDS[] = {
     SETTING(affected_by_gravity, get_flag, set_flag),
     SETTING(allows_rotation, get_flag, set_flag),
     SETTING(precise, get_flag, set_flag),
+    SETTING(allows_sleep, get_flag, set_flag),
     SETTING(density, get_amount, set_amount),
     SETTING(friction, get_amount, set_amount),
     SETTING(restitution, get_amount, set_amount),
@@ -299,6 +304,7 @@ static const Field FIELDS[] = {
     {"separations", get_handlers, set_handlers, TOUCH_SEPARATION, false},
     {"mass", get_mass, set_mass, 0, false},
     {"area", get_area, NULL, 0, false},
+    {"sleeping", get_sleeping, NULL, 0, false},
     {"vx", get_motion, set_velocity, 0, false},
     {"vy", get_motion, set_velocity, 1, false},
     {"spin", get_motion, set_spin, 2, false},

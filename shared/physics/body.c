@@ -21,7 +21,8 @@ BodyOptions world_default_body(void) {
                                       .collides = BODY_COLLIDES_ALL,
                                       .dynamic = true,
                                       .affected_by_gravity = true,
-                                      .allows_rotation = true}};
+                                      .allows_rotation = true,
+                                      .allows_sleep = true}};
 }
 
 typedef struct {
@@ -80,6 +81,8 @@ static void apply_settings(Body *body, const BodySettings *settings) {
         (dynamic ? BODY_DYNAMIC : 0U) | (settings->affected_by_gravity ? BODY_FALLS : 0U) |
         (settings->allows_rotation ? BODY_ROTATES : 0U) | (settings->precise ? BODY_PRECISE : 0U);
     one_way_set(body, settings->one_way);
+    body->flags =
+        (body->flags & ~(uint32_t)BODY_SLEEPLESS) | (settings->allows_sleep ? 0U : BODY_SLEEPLESS);
     body->density = settings->density;
     body->friction = settings->friction;
     body->restitution = settings->restitution;
@@ -269,7 +272,8 @@ BodySettings world_body_settings(const World *world, BodyId id) {
                           .dynamic = body->flags & BODY_DYNAMIC,
                           .affected_by_gravity = body->flags & BODY_FALLS,
                           .allows_rotation = body->flags & BODY_ROTATES,
-                          .precise = body->flags & BODY_PRECISE};
+                          .precise = body->flags & BODY_PRECISE,
+                          .allows_sleep = !(body->flags & BODY_SLEEPLESS)};
 }
 
 Status world_set_settings(World *world, BodyId id, const BodySettings *settings, Error *error) {

@@ -39,6 +39,22 @@ static bool find_meeting(const PlacedPiece *a, PlacedPiece *b, Vec2 travel, floa
     }
 }
 
+bool contacts_would_meet(const Step *step, const Pair *pair) {
+    const Proxy proxy_a = step->scratch->proxies.items[pair->a];
+    const Proxy proxy_b = step->scratch->proxies.items[pair->b];
+    const Body *a = &step->world->bodies.items[proxy_a.slot];
+    const Body *b = &step->world->bodies.items[proxy_b.slot];
+    const Motion *motion_a = &step->scratch->motions.items[proxy_a.motion];
+    const Motion *motion_b = &step->scratch->motions.items[proxy_b.motion];
+    PlacedPiece piece_a = body_piece(step->world, a, proxy_a.piece);
+    PlacedPiece piece_b = body_piece(step->world, b, proxy_b.piece);
+    piece_a.position = (Vec2){0, 0};
+    piece_b.position = vec2_subtract(b->position, a->position);
+    Meeting meeting;
+    return find_meeting(&piece_a, &piece_b, vec2_subtract(motion_b->travel, motion_a->travel),
+                        motion_swing(motion_a, a) + motion_swing(motion_b, b), &meeting);
+}
+
 static void set_points(Contact *contact, const Meeting *meeting, Vec2 center_a, Vec2 center_b) {
     const Manifold *manifold = &meeting->manifold;
     const Vec2 normal = manifold->normal;
@@ -63,16 +79,6 @@ static inline void set_side(const Body *body, const Body *other, Motion *motion,
     *inverse_mass = pushed ? body_inverse_mass(body) : 0;
     *inverse_inertia = pushed && !(body->flags & BODY_TURNED) ? body_inverse_inertia(body) : 0;
     motion->contact_count += pushed;
-}
-
-// The middle of the points, or the nearer of two that are far from level.
-static Vec2 focus_of(const Manifold *manifold) {
-    const uint32_t last = manifold->count - 1;
-    const float tilt = manifold->gaps[last] - manifold->gaps[0];
-    if (fabsf(tilt) > MANIFOLD_SLOP) {
-        return manifold->points[tilt > 0 ? 0 : last];
-    }
-    return vec2_scale(vec2_add(manifold->points[0], manifold->points[last]), 0.5f);
 }
 
 static bool make_contact(const Step *step, const Pair *pair, Contact *contact) {
@@ -117,7 +123,7 @@ static bool make_contact(const Step *step, const Pair *pair, Contact *contact) {
         const float squared = vec2_dot(travel, travel);
         const float share = squared > 1e-12f ? vec2_dot(meeting.advance, travel) / squared : 0;
         contact->where = vec2_add(vec2_add_scaled(a->position, motion_a->travel, share),
-                                  focus_of(&meeting.manifold));
+                                  manifold_focus(&meeting.manifold));
     }
     return true;
 }

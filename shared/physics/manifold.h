@@ -22,3 +22,13 @@ bool manifold_between(const PlacedPiece *a, const PlacedPiece *b, float margin, 
 // Its two halves, for a.kind <= b.kind: where `a` is a circle, and where it has corners.
 bool manifold_of_circle(const PlacedPiece *a, const PlacedPiece *b, float margin, Manifold *out);
 bool manifold_of_corners(const PlacedPiece *a, const PlacedPiece *b, float margin, Manifold *out);
+
+// The middle of the points, or the nearer of two that are far from level.
+static inline Vec2 manifold_focus(const Manifold *manifold) {
+    const uint32_t last = manifold->count == 2;
+    const float tilt = last ? manifold->gaps[1] - manifold->gaps[0] : 0;
+    if (fabsf(tilt) > MANIFOLD_SLOP) {
+        return manifold->points[tilt > 0 ? 0 : last];
+    }
+    return vec2_scale(vec2_add(manifold->points[0], manifold->points[last]), 0.5f);
+}

@@ -30,17 +30,26 @@ static void consider(void *context, uint32_t first, uint32_t second) {
         joint_set_forbids_contact(finder->world, one, other)) {
         return;
     }
+    if (solid && one->flags & other->flags & BODY_ASLEEP) {
+        return;
+    }
     if (finder->room == 0) {
         finder->stopped = true;
         return;
     }
     finder->room--;
+    scratch->motions.items[proxies[first].motion].paired |= solid;
+    scratch->motions.items[proxies[second].motion].paired |= solid;
     const bool alike = !solid || one->flags & other->flags & BODY_DYNAMIC;
     const bool in_order = alike ? one->owner < other->owner : one->flags & BODY_DYNAMIC;
     const uint32_t b = in_order ? second : first;
     const Pair pair = {in_order ? first : second, b,
                        (uint64_t)(in_order ? other : one)->owner << 32 | proxies[b].piece};
-    if (!(solid ? array_push(&scratch->found, pair) : array_push(&scratch->sensor_pairs, pair))) {
+    const bool kept = !solid ? array_push(&scratch->sensor_pairs, pair)
+                      : (one->flags | other->flags) & BODY_ASLEEP
+                          ? array_push(&scratch->sleeper_pairs, pair)
+                          : array_push(&scratch->found, pair);
+    if (!kept) {
         finder->stopped = finder->out_of_memory = true;
     }
 }
@@ -125,7 +134,7 @@ Status pairs_find(Step *step, Error *error) {
     const uint32_t pieces = step->world->geometry.pieces.count - step->world->unused_pieces;
     const uint32_t limit = PAIRS_BASE_MAX + PAIRS_PER_PIECE_MAX * pieces;
     Finder finder = {.world = step->world, .scratch = scratch, .room = limit};
-    scratch->found.count = scratch->sensor_pairs.count = 0;
+    scratch->found.count = scratch->sensor_pairs.count = scratch->sleeper_pairs.count = 0;
     if (!grid_find_pairs(&scratch->grid, scratch->bounds.items, scratch->bounds.count, consider,
                          &finder, &finder.stopped)) {
         return STATUS_NO_MEMORY;

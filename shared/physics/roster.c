@@ -1,5 +1,7 @@
 #include "shared/physics/roster.h"
 
+#include "shared/physics/sleep.h"
+
 // Putting a piece in the tree costs about as much as visiting it in this many steps.
 enum { REBUILD_COST = 8 };
 
@@ -23,6 +25,7 @@ static void unsettle(Roster *roster, Body *body) {
 }
 
 void roster_withdraw(World *world, Body *body) {
+    sleep_disturb(world, body);
     if (body->flags & BODY_SETTLED) {
         unsettle(&world->roster, body);
     } else {
@@ -30,11 +33,16 @@ void roster_withdraw(World *world, Body *body) {
     }
 }
 
-void roster_wake(World *world, Body *body) {
+void roster_activate(World *world, Body *body) {
     if (body->flags & BODY_SETTLED) {
         unsettle(&world->roster, body);
         roster_enroll(world, body);
     }
+}
+
+void roster_wake(World *world, Body *body) {
+    sleep_disturb(world, body);
+    roster_activate(world, body);
 }
 
 static int compare_entries(const void *left, const void *right) {
@@ -105,7 +113,6 @@ bool roster_settle(World *world, uint32_t idle_pieces) {
             roster->active_is_untidy = true;
         }
     }
-    roster_tidy(world); // A body that wakes before the next step needs its room back.
     roster_tidy(world); // Waking counts on the room that the settled bodies leave.
     return rebuild_tree(world);
 }

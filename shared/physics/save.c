@@ -24,8 +24,7 @@ uint32_t category_map_apply(CategoryMap *map, uint32_t mask) {
     return mapped;
 }
 
-bool save_read_owner(const World *world, Reader *reader, uint32_t *slot) {
-    const uint32_t owner = reader_uint32(reader);
+bool save_find_owner(const World *world, uint32_t owner, uint32_t *slot) {
     uint32_t low = 0;
     for (uint32_t high = world->bodies.count; low < high;) {
         const uint32_t middle = low + (high - low) / 2;
@@ -36,7 +35,11 @@ bool save_read_owner(const World *world, Reader *reader, uint32_t *slot) {
         }
     }
     *slot = low;
-    const bool found = low < world->bodies.count && world->bodies.items[low].owner == owner;
+    return low < world->bodies.count && world->bodies.items[low].owner == owner;
+}
+
+bool save_read_owner(const World *world, Reader *reader, uint32_t *slot) {
+    const bool found = save_find_owner(world, reader_uint32(reader), slot);
     *reader->failed |= !found;
     return found;
 }
@@ -86,19 +89,35 @@ static uint64_t read_piece_name(Reader *reader) {
     return owner << 32 | reader_uint32(reader);
 }
 
+void save_write_contact(Writer *writer, const ContactMemory *contact) {
+    writer_array(writer, 10);
+    write_piece_name(writer, contact->key.a);
+    write_piece_name(writer, contact->key.b);
+    writer_uint(writer, contact->point_count);
+    writer_bool(writer, contact->touching);
+    for (int point = 0; point < 2; point++) {
+        writer_number(writer, contact->normal_impulse[point]);
+        writer_number(writer, contact->tangent_impulse[point]);
+    }
+}
+
+ContactMemory save_read_contact(Reader *reader) {
+    Reader values = reader_array(reader);
+    ContactMemory contact = {.key.a = read_piece_name(&values)};
+    contact.key.b = read_piece_name(&values);
+    contact.point_count = (uint32_t)reader_int(&values, 0, 2);
+    contact.touching = reader_bool(&values);
+    for (int point = 0; point < 2; point++) {
+        contact.normal_impulse[point] = reader_within(&values, -IMPULSE_MAX, IMPULSE_MAX);
+        contact.tangent_impulse[point] = reader_within(&values, -IMPULSE_MAX, IMPULSE_MAX);
+    }
+    return contact;
+}
+
 static void write_contacts(const World *world, Writer *writer) {
     writer_array(writer, world->contacts.count);
     for (uint32_t i = 0; i < world->contacts.count; i++) {
-        const ContactMemory *contact = &world->contacts.items[i];
-        writer_array(writer, 10);
-        write_piece_name(writer, contact->key.a);
-        write_piece_name(writer, contact->key.b);
-        writer_uint(writer, contact->point_count);
-        writer_bool(writer, contact->touching);
-        for (int point = 0; point < 2; point++) {
-            writer_number(writer, contact->normal_impulse[point]);
-            writer_number(writer, contact->tangent_impulse[point]);
-        }
+        save_write_contact(writer, &world->contacts.items[i]);
     }
 }
 
@@ -108,28 +127,19 @@ static bool read_contacts(World *world, Reader list) {
         return false;
     }
     while (list.left > 0 && !*list.failed) {
-        Reader values = reader_array(&list);
-        ContactMemory contact = {.key.a = read_piece_name(&values)};
-        contact.key.b = read_piece_name(&values);
-        contact.point_count = (uint32_t)reader_int(&values, 0, 2);
-        contact.touching = reader_bool(&values);
-        for (int point = 0; point < 2; point++) {
-            contact.normal_impulse[point] = reader_within(&values, -IMPULSE_MAX, IMPULSE_MAX);
-            contact.tangent_impulse[point] = reader_within(&values, -IMPULSE_MAX, IMPULSE_MAX);
-        }
-        world->contacts.items[world->contacts.count++] = contact;
+        world->contacts.items[world->contacts.count++] = save_read_contact(&list);
     }
     return true;
 }
 
-static void write_touches(const World *world, Writer *writer) {
+void save_write_touches(const World *world, const Touches *touches, Writer *writer) {
     uint32_t alive = 0;
-    for (uint32_t i = 0; i < world->touches.count; i++) {
-        alive += touch_is_alive(world, &world->touches.items[i]);
+    for (uint32_t i = 0; i < touches->count; i++) {
+        alive += touch_is_alive(world, &touches->items[i]);
     }
     writer_array(writer, alive);
-    for (uint32_t i = 0; i < world->touches.count; i++) {
-        const Touch *touch = &world->touches.items[i];
+    for (uint32_t i = 0; i < touches->count; i++) {
+        const Touch *touch = &touches->items[i];
         if (touch_is_alive(world, touch)) {
             writer_array(writer, 6);
             writer_uint(writer, touch->owner_a);
@@ -140,8 +150,8 @@ static void write_touches(const World *world, Writer *writer) {
     }
 }
 
-static bool read_touches(World *world, Reader list) {
-    if (!array_reserve(&world->touches, list.left)) {
+bool save_read_touches(const World *world, Touches *touches, Reader list) {
+    if (!array_reserve(touches, list.left)) {
         return false;
     }
     for (uint64_t previous = 0; list.left > 0 && !*list.failed;) {
@@ -158,19 +168,20 @@ static bool read_touches(World *world, Reader list) {
         const uint64_t owners = (uint64_t)touch.owner_a << 32 | touch.owner_b;
         *list.failed |= touch.owner_a >= touch.owner_b || owners <= previous;
         previous = owners;
-        world->touches.items[world->touches.count++] = touch;
+        touches->items[touches->count++] = touch;
     }
     return true;
 }
 
 // A new part of the state goes at the end, here and in world_decode.
 void world_encode(const World *world, Writer *writer) {
-    writer_array(writer, 7);
+    writer_array(writer, 8);
     save_write_vector(writer, world->gravity);
     writer_number(writer, world->last_seconds);
     write_bodies(world, writer);
     write_contacts(world, writer);
-    write_touches(world, writer);
+    save_write_touches(world, &world->touches, writer);
+    save_write_sleep(world, writer);
     joint_encoding_write(world, writer);
 }
 
@@ -182,7 +193,8 @@ Status world_decode(World *world, Reader *reader, CategoryMap *categories, Error
     *reader->failed |= world->last_seconds > 0 && world->last_seconds < STEP_SECONDS_MIN;
     Status status = read_bodies(world, reader_array(&parts), categories, error);
     if (status == STATUS_OK && !(read_contacts(world, reader_array(&parts)) &&
-                                 read_touches(world, reader_array(&parts)))) {
+                                 save_read_touches(world, &world->touches, reader_array(&parts)) &&
+                                 save_read_sleep(world, reader_array(&parts)))) {
         status = error_set(error, STATUS_NO_MEMORY, "no memory for the saved contacts");
     }
     if (status == STATUS_OK && !*reader->failed) {

@@ -17,6 +17,17 @@ static inline Vec2 save_read_vector(Reader *reader, float limit) {
 
 // Takes an owner, and gives the slot of its body. False, failing the reader, if it has none.
 bool save_read_owner(const World *world, Reader *reader, uint32_t *slot);
+bool save_find_owner(const World *world, uint32_t owner, uint32_t *slot); // Fails nothing.
+
+// The functions that read lists are false when memory runs out.
+void save_write_contact(Writer *writer, const ContactMemory *contact);
+ContactMemory save_read_contact(Reader *reader);
+void save_write_touches(const World *world, const Touches *touches, Writer *writer);
+MUST_USE bool save_read_touches(const World *world, Touches *touches, Reader list);
+
+// save_sleep.c
+void save_write_sleep(const World *world, Writer *writer);
+MUST_USE bool save_read_sleep(World *world, Reader parts);
 
 // save_body.c
 void save_write_body(const World *world, const Body *body, Writer *writer);

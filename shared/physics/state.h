@@ -33,8 +33,18 @@ enum {
     BODY_STIRRED = 1 << 11, // Placed or carried for the last step, and likely to be again.
     BODY_ONE_WAY = 1 << 20, // Follows from `one_way`.
     BODY_JOINTED = 1 << 24, // It has a joint.
+    // These are state too, which sleep.c hashes.
+    BODY_ASLEEP = 1 << 26,
+    BODY_SLEEPLESS = 1 << 27,
+    BODY_CALM = 1 << 28,    // Slow ever since the last review.
+    BODY_DROWSY = 1 << 29,  // And since the one before.
+    BODY_CHANGED = 1 << 30, // Since the last step, so sleepers near it may have to wake.
+    BODY_CALM_FLAGS = BODY_CALM | BODY_DROWSY,
+    BODY_SLEEP_FLAGS = BODY_ASLEEP | BODY_SLEEPLESS | BODY_CALM_FLAGS | BODY_CHANGED,
+    BODY_BEARS = 1 << 25, // A sleeper may rest on it. This is not state.
     BODY_HANDLED_FLAGS = BODY_CARRIED | BODY_TURNED | BODY_PLACED,
-    BODY_ONE_STEP_FLAGS = BODY_FRESH | BODY_DRIVEN | BODY_HANDLED_FLAGS | BODY_STIRRED,
+    BODY_ONE_STEP_FLAGS =
+        BODY_FRESH | BODY_DRIVEN | BODY_HANDLED_FLAGS | BODY_STIRRED | BODY_CHANGED,
 };
 
 typedef struct {
@@ -98,6 +108,8 @@ typedef struct {
     Vec2 normal;
 } Touch;
 
+typedef ARRAY(Touch) Touches; // In order of owners.
+
 typedef struct {
     uint32_t slot;
     uint32_t piece; // Its number within the body.
@@ -117,12 +129,27 @@ typedef struct {
 typedef struct JointSet JointSet;
 typedef struct FinderIndex FinderIndex;
 
+// A sleeper's contact. Its impulses are for a step of one second, as steps may change in length.
+typedef struct {
+    ContactMemory memory;
+    uint32_t slot_a; // Either body may have been removed since.
+    uint32_t slot_b;
+} DormantContact;
+
+typedef struct {
+    ARRAY(uint32_t) ring;           // For a sleeper's slot, that of the next in its island.
+    ARRAY(DormantContact) contacts; // In order of key.
+    Touches touches;
+    float clock;       // Seconds since the last review.
+    bool needs_recall; // Some of the above may belong to bodies that have to wake, or just have.
+} Sleep;
+
 struct World {
     ARRAY(Body) bodies; // A body's slot is its id less one.
     Geometry geometry;  // Its points always have memory, so any piece can point into them.
     ARRAY(Request) requests;
     ARRAY(ContactMemory) contacts; // In order of key.
-    ARRAY(Touch) touches;          // In order of owners.
+    Touches touches;
     Vec2 gravity;
     float last_seconds; // The length of the step that `contacts` come from.
     bool sleepless;     // No body may fall asleep.
@@ -132,6 +159,7 @@ struct World {
     Roster roster;
     JointSet *joints;    // NULL until there has been one.
     FinderIndex *finder; // NULL unless it has been queried lately.
+    Sleep sleep;
 };
 
 static inline Body *body_at(const World *world, BodyId id) {
@@ -176,6 +204,21 @@ static inline bool body_is_pushed_by(const Body *body, const Body *other) {
 
 static inline bool body_pair_is_reported(const Body *a, const Body *b) {
     return (a->contacts & b->category) | (b->contacts & a->category);
+}
+
+static inline bool pair_key_precedes(PairKey a, PairKey b) {
+    return a.a != b.a ? a.a < b.a : a.b < b.b;
+}
+
+static inline void contact_memory_scale(ContactMemory *memory, float scale) {
+    for (int i = 0; i < 2; i++) {
+        memory->normal_impulse[i] *= scale;
+        memory->tangent_impulse[i] *= scale;
+    }
+}
+
+static inline uint64_t touch_owners(const Touch *touch) {
+    return (uint64_t)touch->owner_a << 32 | touch->owner_b;
 }
 
 // False if either body was removed since the touch was recorded.

@@ -3,6 +3,7 @@
 #include "shared/physics/finder.h"
 #include "shared/physics/range.h"
 #include "shared/physics/roster.h"
+#include "shared/physics/sleep.h"
 
 WorldScratch *world_scratch_create(void) {
     WorldScratch *scratch = calloc(1, sizeof *scratch);
@@ -28,6 +29,10 @@ void world_scratch_destroy(WorldScratch *scratch) {
     array_free(&scratch->pair_ends);
     array_free(&scratch->solid_pairs);
     array_free(&scratch->sensor_pairs);
+    array_free(&scratch->sleeper_pairs);
+    array_free(&scratch->wall_items);
+    array_free(&scratch->active_walls);
+    array_free(&scratch->rests);
     array_free(&scratch->contacts);
     array_free(&scratch->impacts);
     array_free(&scratch->fences);
@@ -56,18 +61,36 @@ static bool resolve_contacts(Step *step) {
     return true;
 }
 
-static Status run_phases(Step *step, Error *error) {
-    roster_tidy(step->world);
-    if (!travel_forecast(step)) {
-        return STATUS_NO_MEMORY;
+// An island that is struck takes part in this very step, so waking one means looking again.
+static Status find_awake_pairs(Step *step, Error *error) {
+    enum { ROUNDS_MAX = 4 };
+    for (int round = 1;; round++) {
+        if (!sleep_recall(step->world)) {
+            return STATUS_NO_MEMORY;
+        }
+        roster_tidy(step->world);
+        const Status status = travel_forecast(step) ? pairs_find(step, error) : STATUS_NO_MEMORY;
+        if (status != STATUS_OK || !sleep_wake_touched(step)) {
+            return status;
+        }
+        if (round == ROUNDS_MAX) {
+            sleep_wake_all(step->world);
+        }
     }
-    const Status status = pairs_find(step, error);
+}
+
+static Status run_phases(Step *step, Error *error) {
+    Status status = find_awake_pairs(step, error);
+    if (status == STATUS_OK) {
+        status = contacts_find(step) && resolve_contacts(step) ? sweeps_hold_precise(step, error)
+                                                               : STATUS_NO_MEMORY;
+    }
     if (status != STATUS_OK) {
         return status;
     }
-    const bool done = contacts_find(step) && resolve_contacts(step) && travel_finish(step) &&
+    const bool done = sweeps_hold_at_walls(step) && crossings_find(step) && travel_finish(step) &&
                       contacts_remember(step) && touches_report(step) &&
-                      roster_settle(step->world, step->idle_pieces);
+                      roster_settle(step->world, step->idle_pieces) && sleep_review(step);
     return done ? STATUS_OK : STATUS_NO_MEMORY;
 }
 
@@ -76,7 +99,9 @@ Status world_step(World *world, WorldScratch *scratch, float seconds, StepReport
     *report = (StepReport){0};
     Status status = range_check("a physics step's length in seconds", seconds, 0, 1, error);
     if (status == STATUS_OK) {
-        Step step = {world, scratch, seconds < STEP_SECONDS_MIN ? 0 : seconds, 0};
+        Step step = {.world = world,
+                     .scratch = scratch,
+                     .seconds = seconds < STEP_SECONDS_MIN ? 0 : seconds};
         status = run_phases(&step, error);
     }
     if (status == STATUS_NO_MEMORY) {

@@ -22,6 +22,7 @@ typedef struct {
     uint32_t contact_count; // Of contacts that push it.
     uint32_t island;        // Another motion that it is linked to, or zero.
     uint32_t solver_index;  // Zero if it is not in the solver.
+    bool paired;            // Something solid is near its path.
     bool movable;           // Dynamic, and not carried.
     bool needs_solver;
 } Motion;
@@ -87,7 +88,16 @@ typedef struct {
     Touch touch;
     uint64_t pieces;
     float impulse;
+    float lead; // For a crossing, the share of the step that was left when it began.
 } PieceTouch;
+
+// A motion's part in the review of who falls asleep.
+typedef struct {
+    uint32_t root;   // Another motion of its island.
+    uint32_t last;   // Of a root: the latest to join its ring.
+    uint8_t hold;    // How its own contacts hold it.
+    uint8_t footing; // How walls hold it, or for a root, its whole island.
+} Rest;
 
 typedef struct Solver Solver;
 typedef struct JointRow JointRow;
@@ -99,16 +109,20 @@ struct WorldScratch {
     Grid grid;
     ARRAY(Pair) found;
     ARRAY(uint32_t) pair_ends;
-    ARRAY(Pair) solid_pairs;  // In order of key.
-    ARRAY(Pair) sensor_pairs; // Neither pushes the other, but their touching is reported.
-    ARRAY(Contact) contacts;  // In order of key.
-    ARRAY(uint32_t) impacts;  // The contacts that may be impacts: bouncy, or not yet loaded.
+    ARRAY(Pair) solid_pairs;   // In order of key.
+    ARRAY(Pair) sensor_pairs;  // Neither pushes the other, but their touching is reported.
+    ARRAY(Pair) sleeper_pairs; // Solid, with one of the two asleep.
+    ARRAY(Contact) contacts;   // In order of key.
+    ARRAY(uint32_t) impacts;   // The contacts that may be impacts: bouncy, or not yet loaded.
     ARRAY(Fence) fences;
     ARRAY(JointRow) joint_rows;      // In order of id.
     ARRAY(uint32_t) jointed_motions; // By slot.
     Solver *solver;
     ARRAY(PieceTouch) piece_touches;
     ARRAY(Touch) touches;
+    ARRAY(TreeItem) wall_items;
+    Tree active_walls; // Of proxies.
+    ARRAY(Rest) rests;
     ARRAY(BodyMove) moves;
     ARRAY(TouchEvent) events;
 };
@@ -117,13 +131,18 @@ typedef struct {
     World *world;
     WorldScratch *scratch;
     float seconds;
-    uint32_t idle_pieces; // Of active bodies that could settle.
+    uint32_t idle_pieces;  // Of active bodies that could settle.
+    uint32_t body_flags;   // Those that any active body has.
+    bool has_active_walls; // Some motion is not movable.
 } Step;
 
 // Damps and accelerates each active body, and gives it a motion and proxies.
 MUST_USE bool travel_forecast(Step *step);
 // Finds the pairs. STATUS_FULL when there are too many.
 MUST_USE Status pairs_find(Step *step, Error *error);
+// Wakes the sleepers that something is about to touch. True if there were any.
+bool sleep_wake_touched(Step *step);
+bool contacts_would_meet(const Step *step, const Pair *pair);
 // Turns solid pairs into contacts and fences.
 MUST_USE bool contacts_find(Step *step);
 // Its two last parts. One disarms a contact that a one-way body lets pass; the other, those that
@@ -140,12 +159,20 @@ bool islands_mark(Step *step);
 MUST_USE bool solver_run(Step *step);
 // Takes back any travel that carries a piece's centre through an edge.
 void fences_enforce(Step *step);
+// Cut short the travel of bodies that would pass through something: first where one of the two is
+// precise and both move, which may find the pairs anew, and then for any fast body at any wall.
+MUST_USE Status sweeps_hold_precise(Step *step, Error *error);
+MUST_USE bool sweeps_hold_at_walls(Step *step);
+// Begins the list of pieces that touch with those that precise bodies pass through.
+MUST_USE bool crossings_find(Step *step);
 // Moves the bodies, and lists the moves.
 MUST_USE bool travel_finish(Step *step);
 // Keeps what the next step inherits.
 MUST_USE bool contacts_remember(Step *step);
 // Lists the touches that began or ended.
 MUST_USE bool touches_report(Step *step);
+// Puts the islands that have come to rest to sleep.
+MUST_USE bool sleep_review(Step *step);
 
 Solver *solver_create(void);
 void solver_destroy(Solver *solver);
@@ -157,9 +184,25 @@ static inline void motion_forecast(Motion *motion, float seconds) {
     motion->turn = (motion->spin + motion->spin_gain / 2) * seconds;
 }
 
+static inline bool motion_moves(const Motion *motion) {
+    return motion->travel.x != 0 || motion->travel.y != 0 || motion->turn != 0;
+}
+
 // The furthest that turning moves any of the body's surface.
 static inline float motion_swing(const Motion *motion, const Body *body) {
     return lesser(fabsf(motion->turn), 2) * body->reach;
+}
+
+// A piece that cannot move has the bounds that the tree would give it, so settling changes nothing.
+static inline Bounds motion_bounds(const Motion *motion, const Body *body,
+                                   const PlacedPiece *placed) {
+    const Bounds now = piece_bounds(placed);
+    const float margin = motion_swing(motion, body) + (motion->movable ? CONTACT_MARGIN / 2 : 0);
+    const Vec2 ahead = {fabsf(motion->travel.x), fabsf(motion->travel.y)};
+    const Vec2 back = vec2_scale(vec2_subtract(motion->travel, ahead), 0.5f);
+    const Vec2 forth = vec2_scale(vec2_add(motion->travel, ahead), 0.5f);
+    return (Bounds){{now.low.x + back.x - margin, now.low.y + back.y - margin},
+                    {now.high.x + forth.x + margin, now.high.y + forth.y + margin}};
 }
 
 // How much a point's gap grows for these movements of the two bodies, or how fast for velocities.

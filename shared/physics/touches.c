@@ -1,10 +1,6 @@
 // Which bodies touch now, against which touched before.
 #include "shared/physics/step.h"
 
-static uint64_t owners_of(const Touch *touch) {
-    return (uint64_t)touch->owner_a << 32 | touch->owner_b;
-}
-
 static bool add_contact(WorldScratch *scratch, const Contact *contact) {
     const bool in_order = contact->key.a < contact->key.b;
     const uint64_t a = in_order ? contact->key.a : contact->key.b;
@@ -16,7 +12,7 @@ static bool add_contact(WorldScratch *scratch, const Contact *contact) {
                          .point = contact->where,
                          .normal = vec2_scale(contact->normal, in_order ? 1 : -1)};
     return array_push(&scratch->piece_touches,
-                      (PieceTouch){touch, a << 32 | (uint32_t)b, contact->impulse});
+                      (PieceTouch){touch, a << 32 | (uint32_t)b, contact->impulse, 0});
 }
 
 // Bodies that pass through one another are tested where the step has left them.
@@ -36,18 +32,22 @@ static bool add_if_overlapping(const Step *step, const Pair *pair) {
         vec2_scale(vec2_add(manifold.points[0], manifold.points[manifold.count == 2]), 0.5f);
     const Touch touch = {a->owner, b->owner, proxy_a.slot, proxy_b.slot, point, manifold.normal};
     return array_push(&step->scratch->piece_touches,
-                      (PieceTouch){touch, (uint64_t)proxy_a.piece << 32 | proxy_b.piece, 0});
+                      (PieceTouch){touch, (uint64_t)proxy_a.piece << 32 | proxy_b.piece, 0, 0});
 }
 
-// The hardest push comes first among the pieces of two bodies, and speaks for them.
+// The hardest push or earliest crossing comes first among the pieces of two bodies, and speaks for
+// them.
 static int compare_piece_touches(const void *left, const void *right) {
     const PieceTouch *a = left;
     const PieceTouch *b = right;
-    if (owners_of(&a->touch) != owners_of(&b->touch)) {
-        return owners_of(&a->touch) < owners_of(&b->touch) ? -1 : 1;
+    if (touch_owners(&a->touch) != touch_owners(&b->touch)) {
+        return touch_owners(&a->touch) < touch_owners(&b->touch) ? -1 : 1;
     }
     if (a->impulse != b->impulse) {
         return a->impulse > b->impulse ? -1 : 1;
+    }
+    if (a->lead != b->lead) {
+        return a->lead > b->lead ? -1 : 1;
     }
     return (a->pieces > b->pieces) - (a->pieces < b->pieces);
 }
@@ -55,7 +55,6 @@ static int compare_piece_touches(const void *left, const void *right) {
 // Leaves one entry for each pair of bodies, in order.
 static bool gather(const Step *step) {
     WorldScratch *scratch = step->scratch;
-    scratch->piece_touches.count = 0;
     for (uint32_t i = 0; i < scratch->contacts.count; i++) {
         const Contact *contact = &scratch->contacts.items[i];
         if (contact->reported && contact_is_touching(contact) && !add_contact(scratch, contact)) {
@@ -73,7 +72,7 @@ static bool gather(const Step *step) {
     }
     uint32_t count = 0;
     for (uint32_t i = 0; i < scratch->piece_touches.count; i++) {
-        if (count > 0 && owners_of(&found[count - 1].touch) == owners_of(&found[i].touch)) {
+        if (count > 0 && touch_owners(&found[count - 1].touch) == touch_owners(&found[i].touch)) {
             found[count - 1].impulse += found[i].impulse;
         } else {
             found[count++] = found[i];
@@ -114,11 +113,11 @@ bool touches_report(Step *step) {
     uint32_t old = 0;
     for (uint32_t i = 0; i < scratch->piece_touches.count; i++) {
         const PieceTouch *found = &scratch->piece_touches.items[i];
-        const uint64_t owners = owners_of(&found->touch);
-        while (old < world->touches.count && owners_of(&before[old]) < owners) {
+        const uint64_t owners = touch_owners(&found->touch);
+        while (old < world->touches.count && touch_owners(&before[old]) < owners) {
             keep_or_end(step, &before[old++]);
         }
-        if (old < world->touches.count && owners_of(&before[old]) == owners) {
+        if (old < world->touches.count && touch_owners(&before[old]) == owners) {
             old++;
         } else {
             add_event(scratch, &found->touch, true, found->impulse);

@@ -1,5 +1,6 @@
 // The first and last phases for each active body: where it means to go, and going there.
 #include "shared/physics/roster.h"
+#include "shared/physics/sleep.h"
 #include "shared/physics/step.h"
 
 // Close to exp(-amount), and between 0 and 1 however large the amount.
@@ -33,7 +34,8 @@ static void add_request(const Step *step, const Body *body, Motion *motion) {
 }
 
 static inline void begin_motion(const Step *step, const Body *body, uint32_t slot, Motion *motion) {
-    const bool movable = (body->flags & (BODY_DYNAMIC | BODY_CARRIED)) == BODY_DYNAMIC;
+    const bool movable =
+        (body->flags & (BODY_DYNAMIC | BODY_CARRIED | BODY_ASLEEP)) == BODY_DYNAMIC;
     const float falling = movable && body->flags & BODY_FALLS ? step->seconds : 0;
     const float max_speed = lesser(body->max_speed, WORLD_SPEED_MAX);
     *motion = (Motion){.velocity = vec2_limit(body->velocity, max_speed),
@@ -56,18 +58,6 @@ static inline void begin_motion(const Step *step, const Body *body, uint32_t slo
         add_request(step, body, motion);
     }
     motion_forecast(motion, step->seconds);
-}
-
-// A piece that cannot move has the bounds that the tree would give it, so settling changes nothing.
-static inline Bounds swept_bounds(const PlacedPiece *placed, const Body *body,
-                                  const Motion *motion) {
-    const Bounds now = piece_bounds(placed);
-    const float margin = motion_swing(motion, body) + (motion->movable ? CONTACT_MARGIN / 2 : 0);
-    const Vec2 ahead = {fabsf(motion->travel.x), fabsf(motion->travel.y)};
-    const Vec2 back = vec2_scale(vec2_subtract(motion->travel, ahead), 0.5f);
-    const Vec2 forth = vec2_scale(vec2_add(motion->travel, ahead), 0.5f);
-    return (Bounds){{now.low.x + back.x - margin, now.low.y + back.y - margin},
-                    {now.high.x + forth.x + margin, now.high.y + forth.y + margin}};
 }
 
 // Turns the body about its centre of mass.
@@ -98,9 +88,11 @@ bool travel_forecast(Step *step) {
         !array_reserve(&scratch->bounds, pieces)) {
         return false;
     }
+    step->idle_pieces = 0;
     scratch->motions.count = count + 1;
     scratch->proxies.count = scratch->bounds.count = pieces;
     scratch->motions.items[0] = (Motion){0};
+    uint32_t flags = 0;
     Proxy *proxy = scratch->proxies.items;
     Bounds *bounds = scratch->bounds.items;
     for (uint32_t i = 1; i <= count; i++) {
@@ -111,15 +103,18 @@ bool travel_forecast(Step *step) {
             arrive_at_once(world, body);
         }
         begin_motion(step, body, slot, motion);
-        if (roster_can_settle(body)) {
-            step->idle_pieces += body->piece_count;
+        flags |= body->flags;
+        if (!motion->movable) {
+            step->has_active_walls = true;
+            step->idle_pieces += roster_can_settle(body) ? body->piece_count : 0;
         }
         for (uint32_t number = 0; number < body->piece_count; number++) {
             const PlacedPiece placed = body_piece(world, body, number);
             *proxy++ = (Proxy){slot, number, i};
-            *bounds++ = swept_bounds(&placed, body, motion);
+            *bounds++ = motion_bounds(motion, body, &placed);
         }
     }
+    step->body_flags = flags;
     return true;
 }
 
@@ -180,6 +175,10 @@ bool travel_finish(Step *step) {
                                                      : finish_free(body, motion);
         scratch->moves.items[count] = (BodyMove){body->owner, body->position, body->angle};
         count += moved;
+        if (body->flags & BODY_CALM &&
+            sleep_exceeds(body, motion->travel, motion->turn, SLEEP_SPEED_MAX * step->seconds)) {
+            body->flags &= ~(uint32_t)BODY_CALM_FLAGS;
+        }
         body->flags = (body->flags & ~(uint32_t)BODY_ONE_STEP_FLAGS) |
                       (body->flags & BODY_HANDLED_FLAGS ? BODY_STIRRED : 0U);
         body->request = 0;

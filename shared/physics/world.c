@@ -6,6 +6,7 @@
 #include "shared/physics/joint_set.h"
 #include "shared/physics/range.h"
 #include "shared/physics/roster.h"
+#include "shared/physics/sleep.h"
 
 World *world_create(void) {
     World *world = calloc(1, sizeof *world);
@@ -27,6 +28,7 @@ void world_destroy(World *world) {
     array_free(&world->contacts);
     array_free(&world->touches);
     joint_set_destroy(world->joints);
+    sleep_free(&world->sleep);
     roster_free(&world->roster);
     finder_free(world);
     free(world);
@@ -38,7 +40,8 @@ Vec2 world_gravity(const World *world) {
 
 Status world_set_gravity(World *world, Vec2 gravity, Error *error) {
     const Status status = range_check_vector("gravity", gravity, WORLD_ACCELERATION_MAX, error);
-    if (status == STATUS_OK) {
+    if (status == STATUS_OK && (gravity.x != world->gravity.x || gravity.y != world->gravity.y)) {
+        sleep_wake_all(world);
         world->gravity = gravity;
     }
     return status;
@@ -55,7 +58,8 @@ size_t world_bytes(const World *world) {
            BYTES_OF(world->bodies) + BYTES_OF(world->geometry.pieces) +
            BYTES_OF(world->geometry.points) + BYTES_OF(world->requests) +
            BYTES_OF(world->contacts) + BYTES_OF(world->touches) + BYTES_OF(world->roster.active) +
-           BYTES_OF(world->roster.tree) + BYTES_OF(world->roster.leaves);
+           BYTES_OF(world->roster.tree) + BYTES_OF(world->roster.leaves) +
+           sleep_bytes(&world->sleep);
 }
 
 // Adding zero makes both zeros one, as no later result can tell them apart.
@@ -99,6 +103,7 @@ uint64_t world_hash(const World *world) {
     }
     uint64_t hash = add_floats(add_vector(bodies, world->gravity), world->last_seconds, 0);
     hash = joint_encoding_hash(world, hash);
+    hash = sleep_hash(world, hash);
     for (uint32_t i = 0; i < world->contacts.count; i++) {
         const ContactMemory *contact = &world->contacts.items[i];
         hash = hash_add(hash_add(hash, contact->key.a), contact->key.b);

@@ -45,6 +45,7 @@ typedef struct {
     bool affected_by_gravity;
     bool allows_rotation;
     bool precise;
+    bool allows_sleep;
 } BodySettings;
 
 typedef struct {
@@ -135,6 +136,8 @@ void world_remove_body(World *world, BodyId id);        // Its touches end witho
 uint32_t world_body_owner(const World *world, BodyId id);
 BodyState world_body_state(const World *world, BodyId id);
 BodyMass world_body_mass(const World *world, BodyId id);
+// Any change to a body wakes it, along with all that it touches or is joined to.
+bool world_body_is_sleeping(const World *world, BodyId id);
 BodySettings world_body_settings(const World *world, BodyId id);
 
 MUST_USE Status world_set_settings(World *world, BodyId id, const BodySettings *settings,
