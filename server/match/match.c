@@ -4,45 +4,18 @@
 #include <string.h>
 
 #include "server/match/game_source.h"
-#include "server/rules/rules.h"
+#include "server/match/match_state.h"
 #include "server/sim/player.h"
-#include "shared/base/array.h"
-#include "shared/base/hash.h"
 #include "shared/base/utf8.h"
 #include "shared/physics/world.h"
 
 enum {
-    MATCH_ENCODING_VERSION = 1,
-    MATCH_ENCODING_BYTES_MAX = 256 << 20,
     SCENE_MEBIBYTES_MAX = 128,
     ARRIVALS_MAX = 4 * GAME_PLAYERS_MAX, // Joins and departures that wait for one tick.
 };
 
 struct MatchWorkspace {
     WorldScratch *physics;
-};
-
-// A join or a departure that waits for the next tick.
-typedef struct {
-    PlayerId player;
-    bool joins;
-    bool is_bot;
-    bool connected;
-    InputFrame input;
-    char name[PLAYER_NAME_BYTES];
-} Arrival;
-
-struct Match {
-    const Game *game;
-    uint64_t seed;
-    MatchWorkspace *own_workspace;
-    Rules *rules;
-    Scene *scene;
-    ARRAY(Arrival) arrivals;
-    PlayerId last_player;
-    uint32_t player_count; // As it will be once the arrivals have happened.
-    Status failure;
-    Error failure_error;
 };
 
 MatchWorkspace *match_workspace_create(void) {
@@ -95,12 +68,12 @@ static Status create_scene(Match *match, MatchWorkspace *workspace, Error *error
     return scene_create(&options, &match->scene, error);
 }
 
-static Status start(Match *match, const MatchOptions *options, Error *error) {
+static Status furnish(Match *match, const MatchOptions *options, Error *error) {
     const RulesOptions rules_options = {.source = game_source(match->game),
                                         .seed = options->seed,
                                         .print = options->print,
                                         .print_context = options->print_context};
-    Status status = rules_create(&rules_options, &match->rules, error);
+    const Status status = rules_create(&rules_options, &match->rules, error);
     if (status != STATUS_OK) {
         return status;
     }
@@ -110,11 +83,10 @@ static Status start(Match *match, const MatchOptions *options, Error *error) {
                          "choose them with math.random",
                          rules_options.source->main_path);
     }
-    status = create_scene(match, options->workspace, error);
-    return status == STATUS_OK ? rules_start(match->rules, match->scene, error) : status;
+    return create_scene(match, options->workspace, error);
 }
 
-Status match_create(const Game *game, const MatchOptions *options, Match **out, Error *error) {
+Status match_prepare(const Game *game, const MatchOptions *options, Match **out, Error *error) {
     REQUIRE(game && options && out && error);
     *out = NULL;
     Match *match = calloc(1, sizeof *match);
@@ -123,13 +95,25 @@ Status match_create(const Game *game, const MatchOptions *options, Match **out, 
     }
     match->game = game;
     match->seed = options->seed;
-    const Status status = start(match, options, error);
+    const Status status = furnish(match, options, error);
     if (status != STATUS_OK) {
         match_destroy(match);
         return status;
     }
     *out = match;
     return STATUS_OK;
+}
+
+Status match_create(const Game *game, const MatchOptions *options, Match **out, Error *error) {
+    Status status = match_prepare(game, options, out, error);
+    if (status == STATUS_OK) {
+        status = rules_start((*out)->rules, (*out)->scene, error);
+    }
+    if (status != STATUS_OK) {
+        match_destroy(*out);
+        *out = NULL;
+    }
+    return status;
 }
 
 void match_destroy(Match *match) {
@@ -166,7 +150,7 @@ Status match_join(Match *match, const char *name, bool is_bot, uint32_t *player,
 }
 
 // The last thing that waits to happen to this player, or NULL.
-static Arrival *find_arrival(Match *match, PlayerId player) {
+static Arrival *find_arrival(const Match *match, PlayerId player) {
     for (uint32_t index = match->arrivals.count; index-- > 0;) {
         if (match->arrivals.items[index].player == player) {
             return &match->arrivals.items[index];
@@ -307,50 +291,6 @@ Status match_tick(Match *match, Error *error) {
     return report_failure(match, error);
 }
 
-static void encode_arrival(const Arrival *arrival, Writer *writer) {
-    writer_array(writer, 9);
-    writer_uint(writer, arrival->player);
-    writer_bool(writer, arrival->joins);
-    writer_bool(writer, arrival->is_bot);
-    writer_bool(writer, arrival->connected);
-    writer_string(writer, arrival->name);
-    writer_binary(writer, arrival->input.sticks, sizeof arrival->input.sticks);
-    writer_uint(writer, arrival->input.buttons);
-    writer_int(writer, arrival->input.pointer[0]);
-    writer_int(writer, arrival->input.pointer[1]);
-}
-
-Status match_encode(Match *match, Writer *writer, Error *error) {
-    if (match->failure != STATUS_OK) {
-        return report_failure(match, error);
-    }
-    writer_array(writer, 5);
-    writer_uint(writer, MATCH_ENCODING_VERSION);
-    writer_uint(writer, match->seed);
-    writer_uint(writer, match->last_player);
-    writer_array(writer, match->arrivals.count);
-    for (uint32_t index = 0; index < match->arrivals.count; index++) {
-        encode_arrival(&match->arrivals.items[index], writer);
-    }
-    const Status status = rules_encode(match->rules, writer, error);
-    if (status == STATUS_OK && writer->failed) {
-        return error_set(error, STATUS_FULL,
-                         "the match's state does not fit in %zu bytes; keep less in it",
-                         writer->limit ? writer->limit : writer->capacity);
-    }
-    return status;
-}
-
-Status match_hash(Match *match, uint64_t *hash, Error *error) {
-    Writer writer = writer_growing(MATCH_ENCODING_BYTES_MAX);
-    const Status status = match_encode(match, &writer, error);
-    if (status == STATUS_OK) {
-        *hash = hash_add_bytes(0, writer.bytes, writer.size);
-    }
-    free(writer.bytes);
-    return status;
-}
-
 bool match_finished(const Match *match) {
     return match->failure != STATUS_OK || rules_finished(match->rules);
 }
@@ -361,6 +301,19 @@ uint32_t match_current_tick(const Match *match) {
 
 uint32_t match_player_count(const Match *match) {
     return match->player_count;
+}
+
+uint32_t match_bot_count(const Match *match) {
+    uint32_t count = 0;
+    for (uint32_t index = 0; index < player_count(match->scene); index++) {
+        const Player *player = player_at(match->scene, index);
+        count += player->is_bot && !find_arrival(match, player->id);
+    }
+    for (uint32_t index = 0; index < match->arrivals.count; index++) {
+        const Arrival *arrival = &match->arrivals.items[index];
+        count += arrival->is_bot && find_arrival(match, arrival->player) == arrival;
+    }
+    return count;
 }
 
 uint32_t match_node_count(const Match *match) {

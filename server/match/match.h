@@ -11,6 +11,8 @@
 #include "shared/base/writer.h"
 #include "shared/motion/input.h"
 
+enum { MATCH_ENCODING_BYTES_MAX = 256 << 20 };
+
 typedef struct Match Match;
 typedef struct Scene Scene;
 
@@ -59,6 +61,7 @@ MUST_USE Status match_tick(Match *match, Error *error);
 bool match_finished(const Match *match);         // By match:finish(), or by an error.
 uint32_t match_current_tick(const Match *match); // How many have run.
 uint32_t match_player_count(const Match *match); // With bots, once all that waits has happened.
+uint32_t match_bot_count(const Match *match);    // Likewise.
 uint32_t match_node_count(const Match *match);   // Those that the rules added and have not removed.
 size_t match_memory_bytes(const Match *match);   // Lua and the scene, without the workspace.
 const Game *match_game(const Match *match);
@@ -70,3 +73,9 @@ Scene *match_scene(Match *match); // For server/sim/observe.h. It lasts as long 
 // load time.
 MUST_USE Status match_encode(Match *match, Writer *writer, Error *error);
 MUST_USE Status match_hash(Match *match, uint64_t *hash, Error *error); // Of that value.
+
+// As match_create, but goes on from that value, which may come from anyone, instead of running
+// game.start(). The seed is the saved one. The game's files may have changed since: a texture,
+// handler or the like that the match uses and the game has lost is an error that names it.
+MUST_USE Status match_restore(const Game *game, const MatchOptions *options, const void *bytes,
+                              size_t size, Match **out, Error *error);

@@ -5,12 +5,15 @@
 #include <stdlib.h>
 
 #include "server/match/match.h"
+#include "server/program/save_file.h"
 #include "shared/base/arguments.h"
 
 typedef struct {
     uint32_t ticks;
     uint32_t bots;
     uint64_t seed;
+    const char *save;
+    const char *load;
     bool json;
 } RunFlags;
 
@@ -42,20 +45,37 @@ static Status report(Match *match, bool json, Error *error) {
     return STATUS_OK;
 }
 
-static Status play(const Game *game, const RunFlags *flags, Error *error) {
-    MatchOptions options = match_default_options();
-    options.seed = flags->seed;
-    options.print = print_line;
-    Match *match = NULL;
-    Status status = match_create(game, &options, &match, error);
-    for (uint32_t bot = 1; status == STATUS_OK && bot <= flags->bots; bot++) {
+static Status add_bots(Match *match, uint32_t wanted, Error *error) {
+    Status status = STATUS_OK;
+    for (uint32_t bot = match_bot_count(match) + 1; status == STATUS_OK && bot <= wanted; bot++) {
         char name[PLAYER_NAME_BYTES];
         snprintf(name, sizeof name, "Bot %u", bot);
         status = match_join(match, name, true, &(uint32_t){0}, error);
     }
+    return status;
+}
+
+static Status begin(const Game *game, const RunFlags *flags, Match **out, Error *error) {
+    MatchOptions options = match_default_options();
+    options.seed = flags->seed;
+    options.print = print_line;
+    Status status = flags->save ? save_file_check_place(flags->save, error) : STATUS_OK;
+    if (status == STATUS_OK) {
+        status = flags->load ? save_file_read(game, &options, flags->load, out, error)
+                             : match_create(game, &options, out, error);
+    }
+    return status == STATUS_OK ? add_bots(*out, flags->bots, error) : status;
+}
+
+static Status play(const Game *game, const RunFlags *flags, Error *error) {
+    Match *match = NULL;
+    Status status = begin(game, flags, &match, error);
     for (uint32_t tick = 0; status == STATUS_OK && tick < flags->ticks && !match_finished(match);
          tick++) {
         status = match_tick(match, error);
+    }
+    if (status == STATUS_OK && flags->save) {
+        status = save_file_write(match, flags->save, error);
     }
     if (status == STATUS_OK) {
         status = report(match, flags->json, error);
@@ -94,9 +114,12 @@ int run_main(int argc, char **argv) {
     const Option options[] = {
         {"ticks", "N", "How many ticks to run, unless the rules finish sooner",
          .integer = &flags.ticks, .highest = UINT32_MAX, .given = &has_ticks},
-        {"seed", "S", "For math.random and the bots", .wide = &flags.seed},
-        {"bots", "N", "How many bots join in the first tick", .integer = &flags.bots,
-         .highest = GAME_PLAYERS_MAX},
+        {"seed", "S", "For math.random and the bots; a loaded match keeps its own",
+         .wide = &flags.seed},
+        {"bots", "N", "How many bots play, counting those of a loaded match",
+         .integer = &flags.bots, .highest = GAME_PLAYERS_MAX},
+        {"load", "F", "Go on from the match that is saved in this file", .text = &flags.load},
+        {"save", "F", "Save the match to this file at the end", .text = &flags.save},
         {"json", NULL, "End with one JSON object: tick, hash, nodes and finished",
          .on = &flags.json},
     };
@@ -106,7 +129,9 @@ int run_main(int argc, char **argv) {
         .summary = "Runs one match with no network, as fast as it can.\nGAME is a folder, or the "
                    "name of a bundled game.",
         .examples = "juggler-server run spaceship --ticks 3600 --bots 4\n"
-                    "juggler-server run ./my-game --ticks 600 --seed 7 --json\n",
+                    "juggler-server run ./my-game --ticks 600 --seed 7 --json\n"
+                    "juggler-server run arena --ticks 100 --bots 2 --save arena.save\n"
+                    "juggler-server run arena --ticks 200 --load arena.save\n",
         .options = options,
         .option_count = COUNT_OF(options),
         .operands_min = 1,

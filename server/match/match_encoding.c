@@ -1,0 +1,135 @@
+// The part of match.h that writes a match's whole state, and goes on from it.
+#include "server/match/match_state.h"
+#include "server/rules/names.h"
+#include "server/sim/player.h"
+#include "shared/base/hash.h"
+
+enum { MATCH_ENCODING_VERSION = 1 };
+
+static SaveHooks names_of(const Match *match) {
+    return (SaveHooks){
+        .context = match->rules, .name_of = names_name_of, .number_of = names_number_of};
+}
+
+static void encode_arrival(const Match *match, const Arrival *arrival, Writer *writer) {
+    const SaveHooks names = names_of(match);
+    writer_array(writer, arrival->joins ? 5 : 1);
+    writer_uint(writer, arrival->player);
+    if (arrival->joins) {
+        writer_string(writer, arrival->name);
+        writer_bool(writer, arrival->is_bot);
+        writer_bool(writer, arrival->connected);
+        save_write_input(&names, &arrival->input, writer);
+    }
+}
+
+Status match_encode(Match *match, Writer *writer, Error *error) {
+    if (match->failure != STATUS_OK) {
+        *error = match->failure_error;
+        return match->failure;
+    }
+    writer_array(writer, 5);
+    writer_uint(writer, MATCH_ENCODING_VERSION);
+    writer_uint(writer, match->seed);
+    writer_uint(writer, match->last_player);
+    writer_array(writer, match->arrivals.count);
+    for (uint32_t index = 0; index < match->arrivals.count; index++) {
+        encode_arrival(match, &match->arrivals.items[index], writer);
+    }
+    const Status status = rules_encode(match->rules, writer, error);
+    if (status == STATUS_OK && writer->failed) {
+        return error_set(error, STATUS_FULL,
+                         "the match's state does not fit in %zu bytes; keep less in it",
+                         writer->limit ? writer->limit : writer->capacity);
+    }
+    return status;
+}
+
+Status match_hash(Match *match, uint64_t *hash, Error *error) {
+    Writer writer = writer_growing(MATCH_ENCODING_BYTES_MAX);
+    const Status status = match_encode(match, &writer, error);
+    if (status == STATUS_OK) {
+        *hash = hash_add_bytes(0, writer.bytes, writer.size);
+    }
+    free(writer.bytes);
+    return status;
+}
+
+static Status refuse_damage(Error *error) {
+    return error_set(error, STATUS_INVALID, "the save is damaged; use an earlier one");
+}
+
+// Asks for it again, which checks it as it was checked the first time.
+static Status restore_arrival(Match *match, Reader values, Error *error) {
+    const uint32_t before = match->arrivals.count;
+    PlayerId player = reader_uint32(&values);
+    if (values.left == 0) {
+        match_leave(match, player);
+        return match->arrivals.count > before ? STATUS_OK : refuse_damage(error);
+    }
+    if (player <= match->last_player) {
+        return refuse_damage(error);
+    }
+    char name[PLAYER_NAME_BYTES];
+    reader_string(&values, name, sizeof name);
+    match->last_player = player - 1;
+    const Status status = match_join(match, name, reader_bool(&values), &player, error);
+    if (status == STATUS_OK) {
+        const SaveHooks names = names_of(match);
+        match->arrivals.items[before].connected = reader_bool(&values);
+        match->arrivals.items[before].input = save_read_input(&names, &values);
+    }
+    return status;
+}
+
+static Status restore_seats(Match *match, Reader arrivals, PlayerId last_player, Error *error) {
+    const uint32_t seats = game_info(match->game)->max_players;
+    match->player_count = player_count(match->scene);
+    match->last_player = scene_last_player(match->scene);
+    if (match->player_count > seats) {
+        return error_set(error, STATUS_FULL,
+                         "the saved match has %u players, and the game now seats %u; raise "
+                         "game.max_players",
+                         match->player_count, seats);
+    }
+    // Leaving counts on this room.
+    if (!array_reserve(&match->arrivals, match->player_count)) {
+        return error_set(error, STATUS_NO_MEMORY, "no memory for a match's players");
+    }
+    Status status = STATUS_OK;
+    while (status == STATUS_OK && arrivals.left > 0) {
+        status = restore_arrival(match, reader_array(&arrivals), error);
+    }
+    const bool damaged = *arrivals.failed || match->last_player != last_player;
+    return status == STATUS_OK && damaged ? refuse_damage(error) : status;
+}
+
+static Status restore(const Game *game, MatchOptions options, Reader parts, Match **out,
+                      Error *error) {
+    reader_int(&parts, MATCH_ENCODING_VERSION, MATCH_ENCODING_VERSION);
+    options.seed = reader_uint64(&parts);
+    const PlayerId last_player = reader_uint32(&parts);
+    const Reader arrivals = reader_array(&parts);
+    Status status =
+        *parts.failed ? refuse_damage(error) : match_prepare(game, &options, out, error);
+    if (status == STATUS_OK) {
+        status = rules_restore((*out)->rules, (*out)->scene, &parts, error);
+    }
+    return status == STATUS_OK ? restore_seats(*out, arrivals, last_player, error) : status;
+}
+
+Status match_restore(const Game *game, const MatchOptions *options, const void *bytes, size_t size,
+                     Match **out, Error *error) {
+    REQUIRE(game && options && out && error);
+    *out = NULL;
+    Unpacker unpacker = {0};
+    bool failed = false;
+    Reader whole = reader_open(&unpacker, bytes, size, &failed);
+    const Status status = restore(game, *options, reader_array(&whole), out, error);
+    reader_free_unpacker(&unpacker);
+    if (status != STATUS_OK) {
+        match_destroy(*out);
+        *out = NULL;
+    }
+    return status;
+}

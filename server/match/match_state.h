@@ -1,0 +1,33 @@
+// What a match is made of, for this folder alone.
+#pragma once
+
+#include "server/match/match.h"
+#include "server/rules/rules.h"
+#include "shared/base/array.h"
+
+// A join or a departure that waits for the next tick.
+typedef struct {
+    PlayerId player;
+    bool joins;
+    bool is_bot;
+    bool connected;
+    InputFrame input;
+    char name[PLAYER_NAME_BYTES];
+} Arrival;
+
+struct Match {
+    const Game *game;
+    uint64_t seed;
+    MatchWorkspace *own_workspace;
+    Rules *rules;
+    Scene *scene;
+    ARRAY(Arrival) arrivals;
+    PlayerId last_player;
+    uint32_t player_count; // As it will be once the arrivals have happened.
+    Status failure;
+    Error failure_error;
+};
+
+// A match with its rules loaded and an empty scene. The caller owns `*out`, NULL on failure.
+MUST_USE Status match_prepare(const Game *game, const MatchOptions *options, Match **out,
+                              Error *error);
