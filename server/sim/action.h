@@ -93,5 +93,3 @@ void action_release(Action *action); // Accepts NULL.
 
 double action_seconds(const Action *action); // Infinite if it never ends.
 size_t action_bytes(const Action *action);   // Without its parts; for a cap on memory.
-void action_encode(const Action *action, const SceneHooks *hooks,
-                   Writer *writer); // As one msgpack value.

@@ -46,8 +46,6 @@ typedef struct {
     // Told of each node as it goes, children first, while it can still be read. It must not change
     // the scene. Destroying the scene does not call it.
     void (*removed)(void *context, NodeId node);
-    // Writes what a reference stands for, as one value. Without this, arguments are written as nil.
-    void (*encode_arguments)(void *context, Reference arguments, Writer *writer);
 } SceneHooks;
 
 typedef struct {
@@ -79,7 +77,7 @@ void scene_apply_drives(Scene *scene);
 MUST_USE Status scene_run_actions(Scene *scene, Error *error); // And timers.
 MUST_USE Status scene_run_physics(Scene *scene, Error *error); // Then the contact handlers.
 
-// Writes the whole state as one msgpack value, which depends on no address, slot or processor.
-// The bodies are there as world_hash. Call these between ticks.
+// Writes the whole state as one msgpack value, [scene, actions], as save.h does with no hooks. Call
+// these between ticks.
 void scene_encode(const Scene *scene, Writer *writer);
 MUST_USE Status scene_hash(const Scene *scene, uint64_t *out, Error *error); // Of that value.

@@ -1,5 +1,5 @@
 // What a scene is made of, for this folder alone. Pointers and slots are only indexes into the
-// state: no result depends on one, and encode.c writes ids in their place.
+// state: no result depends on one, and a save has ids in their place.
 #pragma once
 
 #include "server/sim/body.h"

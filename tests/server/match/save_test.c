@@ -223,7 +223,8 @@ static void changed_bytes_with_a_right_checksum_never_crash(void **state) {
         Random random = {seed};
         memcpy(bytes, relic->save.bytes, size);
         const size_t at = CHECKSUM_END + random_below(&random, (uint32_t)size - CHECKSUM_END);
-        bytes[at] ^= (uint8_t)(seed % 2 ? 1U << random_below(&random, 8) : random_below(&random, 256));
+        bytes[at] ^=
+            (uint8_t)(seed % 2 ? 1U << random_below(&random, 8) : random_below(&random, 256));
         const uint64_t checksum = hash_add_bytes(0, bytes + CHECKSUM_END, size - CHECKSUM_END);
         for (int i = 0; i < 8; i++) {
             bytes[CHECKSUM_END - 1 - i] = (uint8_t)(checksum >> 8 * i);
@@ -278,7 +279,7 @@ static void changed_values_never_crash(void **state) {
     "                           collides = {}, contacts = { coin = 'collect' } } }\n"          \
     "  state.hero:run(action.animate({ 'coin1' }, 0.5, { restore = true }))\n"                 \
     "  scene:add { x = 50, body = { circle = 5, category = 'coin', collides = {} } }\n"        \
-    "  player:drive(state.hero, { kind = 'top_down', stick = 'move', speed = 60 })\n"          \
+    "  player:drive(state.hero, { kind = 'top_down', input = 'move', speed = 60 })\n"          \
     "end\n"                                                                                    \
     "function game.update()\n"                                                                 \
     "  if match.tick % 20 == 0 then print(state.hero.texture, match:players()[1].input.wave) " \

@@ -94,7 +94,8 @@ static void a_wrong_file_or_place_is_named(void **state) {
     const ScratchPath file = scratch_path(&folder, "match");
     succeed(RUN("arena", "--ticks=0", "--save", file.text));
     expect_failure(RUN("spaceship", "--ticks=1", "--load", file.text), file.text, "of 'arena'");
-    expect_failure(RUN("arena", "--ticks=1", "--load", notes.text), notes.text, "not a saved match");
+    expect_failure(RUN("arena", "--ticks=1", "--load", notes.text), notes.text,
+                   "not a saved match");
     expect_failure(RUN("arena", "--ticks=1", "--load", nowhere.text), nowhere.text, "cannot read");
     expect_failure(RUN("arena", "--ticks=1", "--save", folder.text), folder.text, "ordinary file");
     expect_failure(RUN("arena", "--ticks=4000000000", "--save", nowhere.text), nowhere.text,

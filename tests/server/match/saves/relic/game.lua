@@ -5,7 +5,7 @@ game.categories = { "hero", "gem", "wall" }
 game.inputs = { move = { stick = "left" }, wave = { button = "space" } }
 
 local SWAY = action.forever(action.sequence {
-  action.move_by(30, 0, 0.4, { easing = "in_out" }),
+  action.move_by(30, 0, 0.4, { ease = "in_out" }),
   action.group { action.move_by(-30, 0, 0.4), action.rotate_by(1, 0.3) },
   action.call("count", "sways"),
 })
@@ -34,7 +34,7 @@ function game.join(player)
     body = { polygon = { -8, -8, 8, -8, 0, 8 }, category = "hero", contacts = { gem = "collect" } },
   }
   player.data.hero = hero
-  player:drive(hero, { kind = "top_down", stick = "move", speed = 90 })
+  player:drive(hero, { kind = "top_down", input = "move", speed = 90 })
   player.hud:add { text = player.name }
 end
 
