@@ -1,3 +1,4 @@
+#include <stdlib.h>
 #include <string.h>
 
 #include "server/sim/node.h"
@@ -91,6 +92,43 @@ static void each_player_enters_each_scene_once(void **state) {
     playing_end(playing);
 }
 
+static void a_restored_match_is_in_the_same_scene(void **state) {
+    (void)state;
+    Playing *playing =
+        checking_start("function game.start() match:after(0.1, 'next') end\n"
+                       "function game.next() match:present({ enter = 'spawn', keep = { state.hero "
+                       "} }, 'level') end\n"
+                       "function game.level()\n"
+                       "  state.model = scene:add { body = { circle = 5, vx = 9 }, data = { 1 } }\n"
+                       "  state.model:run(action.fade_out(2))\n"
+                       "  match:after(1, 'next')\n"
+                       "end\n"
+                       "function game.spawn()\n"
+                       "  is(match.scene, 'level')\n"
+                       "  state.hero = state.model:clone { y = 50 }\n"
+                       "end\n");
+    playing_join(playing, "Ann", false);
+    playing_advance(playing, 30);
+    Error error;
+    Writer save = writer_growing(1 << 20);
+    assert_ok(match_encode(playing->match, &save, &error), &error);
+    uint64_t hashes[2];
+    for (int run = 0; run < 2; run++) {
+        playing_join(playing, "Bob", false);
+        playing_advance(playing, 100);
+        hashes[run] = playing_hash(playing);
+        assert_int_equal(match_node_count(playing->match), 4);
+        match_destroy(playing->match);
+        const MatchOptions options = match_default_options();
+        assert_ok(
+            match_restore(playing->game, &options, save.bytes, save.size, &playing->match, &error),
+            &error);
+    }
+    assert_int_equal(hashes[0], hashes[1]);
+    free(save.bytes);
+    playing_end(playing);
+}
+
 static void a_hundred_scenes_take_the_memory_of_a_few(void **state) {
     (void)state;
     Playing *playing = checking_start(
@@ -146,6 +184,7 @@ int main(void) {
         cmocka_unit_test(the_next_scene_starts_clean_but_for_players_and_state),
         cmocka_unit_test(what_is_kept_goes_on),
         cmocka_unit_test(each_player_enters_each_scene_once),
+        cmocka_unit_test(a_restored_match_is_in_the_same_scene),
         cmocka_unit_test(a_hundred_scenes_take_the_memory_of_a_few),
         cmocka_unit_test(a_level_may_take_long_to_build_but_not_on_every_tick),
         cmocka_unit_test(mistakes_are_explained),
