@@ -1,4 +1,6 @@
 ---@meta
+-- Drives and one-way platforms, for the Lua language server. docs/drives.md explains them.
+-- luacheck: ignore 212 241
 
 ---@class TopDownDrive
 ---@field kind "top_down"

@@ -207,6 +207,39 @@ static void a_follower_stops_on_the_pointer_and_faces_it(void **state) {
          "  near(h.rotation, math.atan(4, 3), 0.001) end");
 }
 
+// The bot's controls change at random, on ground of every kind.
+static void a_restored_match_plays_on_as_the_unbroken_one(void **state) {
+    (void)state;
+    const char *setup =
+        "scene:add { body = { loop = { -200,0, 60,0, 120,40, 150,40, 200,200, 200,900, -200,900 } "
+        "} } block(-150, 0, 50, true):run(action.forever(action.sequence { "
+        "  action.move_by(30, 20, 0.5), action.move_by(-30, -20, 0.5) })) "
+        "scene:add { x = -120, y = 10, body = { rect = { 20, 20 } } } hero(bot, 0, 0)";
+    const char *each =
+        "if math.random(6) == 1 then bot.input.jump = not bot.input.jump end\n"
+        "if math.random(20) == 1 then bot.input.move = { math.random(-1, 1), -math.random() } end\n"
+        "is(h.y > 9 and h.y < 400 and math.abs(h.x) < 191, true)";
+    for (int round = 0; round < 2; round++) {
+        Playing *whole = start(round, setup, each);
+        Playing *broken = start(round, setup, each);
+        for (int part = 0; part < 60; part++) {
+            Error error;
+            Writer writer = writer_growing(1 << 20);
+            assert_ok(match_encode(broken->match, &writer, &error), &error);
+            match_destroy(broken->match);
+            assert_ok(match_restore(broken->game, &(MatchOptions){0}, writer.bytes, writer.size,
+                                    &broken->match, &error),
+                      &error);
+            free(writer.bytes);
+            playing_advance(whole, 13);
+            playing_advance(broken, 13);
+            assert_int_equal(playing_hash(broken), playing_hash(whole));
+        }
+        playing_end(broken);
+        playing_end(whole);
+    }
+}
+
 static void mistakes_are_explained(void **state) {
     (void)state;
     static const char *const cases[][2] = {
@@ -245,6 +278,7 @@ int main(void) {
         cmocka_unit_test(losing_its_ground_or_its_body_is_harmless),
         cmocka_unit_test(a_ship_turns_and_thrusts),
         cmocka_unit_test(a_follower_stops_on_the_pointer_and_faces_it),
+        cmocka_unit_test(a_restored_match_plays_on_as_the_unbroken_one),
         cmocka_unit_test(mistakes_are_explained),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
