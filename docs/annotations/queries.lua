@@ -1,5 +1,6 @@
 ---@meta
 -- Rays and queries: see docs/queries.md.
+-- luacheck: ignore 212 241
 
 ---@class QueryOptions
 ---@field category? string|string[] Only bodies with one of these.

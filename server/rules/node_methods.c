@@ -7,6 +7,7 @@
 #include "server/rules/mistake.h"
 #include "server/rules/node_object.h"
 #include "server/rules/query_methods.h"
+#include "server/rules/steer_method.h"
 #include "server/rules/value.h"
 #include "server/sim/geometry.h"
 #include "server/sim/node.h"
@@ -205,6 +206,7 @@ const luaL_Reg NODE_METHODS[] = {
     {"at", query_methods_at},
     {"within", query_methods_within},
     {"near", query_methods_near},
+    {"steer", steer_method},
     {"run", run},
     {"cancel", cancel},
     {NULL, NULL},

@@ -101,15 +101,19 @@ static Status tell_both(Scene *scene, const TouchEvent *event, Error *error) {
 }
 
 Status scene_run_physics(Scene *scene, Error *error) {
-    const float seconds = scene->physics_speed / (float)scene->options.tick_rate;
+    const float wanted = scene->physics_speed / (float)scene->options.tick_rate;
+    const float seconds = wanted < 1 ? wanted : 1;
     StepReport report = {0};
+    Status status = scene->steering ? steering_step(scene, seconds, error) : STATUS_OK;
+    if (status != STATUS_OK) {
+        return status;
+    }
     Walkers walkers;
-    driving_before_physics(scene, seconds < 1 ? seconds : 1, &walkers);
-    Status status =
-        world_step(scene->world, scene->options.scratch, seconds < 1 ? seconds : 1, &report, error);
+    driving_before_physics(scene, seconds, &walkers);
+    status = world_step(scene->world, scene->options.scratch, seconds, &report, error);
     if (status == STATUS_OK) {
         status = apply_moves(scene, &report, error);
-        driving_after_physics(scene, seconds < 1 ? seconds : 1, &walkers);
+        driving_after_physics(scene, seconds, &walkers);
     }
     const uint32_t event_count = scene->options.hooks.contact ? report.event_count : 0;
     for (uint32_t i = 0; i < event_count && status == STATUS_OK; i++) {

@@ -217,6 +217,7 @@ static const ScenePart PARTS[] = {
     {"jugglers", save_write_jugglers, save_read_jugglers},
     {"runs", save_write_runs, save_read_runs},
     {"presented scene", save_write_presented, save_read_presented},
+    {"steering", save_write_steering, save_read_steering},
 };
 
 void scene_encoder_write_scene(SceneEncoder *encoder, const Scene *scene, Writer *writer) {

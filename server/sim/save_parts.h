@@ -74,6 +74,10 @@ void save_read_players(SceneDecoder *decoder, Reader *reader);
 void save_write_drives(SceneEncoder *encoder, const Scene *scene, Writer *writer);
 void save_read_drives(SceneDecoder *decoder, Reader *reader);
 
+// save_steering.c
+void save_write_steering(SceneEncoder *encoder, const Scene *scene, Writer *writer);
+void save_read_steering(SceneDecoder *decoder, Reader *reader);
+
 // save_runs.c
 void save_write_jugglers(SceneEncoder *encoder, const Scene *scene, Writer *writer);
 void save_read_jugglers(SceneDecoder *decoder, Reader *reader);

@@ -45,6 +45,7 @@ void scene_destroy(Scene *scene) {
     if (!scene) {
         return;
     }
+    steering_free(scene);
     runner_free_all(scene);
     node_free_all(scene);
     world_destroy(scene->world);
@@ -67,7 +68,8 @@ uint32_t scene_node_count(const Scene *scene) {
 }
 
 size_t scene_bytes(const Scene *scene) {
-    return sizeof *scene + (size_t)scene->pages.count * NODES_PER_PAGE * sizeof(Node) +
+    return sizeof *scene + steering_bytes(scene) +
+           (size_t)scene->pages.count * NODES_PER_PAGE * sizeof(Node) +
            scene->slots.capacity * 2 * sizeof(uint32_t) +
            scene->changes.capacity * sizeof(NodeChange) + scene->movers.capacity * sizeof(Node *) +
            scene->runs.capacity * sizeof(RunEntry) + scene->run_count * sizeof(Run) +

@@ -25,6 +25,7 @@ enum {
 
 typedef struct Node Node;
 typedef struct Run Run;
+typedef struct Steering Steering;
 
 typedef struct {
     uint32_t categories[TOUCH_KIND_COUNT]; // Those with a handler.
@@ -109,6 +110,7 @@ struct Scene {
     WorldScratch *own_scratch;
     float physics_speed;
     ARRAY(Node *) movers; // The nodes of the last step's moves: a guess at those of the next.
+    Steering *steering;   // NULL while nothing is steered.
 
     ARRAY(Player) players;
     PlayerId last_player;
@@ -216,6 +218,11 @@ MUST_USE Status runner_add(Scene *scene, Node *node, Action *action, RunOptions 
 void runner_stop(Scene *scene, Run *run);
 float runner_speed(const Scene *scene, const Run *run);
 void runner_free_all(Scene *scene);
+
+// steering.c and steering_step.c
+MUST_USE Status steering_step(Scene *scene, float seconds, Error *error); // If it has `steering`.
+size_t steering_bytes(const Scene *scene);
+void steering_free(Scene *scene);
 
 // playback.c
 // Plays a run from where it was up to its clock. `*steps` counts the work of the whole tick.
