@@ -1,6 +1,7 @@
 // Joints as a maker meets them. Each case is Lua that checks itself: the first part runs at the
 // start, and the second after two seconds.
 #include <stdio.h>
+#include <stdlib.h>
 
 #include "tests/server/match/playing.h"
 #include "tests/support/testing.h"
@@ -83,6 +84,35 @@ static void a_joint_ends_with_its_node_or_its_body(void **state) {
           "is(j.alive, false); is(a.y < -500, true)");
 }
 
+static void joints_and_their_handles_survive_a_save(void **state) {
+    (void)state;
+    char rules[RULES_BYTES];
+    write_rules(rules,
+                "state.j = scene:joint { kind = 'pin', a = a, b = b, anchor = { 0, 0 } }\n"
+                "a.data.same = state.j\n"
+                "state.gone = scene:joint { kind = 'limit', a = a, b = b }; state.gone:remove()",
+                "is(j.a, a); is(j, a.data.same); near(math.sqrt(a.x ^ 2 + a.y ^ 2), 50)\n"
+                "j.motor_speed = 2; scene:joint { kind = 'spring', a = a, b = b }\n"
+                "is(state.gone.alive, false)");
+    Playing *playing = playing_start(rules);
+    playing_advance(playing, 50);
+    Writer saved = writer_growing(1 << 20);
+    Error error;
+    assert_ok(match_encode(playing->match, &saved, &error), &error);
+    playing_advance(playing, 150);
+    const uint64_t unbroken = playing_hash(playing);
+
+    match_destroy(playing->match);
+    const MatchOptions options = match_default_options();
+    assert_ok(
+        match_restore(playing->game, &options, saved.bytes, saved.size, &playing->match, &error),
+        &error);
+    playing_advance(playing, 150);
+    assert_int_equal(playing_hash(playing), unbroken);
+    playing_end(playing);
+    free(saved.bytes);
+}
+
 static void each_mistake_says_what_to_do(void **state) {
     (void)state;
     static const char *const cases[][2] = {
@@ -120,6 +150,7 @@ int main(void) {
         cmocka_unit_test(moving_an_anchor_drags_the_body),
         cmocka_unit_test(an_action_carries_what_is_joined_even_from_a_nested_node),
         cmocka_unit_test(a_joint_ends_with_its_node_or_its_body),
+        cmocka_unit_test(joints_and_their_handles_survive_a_save),
         cmocka_unit_test(each_mistake_says_what_to_do),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,5 +1,6 @@
 #include <stdlib.h>
 
+#include "shared/physics/joint.h"
 #include "tests/server/sim/fixture.h"
 
 static double value_ahead(const Forecast *forecast, double present, double ahead) {
@@ -91,6 +92,22 @@ static void a_thrown_body_needs_one_forecast_for_each_field(void **state) {
     }
 }
 
+static void a_body_on_a_lift_is_not_forecast_to_fall(void **state) {
+    Fixture *f = *state;
+    World *world = body_world(f->scene);
+    OK(world_set_gravity(world, (Vec2){0, -320}, &f->error));
+    const NodeId lift = add(f, SCENE_ROOT, 0, 0);
+    JointOptions options = world_default_joint(
+        world, JOINT_SLIDE, (BodyId[]){give_circle(f, lift, true, 0), 0}, (Vec2[2]){{0, 0}});
+    options.axis = (Vec2){0, 1};
+    options.settings.has_motor = true;
+    options.settings.motor_speed = 40;
+    JointId joint;
+    OK(world_add_joint(world, &options, &joint, &f->error));
+    ticks(f, 5);
+    assert_int_equal(forecasts_needed(f, lift, NUMBER_Y, 120), 1);
+}
+
 static void one_flipbook_gives_every_frame_of_a_loop(void **state) {
     Fixture *f = *state;
     const double lengths[] = {0.2, 1.0 / 60, 1.0 / 7, 0.005};
@@ -153,6 +170,7 @@ int main(void) {
         SCENE_TEST(endless_even_motion_needs_one_forecast),
         SCENE_TEST(forecasts_run_on_the_clock_of_the_node_and_its_juggler),
         SCENE_TEST(a_thrown_body_needs_one_forecast_for_each_field),
+        SCENE_TEST(a_body_on_a_lift_is_not_forecast_to_fall),
         SCENE_TEST(one_flipbook_gives_every_frame_of_a_loop),
         SCENE_TEST(only_what_changed_is_listed_and_each_slot_once),
         SCENE_TEST(a_new_audience_is_listed_for_all_below),
