@@ -4,6 +4,9 @@
 #define OVERSHOOT_MAX 32.0
 #define ANGULAR_OVERSHOOT_MAX 0.5
 
+// A motor this near its limit, in points or radians, has finished.
+#define ARRIVED 0.002
+
 typedef struct {
     double x;
     double y;
@@ -126,6 +129,16 @@ static void solve_limit(Visit *visit, int load, double sign, float limit) {
 
 static inline bool has_motor(const Joint *joint) {
     return joint->settings.has_motor && (joint->kind == JOINT_PIN || joint->kind == JOINT_SLIDE);
+}
+
+bool joint_row_is_driving(const JointRow *row) {
+    const JointSettings *settings = &row->joint->settings;
+    const double position = row->axes[LOAD_MAIN].error;
+    if (!has_motor(row->joint) || settings->motor_speed == 0) {
+        return false;
+    }
+    return settings->motor_speed > 0 ? position < (double)settings->max - ARRIVED
+                                     : position > (double)settings->min + ARRIVED;
 }
 
 static void solve_position(Visit *visit) {

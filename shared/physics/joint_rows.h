@@ -56,6 +56,9 @@ void joint_rows_push(const JointRows *rows);
 void joint_rows_relax(const JointRows *rows);
 void joint_rows_unpack(const JointRows *rows, double step_seconds);
 
+// After solving: it has a motor that is running, and is short of the limit that it runs towards.
+bool joint_row_is_driving(const JointRow *row);
+
 // joint_axes.c
 // Sets the axes from where the bodies have got to, and restates the impulses along them.
 void joint_axes_measure(JointRow *row, const SolverBody *bodies);

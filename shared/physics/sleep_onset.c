@@ -65,7 +65,7 @@ static void form_islands(const Step *step) {
         const uint32_t a = row->sides[JOINT_A].motion;
         const uint32_t b = row->sides[JOINT_B].motion;
         link_motions(step, a, b, HOLD_BRACED);
-        if (row->joint->settings.has_motor && row->joint->settings.motor_speed != 0) {
+        if (joint_row_is_driving(row)) {
             rests[scratch->motions.items[a].movable ? a : b].footing |= HOLD_RESTLESS;
         }
     }
