@@ -2,6 +2,7 @@
 
 #include "server/sim/action_parts.h"
 #include "server/sim/state.h"
+#include "server/sim/steering_state.h"
 #include "shared/physics/joint.h"
 
 // Where the next entry of each list goes.
@@ -151,6 +152,26 @@ static Status copy_joint(Scene *scene, const IdMap *copies, Cloned *entry, Error
     return status;
 }
 
+// The copy wanders by its own whims, or a cloned flock would move as one.
+static Status copy_steering(Scene *scene, const IdMap *copies, Cloned node, Error *error) {
+    const Steerer *original = steering_find(scene, (NodeId)node.original);
+    if (!original) {
+        return STATUS_OK;
+    }
+    SteeringOptions options = original->options;
+    for (BehaviorKind kind = 0; kind < BEHAVIOR_COUNT; kind++) {
+        NodeId *target = &options.behaviors[kind].node;
+        NodeId copy = 0;
+        *target = *target && id_map_get(copies, *target, &copy) ? copy : *target;
+    }
+    const Vec2 velocity = original->velocity;
+    const Status status = steering_start(scene, (NodeId)node.copy, &options, error);
+    if (status == STATUS_OK) {
+        steering_find(scene, (NodeId)node.copy)->velocity = velocity;
+    }
+    return status;
+}
+
 // What leads from one node to another, once they all have their copies.
 static Status copy_links(Scene *scene, const Clone *clone, Error *error) {
     IdMap copies = {0};
@@ -160,6 +181,9 @@ static Status copy_links(Scene *scene, const Clone *clone, Error *error) {
         if (!id_map_put(&copies, (NodeId)nodes[i].original, (NodeId)nodes[i].copy)) {
             status = error_set(error, STATUS_NO_MEMORY, "no memory to clone a node");
         }
+    }
+    for (uint32_t i = 0; i < clone->counts[CLONED_NODES] && status == STATUS_OK; i++) {
+        status = copy_steering(scene, &copies, nodes[i], error);
     }
     list_joints(scene, clone);
     for (uint32_t i = 0; i < clone->counts[CLONED_JOINTS] && status == STATUS_OK; i++) {

@@ -1,6 +1,6 @@
-// Copies a node and all below it: fields, bodies, handlers, the joints among them, and running
-// actions where they stand. Drives stay with the original, and so does the run whose handler is
-// asking for the copy.
+// Copies a node and all below it: fields, bodies, handlers, steering, the joints among them, and
+// running actions where they stand. Drives stay with the original, and so does the run whose
+// handler is asking for the copy.
 #pragma once
 
 #include <stdint.h>

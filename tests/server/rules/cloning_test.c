@@ -107,6 +107,21 @@ static void a_machine_is_cloned_with_its_joints_and_moves_as_one(void **state) {
         "end\n");
 }
 
+static void a_clone_steers_for_its_own_target(void **state) {
+    (void)state;
+    checking_play(
+        "function game.join()\n"
+        "  local pair = scene:add()\n"
+        "  pair:add { name = 'dog' }:steer { speed = 300, arrive = pair:add { x = 100 } }\n"
+        "  state.copy = pair:clone { y = 500 }\n"
+        "  match:after(5, 'check')\n"
+        "end\n"
+        "function game.check()\n"
+        "  local dog = state.copy:find('dog')\n"
+        "  near(dog.x, 100, 2); near(dog.y, 0, 2); print('done')\n"
+        "end\n");
+}
+
 static void an_action_that_clones_its_node_is_not_cloned(void **state) {
     (void)state;
     checking_play("function game.join()\n"
@@ -158,6 +173,7 @@ int main(void) {
         cmocka_unit_test(data_is_copied_deeply_and_points_into_the_copy),
         cmocka_unit_test(actions_and_bodies_go_on_in_step),
         cmocka_unit_test(a_machine_is_cloned_with_its_joints_and_moves_as_one),
+        cmocka_unit_test(a_clone_steers_for_its_own_target),
         cmocka_unit_test(an_action_that_clones_its_node_is_not_cloned),
         cmocka_unit_test(a_refused_clone_leaves_nothing),
         cmocka_unit_test(cloning_spends_the_budget),
