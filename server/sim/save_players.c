@@ -69,13 +69,24 @@ static void write_drive(const SaveHooks *hooks, const Player *player, Writer *wr
     save_write_buttons(hooks, drive->button, writer);
 }
 
+// Unlike a button that is only held, one that a drive uses may not be dropped.
+static uint32_t read_needed_buttons(SceneDecoder *decoder, Reader *reader) {
+    uint32_t buttons = 0;
+    for (Reader names = reader_array(reader); save_has_more(&names);) {
+        const uint32_t button = save_read_name(decoder, NAME_BUTTON, &names);
+        *reader->failed |= button >= INPUT_BUTTONS_MAX;
+        buttons |= 1U << button % INPUT_BUTTONS_MAX;
+    }
+    return buttons;
+}
+
 static void read_drive(SceneDecoder *decoder, Player *player, Reader values) {
     const NodeId node = reader_uint32(&values);
     Drive drive = {0};
     DriveState state = {0};
     drive_decode(&values, &drive, &state);
     drive.stick = reader_skip_nil(&values) ? 0 : save_read_name(decoder, NAME_STICK, &values);
-    drive.button = save_read_buttons(&decoder->hooks, &values);
+    drive.button = read_needed_buttons(decoder, &values);
     *values.failed |= !node_exists(decoder->scene, node) || drive.stick >= INPUT_STICKS_MAX;
     // A platformer may have outlived its body, so the node is taken by a drive that needs none.
     if (!*values.failed && save_check(decoder, &values,
