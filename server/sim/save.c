@@ -220,6 +220,8 @@ static const ScenePart PARTS[] = {
     {"steering", save_write_steering, save_read_steering},
 };
 
+enum { PARTS_NEEDED = 8 }; // A save may lack the later ones, which then stay as in a new scene.
+
 void scene_encoder_write_scene(SceneEncoder *encoder, const Scene *scene, Writer *writer) {
     writer_array(writer, COUNT_OF(PARTS));
     for (size_t i = 0; i < COUNT_OF(PARTS); i++) {
@@ -250,7 +252,8 @@ Status scene_decoder_read_scene(SceneDecoder *decoder, Reader *reader, Scene *sc
     decoder->scene = scene;
     Reader parts = reader_array(reader);
     Status status = report(decoder, reader, "scene", error);
-    for (size_t i = 0; i < COUNT_OF(PARTS) && status == STATUS_OK; i++) {
+    const size_t count = parts.left > PARTS_NEEDED ? parts.left : PARTS_NEEDED;
+    for (size_t i = 0; i < count && i < COUNT_OF(PARTS) && status == STATUS_OK; i++) {
         PARTS[i].read(decoder, &parts);
         check_categories(decoder, reader);
         status = report(decoder, reader, PARTS[i].name, error);

@@ -24,6 +24,10 @@ function game.start()
   state.sign:run(action.custom("watch", 9))
   state.fade = action.fade_to(0.5, 3)
   scene:add { parent = state.sign, text = "Zoë", font_size = 12 }:run(state.fade)
+  state.lift.body.one_way = true
+  local lamp = scene:add { x = 150, y = 170, body = { circle = 4 } }
+  state.cord = scene:joint { kind = "limit", a = lamp, anchor_b = { 130, 170 } }
+  scene:add { x = 196, y = 2, body = { rect = { 4, 4 }, collides = { "wall" } } } -- It falls asleep.
   match:juggler("slow").speed = 0.5
   match:every(0.3, "drop", { radius = 6 })
 end
@@ -34,7 +38,11 @@ function game.join(player)
     body = { polygon = { -8, -8, 8, -8, 0, 8 }, category = "hero", contacts = { gem = "collect" } },
   }
   player.data.hero = hero
-  player:drive(hero, { kind = "top_down", input = "move", speed = 90 })
+  if player.id == 1 then
+    player:drive(hero, { kind = "platformer", input = "move", jump = "wave" })
+  else
+    player:drive(hero, { kind = "top_down", input = "move", speed = 90 })
+  end
   player.hud:add { text = player.name }
 end
 
