@@ -176,8 +176,10 @@ scene = Node
 ---@field chain? number[]
 ---@field loop? number[]
 
----@class BodyFields: Shape
+---@class Shapes: Shape
 ---@field shapes? Shape[]
+
+---@class BodyFields: Shapes
 ---@field dynamic? boolean
 ---@field affected_by_gravity? boolean
 ---@field allows_rotation? boolean
@@ -199,7 +201,7 @@ scene = Node
 ---@field vy? number
 ---@field spin? number
 
----@class Body
+---@class Body: Shapes
 ---@field dynamic boolean
 ---@field affected_by_gravity boolean
 ---@field allows_rotation boolean

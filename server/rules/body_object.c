@@ -59,6 +59,17 @@ static void set_flag(const Access *access) {
     write_setting(access, &flag, sizeof flag);
 }
 
+static void refuse_to_move_scene(const Access *access, bool would_move) {
+    if (would_move && node_parent(access->scene, access->id) == 0) {
+        mistake_raise(access->lua, "the scene cannot move; give this body to a node of its own");
+    }
+}
+
+static void set_dynamic(const Access *access) {
+    refuse_to_move_scene(access, value_boolean(access->lua, access->value, "dynamic"));
+    set_flag(access);
+}
+
 static void get_amount(const Access *access) {
     float amount = 0;
     read_setting(access, &amount, sizeof amount);
@@ -112,6 +123,7 @@ static void set_velocity(const Access *access) {
     Vec2 velocity = world_body_state(world_of(access), id_of(access)).velocity;
     *(access->field->detail ? &velocity.y : &velocity.x) =
         value_float(lua, access->value, access->field->name);
+    refuse_to_move_scene(access, velocity.x != 0 || velocity.y != 0);
     mistake_check(
         lua, world_set_velocity(world_of(access), id_of(access), velocity, mistake_error(lua)));
 }
@@ -119,6 +131,7 @@ static void set_velocity(const Access *access) {
 static void set_spin(const Access *access) {
     lua_State *lua = access->lua;
     const float spin = value_float(lua, access->value, "spin");
+    refuse_to_move_scene(access, spin != 0);
     mistake_check(lua, world_set_spin(world_of(access), id_of(access), spin, mistake_error(lua)));
 }
 
@@ -286,7 +299,7 @@ static int angular_impulse(lua_State *lua) {
 
 // Velocities come last, since making a body not dynamic stops it.
 static const Field FIELDS[] = {
-    SETTING(dynamic, get_flag, set_flag),
+    SETTING(dynamic, get_flag, set_dynamic),
     SETTING(affected_by_gravity, get_flag, set_flag),
     SETTING(allows_rotation, get_flag, set_flag),
     SETTING(precise, get_flag, set_flag),
@@ -332,6 +345,8 @@ const Class BODY_CLASS = {
     .needs_scene = true,
     .check_alive = check_alive,
     .restore = restore,
+    .index_other = body_shapes_index,
+    .assign_other = body_shapes_assign,
 };
 
 static void push_body(const Access *access) {

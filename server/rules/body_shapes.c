@@ -1,9 +1,11 @@
 #include "server/rules/body_shapes.h"
 
+#include "server/rules/copy.h"
 #include "server/rules/mistake.h"
 #include "server/rules/value.h"
+#include "server/sim/body.h"
 
-enum { KIND_KEY_COUNT = SHAPE_LOOP + 1 };
+enum { KIND_KEY_COUNT = SHAPE_LOOP + 1, KEY_CENTER = KIND_KEY_COUNT };
 
 // Each ShapeKind's key comes at its own number.
 const char *const BODY_SHAPE_KEYS[BODY_SHAPE_KEY_COUNT] = {
@@ -48,7 +50,7 @@ static Shape read_shape(lua_State *lua, int table, size_t kind) {
     } else {
         shape.points = value_points(lua, -1, key, SHAPE_CHAIN_POINTS_MAX, &shape.point_count);
     }
-    sandbox_charge(lua, 50 + 20 * (uint64_t)shape.point_count);
+    sandbox_charge(lua, 50 + (kind == SHAPE_POLYGON ? 100 : 20) * (uint64_t)shape.point_count);
     return shape;
 }
 
@@ -93,4 +95,65 @@ const Shape *body_shapes_read(lua_State *lua, int body, uint32_t *count) {
     lua_setiuservalue(lua, holder, 1);
     lua_settop(lua, holder);
     return shape;
+}
+
+// A body's object is its node's id.
+static BodyId body_id(lua_State *lua, const Object *object) {
+    return body_of(rules_of(lua)->scene, (NodeId)object->id);
+}
+
+bool body_shapes_index(lua_State *lua, Object *object) {
+    const size_t key = value_find(lua, 2, BODY_SHAPE_KEYS, BODY_SHAPE_KEY_COUNT);
+    if (key == BODY_SHAPE_KEY_COUNT) {
+        return false;
+    }
+    if (key != SHAPE_CIRCLE && key != SHAPE_RECT && key != KEY_CENTER) {
+        mistake_raise(lua, "body.%s can be assigned, but not read; keep a copy in the node's data",
+                      BODY_SHAPE_KEYS[key]);
+    }
+    object_self(lua, object->class);
+    Shape shape;
+    if (!world_body_plain_shape(body_world(rules_of(lua)->scene), body_id(lua, object), &shape) ||
+        (key != KEY_CENTER && key != shape.kind)) {
+        lua_pushnil(lua);
+    } else if (key == SHAPE_CIRCLE) {
+        lua_pushnumber(lua, (double)shape.radius);
+    } else {
+        copy_push_pair(lua, &PAIR_CLASS, 0, key == KEY_CENTER ? shape.center : shape.size);
+    }
+    return true;
+}
+
+bool body_shapes_assign(lua_State *lua, Object *object) {
+    const size_t key = value_find(lua, 2, BODY_SHAPE_KEYS, BODY_SHAPE_KEY_COUNT);
+    if (key == BODY_SHAPE_KEY_COUNT) {
+        return false;
+    }
+    if (lua_isnil(lua, 3) && key != KEY_CENTER) {
+        mistake_raise(lua, "a body needs a shape; assign another, or set the node's body to nil");
+    }
+    World *world = body_world(rules_of(lua)->scene);
+    Shape plain = {0};
+    const bool is_plain = world_body_plain_shape(world, body_id(lua, object), &plain);
+    const Shape *shapes = &plain;
+    uint32_t count = 1;
+    if (key == KEY_CENTER) {
+        if (!is_plain) {
+            mistake_raise(lua, "only a body of one circle or rect has a center; assign its shapes");
+        }
+        plain.center = lua_isnil(lua, 3) ? (Vec2){0, 0} : value_pair(lua, 3, "center");
+    } else {
+        lua_createtable(lua, 0, 2);
+        const int table = lua_gettop(lua);
+        lua_pushvalue(lua, 3);
+        lua_setfield(lua, table, BODY_SHAPE_KEYS[key]);
+        if (key == SHAPE_CIRCLE || key == SHAPE_RECT) {
+            copy_push_pair(lua, &PAIR_CLASS, 0, plain.center);
+            lua_setfield(lua, table, "center");
+        }
+        shapes = body_shapes_read(lua, table, &count);
+    }
+    mistake_check(lua,
+                  world_set_shapes(world, body_id(lua, object), shapes, count, mistake_error(lua)));
+    return true;
 }

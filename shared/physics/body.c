@@ -257,6 +257,19 @@ BodyMass world_body_mass(const World *world, BodyId id) {
     return (BodyMass){body->area, mass, mass * body->gyration, body->local_center};
 }
 
+bool world_body_plain_shape(const World *world, BodyId id, Shape *out) {
+    const Body *body = body_at(world, id);
+    const Piece *piece = &world->geometry.pieces.items[body->first_piece];
+    if (body->piece_count != 1 || piece->kind > PIECE_BOX) {
+        return false;
+    }
+    *out = (Shape){.kind = piece->kind == PIECE_BOX ? SHAPE_RECT : SHAPE_CIRCLE,
+                   .center = piece->center,
+                   .radius = piece->half.x,
+                   .size = vec2_scale(piece->half, 2)};
+    return true;
+}
+
 BodySettings world_body_settings(const World *world, BodyId id) {
     const Body *body = body_at(world, id);
     return (BodySettings){.density = body->density,

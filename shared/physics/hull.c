@@ -47,7 +47,7 @@ void hull_from_piece(Hull *hull, const PlacedPiece *placed) {
         add_corner(hull, placed, center.x - half.x, center.y + half.y);
     } else {
         const Vec2 *corners = placed->points + (piece->kind == PIECE_EDGE);
-        REQUIRE(piece->point_count >= 4 && piece->point_count <= 2 * SHAPE_POLYGON_POINTS_MAX);
+        REQUIRE(piece->point_count >= 4 && piece->point_count <= 2 * SHAPE_PIECE_CORNERS_MAX);
         for (int i = 0; i < piece->point_count / 2; i++) {
             add_corner(hull, placed, (double)corners[i].x, (double)corners[i].y);
         }

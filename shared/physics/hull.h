@@ -14,7 +14,7 @@ typedef struct {
 typedef struct {
     uint32_t count;
     double radius;
-    HullPoint corners[SHAPE_POLYGON_POINTS_MAX];
+    HullPoint corners[SHAPE_PIECE_CORNERS_MAX];
 } Hull;
 
 typedef struct {

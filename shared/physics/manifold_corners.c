@@ -14,8 +14,8 @@ typedef struct {
 
 typedef struct {
     int count;
-    Vec2 corners[SHAPE_POLYGON_POINTS_MAX];
-    Vec2 normals[SHAPE_POLYGON_POINTS_MAX];
+    Vec2 corners[SHAPE_PIECE_CORNERS_MAX];
+    Vec2 normals[SHAPE_PIECE_CORNERS_MAX];
 } Hull;
 
 typedef struct {

@@ -26,10 +26,11 @@ uint32_t outline_distinct(const Shape *shape, Vec2 *out) {
 }
 
 float outline_area(const Vec2 *points, uint32_t count) {
-    float twice = 0;
+    double twice = 0;
     for (uint32_t i = 2; i < count; i++) {
-        twice += vec2_cross(vec2_subtract(points[i - 1], points[0]),
-                            vec2_subtract(points[i], points[0]));
+        const Vec2 a = vec2_subtract(points[i - 1], points[0]);
+        const Vec2 b = vec2_subtract(points[i], points[0]);
+        twice += (double)a.x * (double)b.y - (double)a.y * (double)b.x;
     }
-    return twice / 2;
+    return (float)(twice / 2);
 }

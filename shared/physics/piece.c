@@ -1,31 +1,36 @@
 #include "shared/physics/piece.h"
 
+#include <string.h>
+
 #include "shared/base/hash.h"
 #include "shared/physics/outline.h"
+#include "shared/physics/polygon.h"
 
+// In doubles, since a piece of a concave polygon may be a sliver.
 static Vec2 polygon_center(const Vec2 *corners, uint32_t count) {
-    Vec2 sum = {0, 0};
-    float weight = 0;
+    double x = 0;
+    double y = 0;
+    double weight = 0;
     for (uint32_t i = 2; i < count; i++) {
         const Vec2 a = vec2_subtract(corners[i - 1], corners[0]);
         const Vec2 b = vec2_subtract(corners[i], corners[0]);
-        sum = vec2_add_scaled(sum, vec2_add(a, b), vec2_cross(a, b));
-        weight += 3 * vec2_cross(a, b);
+        const double twice_area = fabs((double)a.x * (double)b.y - (double)a.y * (double)b.x);
+        x += twice_area * (double)(a.x + b.x);
+        y += twice_area * (double)(a.y + b.y);
+        weight += 3 * twice_area;
     }
-    return vec2_add(corners[0], (Vec2){sum.x / weight, sum.y / weight});
+    return weight > 0 ? vec2_add(corners[0], (Vec2){(float)(x / weight), (float)(y / weight)})
+                      : corners[0];
 }
 
-// `corners` are convex, and may run either way.
-static bool append_polygon(Geometry *geometry, const Vec2 *corners, uint32_t count) {
+static bool append_polygon(void *context, const Vec2 *corners, uint32_t count) {
+    Geometry *geometry = context;
     const uint32_t first = geometry->points.count;
     if (!array_reserve(&geometry->points, (size_t)first + 2 * count)) {
         return false;
     }
     Vec2 *points = geometry->points.items + first;
-    const bool reverse = outline_area(corners, count) < 0;
-    for (uint32_t i = 0; i < count; i++) {
-        points[i] = corners[reverse ? count - 1 - i : i];
-    }
+    memcpy(points, corners, count * sizeof *points);
     for (uint32_t i = 0; i < count; i++) {
         points[count + i] = vec2_left(vec2_unit(vec2_subtract(points[i], points[(i + 1) % count])));
     }
@@ -75,8 +80,8 @@ bool piece_append_shape(Geometry *geometry, const Shape *shape) {
         piece.half = vec2_scale(shape->size, 0.5f);
         return array_push(&geometry->pieces, piece);
     case SHAPE_POLYGON: {
-        Vec2 corners[SHAPE_POLYGON_POINTS_MAX];
-        return append_polygon(geometry, corners, outline_distinct(shape, corners));
+        Error error;
+        return polygon_split(shape, append_polygon, geometry, &error) == STATUS_OK;
     }
     default:
         return append_edges(geometry, shape);

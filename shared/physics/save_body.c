@@ -73,7 +73,7 @@ static Status read_geometry(Geometry *geometry, Reader *record, Error *error) {
         Piece piece = {.kind = (uint16_t)reader_int(&values, 0, PIECE_EDGE)};
         start = (uint32_t)reader_int(&values, start, end);
         piece.first_point = base + start;
-        piece.point_count = (uint16_t)reader_int(&values, 0, 2 * SHAPE_POLYGON_POINTS_MAX);
+        piece.point_count = (uint16_t)reader_int(&values, 0, 2 * SHAPE_PIECE_CORNERS_MAX);
         piece.center = save_read_vector(&values, CORNER_MAX);
         piece.half = save_read_vector(&values, SHAPE_COORDINATE_MAX);
         *record->failed |= start + piece.point_count < end;

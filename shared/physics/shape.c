@@ -4,6 +4,7 @@
 #include <stddef.h>
 
 #include "shared/physics/outline.h"
+#include "shared/physics/polygon.h"
 
 static Status check_length(const char *name, float length, Error *error) {
     if (!(length >= SHAPE_SIZE_MIN && length <= SHAPE_COORDINATE_MAX)) {
@@ -42,62 +43,9 @@ static Status check_points(const Shape *shape, const char *name, uint32_t fewest
     return STATUS_OK;
 }
 
-static bool are_on_opposite_sides(Vec2 from, Vec2 to, Vec2 a, Vec2 b) {
-    const Vec2 along = vec2_subtract(to, from);
-    const float side_a = vec2_cross(along, vec2_subtract(a, from));
-    const float side_b = vec2_cross(along, vec2_subtract(b, from));
-    return (side_a < 0 && side_b > 0) || (side_a > 0 && side_b < 0);
-}
-
-static Status check_simple(const Vec2 *points, uint32_t count, Error *error) {
-    for (uint32_t i = 0; i + 2 < count; i++) {
-        for (uint32_t j = i + 2; j < count; j++) {
-            const Vec2 end = points[(j + 1) % count];
-            if (are_on_opposite_sides(points[i], points[i + 1], points[j], end) &&
-                are_on_opposite_sides(points[j], end, points[i], points[i + 1])) {
-                return error_set(error, STATUS_INVALID,
-                                 "polygon crosses itself, between the sides from (%g, %g) and "
-                                 "(%g, %g); list its points in order around the outline",
-                                 (double)points[i].x, (double)points[i].y, (double)points[j].x,
-                                 (double)points[j].y);
-            }
-        }
-    }
-    return STATUS_OK;
-}
-
-static Status check_convex(const Vec2 *points, uint32_t count, float area, Error *error) {
-    for (uint32_t i = 0; i < count; i++) {
-        const Vec2 along = vec2_unit(vec2_subtract(points[(i + 1) % count], points[i]));
-        const Vec2 inward = vec2_scale(vec2_left(along), area > 0 ? 1 : -1);
-        for (uint32_t j = 0; j < count; j++) {
-            if (vec2_dot(inward, vec2_subtract(points[j], points[i])) < -SHAPE_SIZE_MIN) {
-                return error_set(error, STATUS_INVALID,
-                                 "polygon is concave at its side from (%g, %g); give the body "
-                                 "several convex shapes",
-                                 (double)points[i].x, (double)points[i].y);
-            }
-        }
-    }
-    return STATUS_OK;
-}
-
 static Status check_polygon(const Shape *shape, Error *error) {
-    Status status = check_points(shape, "polygon", 3, SHAPE_POLYGON_POINTS_MAX, error);
-    if (status != STATUS_OK) {
-        return status;
-    }
-    Vec2 points[SHAPE_POLYGON_POINTS_MAX];
-    const uint32_t count = outline_distinct(shape, points);
-    status = check_simple(points, count, error);
-    if (status != STATUS_OK) {
-        return status;
-    }
-    const float area = outline_area(points, count);
-    if (fabsf(area) < SHAPE_SIZE_MIN * SHAPE_SIZE_MIN) {
-        return error_set(error, STATUS_INVALID, "polygon has no area; for a line, use an edge");
-    }
-    return check_convex(points, count, area, error);
+    const Status status = check_points(shape, "polygon", 3, SHAPE_POLYGON_POINTS_MAX, error);
+    return status != STATUS_OK ? status : polygon_split(shape, NULL, NULL, error);
 }
 
 Status shape_check(const Shape *shape, Error *error) {

@@ -10,12 +10,16 @@
 #define SHAPE_COORDINATE_MAX 1e6f
 #define SHAPE_SIZE_MIN 0.01f
 
-enum { SHAPE_POLYGON_POINTS_MAX = 256, SHAPE_CHAIN_POINTS_MAX = 65536 };
+enum {
+    SHAPE_POLYGON_POINTS_MAX = 4096,
+    SHAPE_PIECE_CORNERS_MAX = 256, // A polygon is cut into convex pieces of no more than this.
+    SHAPE_CHAIN_POINTS_MAX = 65536,
+};
 
 typedef enum {
     SHAPE_CIRCLE,  // `center` and `radius`.
     SHAPE_RECT,    // `center` and `size`.
-    SHAPE_POLYGON, // Three or more `points` of a convex outline, in either direction.
+    SHAPE_POLYGON, // Three or more `points` either way around an outline, concave or convex.
     SHAPE_EDGE,    // Two `points`. Edges have no area, and are solid from both sides.
     SHAPE_CHAIN,   // Edges from each of two or more `points` to the next.
     SHAPE_LOOP,    // A chain of three or more `points` that returns to the first.

@@ -139,6 +139,8 @@ BodyMass world_body_mass(const World *world, BodyId id);
 // Any change to a body wakes it, along with all that it touches or is joined to.
 bool world_body_is_sleeping(const World *world, BodyId id);
 BodySettings world_body_settings(const World *world, BodyId id);
+// True if the body is one circle or one rect, which goes in `*out`.
+bool world_body_plain_shape(const World *world, BodyId id, Shape *out);
 
 MUST_USE Status world_set_settings(World *world, BodyId id, const BodySettings *settings,
                                    Error *error);

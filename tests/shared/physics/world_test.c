@@ -24,7 +24,7 @@ static void bad_shapes_are_refused_and_change_nothing(void **state) {
         {rig_outline(SHAPE_CHAIN, (Vec2[]){{1, 1}, {NAN, 1}}, 2), "point 2 of the chain"},
         {rig_outline(SHAPE_POLYGON, (Vec2[]){{0, 0}, {1, 1}, {2, 2}}, 3), "no area"},
         {rig_outline(SHAPE_POLYGON, (Vec2[]){{0, 0}, {9, 9}, {9, 0}, {0, 9}}, 4), "crosses itself"},
-        {rig_outline(SHAPE_POLYGON, (Vec2[]){{0, 0}, {9, 0}, {2, 2}, {0, 9}}, 4), "concave"},
+        {rig_outline(SHAPE_POLYGON, (Vec2[]){{0, 0}, {9, 0}, {9, 9}, {4, 0}}, 4), "touches itself"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         const Shape shapes[] = {rig_rect(1, 1), cases[i].shape};
