@@ -152,7 +152,8 @@ static Status spawn(LocalServer *server, const LocalServerOptions *options, Erro
     // clang-format off
     const char *words[] = {
         program, "serve", options->folder, "--bind", address.text, "--port", port,
-        "--bots", bots, "--workers", "1", "--max-matches", "8", "--supervised", NULL,
+        "--bots", bots, "--workers", "1", "--max-matches", "8", "--supervised",
+        "--strict", NULL,
     };
     // clang-format on
     uv_stdio_container_t streams[] = {

@@ -1,1 +1,1 @@
-add_module(host USES protocol link match replicate content PACKAGES libuv)
+add_module(host USES protocol link check match replicate content PACKAGES libuv)

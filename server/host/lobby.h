@@ -36,6 +36,7 @@ typedef struct {
     const Log *log;       // May be NULL.
     uint32_t worker;      // From 0.
     uint32_t bots;        // In each match, as far as people leave room.
+    bool strict;          // Look for mistakes in the rules on every tick.
     uint64_t seed;        // A match's seed comes from this and its id.
 } LobbyOptions;
 

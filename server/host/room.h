@@ -5,6 +5,7 @@
 #include <stdint.h>
 
 #include "protocol/input_message.h"
+#include "server/check/scrutiny.h"
 #include "server/host/input_queue.h"
 #include "server/host/lobby.h"
 #include "server/match/match.h"
@@ -37,6 +38,7 @@ typedef struct {
     uint32_t id;
     Match *match; // NULL until it starts.
     Replicator *replicator;
+    Scrutiny scrutiny; // Used only by a strict server.
 
     // The clock is cut into slots of one tick from its zero, so all rooms at a rate tick together.
     int64_t next_slot;

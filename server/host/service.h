@@ -22,6 +22,7 @@ typedef struct {
     uint32_t max_per_address; // Connections to one worker. Zero for no limit.
     bool limits_loopback;     // Whether that limit holds for this machine too.
     uint32_t bots;            // In each match.
+    bool strict;              // See server/check/scrutiny.h.
     uint64_t seed;            // Of the matches.
 } ServiceOptions;
 

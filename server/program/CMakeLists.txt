@@ -1,1 +1,1 @@
-add_module(juggler-server PROGRAM USES host match base)
+add_module(juggler-server PROGRAM USES host check match base PACKAGES jansson)

@@ -1,3 +1,4 @@
+#include "server/program/check.h"
 #include "server/program/run.h"
 #include "server/program/serve.h"
 #include "shared/base/arguments.h"
@@ -6,12 +7,14 @@ int main(int argc, char **argv) {
     static const Verb verbs[] = {
         {"serve", "Host games for clients to join", serve_main},
         {"run", "Run one match with no network, as fast as it can", run_main},
+        {"check", "Play a game with bots, and list every problem in it", check_main},
     };
     static const Program program = {
         .name = "juggler-server",
         .summary = "Hosts multiplayer 2D games. A game is a folder of Lua rules and art.",
         .examples = "juggler-server serve\n"
-                    "juggler-server run spaceship --ticks 3600 --bots 4\n",
+                    "juggler-server run spaceship --ticks 3600 --bots 4\n"
+                    "juggler-server check ./my-game\n",
         .verbs = verbs,
         .verb_count = COUNT_OF(verbs),
     };

@@ -163,6 +163,8 @@ int serve_main(int argc, char **argv) {
          .highest = GAME_PLAYERS_MAX},
         {"seed", "S", "Where the matches' seeds start (default: at random)", .wide = &options.seed,
          .given = &seeded},
+        {"strict", NULL, "On every tick, end a match whose rules do what a save would lose",
+         .on = &options.strict},
         {"quiet", NULL, "Log only warnings and errors", .on = &quiet},
         {"supervised", NULL, "Stop when standard input, a pipe, is closed", .on = &supervised},
     };

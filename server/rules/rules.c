@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "server/rules/action_object.h"
+#include "server/rules/audit.h"
 #include "server/rules/body_object.h"
 #include "server/rules/context.h"
 #include "server/rules/copy.h"
@@ -124,6 +125,9 @@ Status rules_create(const RulesOptions *options, Rules **out, Error *error) {
         rules_destroy(rules);
         return status;
     }
+    if (options->observer) {
+        options->observer->rules = rules;
+    }
     *out = rules;
     return STATUS_OK;
 }
@@ -171,7 +175,13 @@ static void make_call(lua_State *lua, void *argument) {
 }
 
 static Status enter(const Rules *rules, Call call, Error *error) {
-    return sandbox_protect(rules->sandbox, make_call, &call, error);
+    const Status status = sandbox_protect(rules->sandbox, make_call, &call, error);
+    const RulesObserver *observer = rules->options.observer;
+    if (status == STATUS_INVALID && observer && observer->on_error) {
+        observer->on_error(observer->context, error);
+        return STATUS_OK;
+    }
+    return status;
 }
 
 static Status on_call(void *context, Handler handler, NodeId node, Reference arguments,
@@ -201,15 +211,25 @@ SceneHooks rules_hooks(Rules *rules) {
                         .removed = on_removed};
 }
 
+static void show_observer(const Rules *rules) {
+    const RulesObserver *observer = rules->options.observer;
+    if (observer && observer->on_line) {
+        const bool is_due = observer->tick == scene_tick(rules->scene);
+        sandbox_watch(rules->sandbox, is_due ? observer->on_line : NULL, observer->context);
+    }
+}
+
 Status rules_start(Rules *rules, Scene *scene, Error *error) {
     REQUIRE(scene && !rules->scene);
     rules->scene = scene;
+    show_observer(rules);
     // Building a level is more like loading than like a tick, so it spends that larger budget.
     const Status status = rules_run(rules, STAGE_START, 0, error);
     return status == STATUS_OK ? rules_present(rules, error) : status;
 }
 
 void rules_begin_tick(Rules *rules) {
+    show_observer(rules);
     sandbox_refill(rules->sandbox);
 }
 
@@ -252,4 +272,14 @@ Status rules_restore(Rules *rules, Scene *scene, Reader *reader, Error *error) {
     REQUIRE(scene && !rules->scene);
     rules->scene = scene;
     return decoding_read(rules, reader, error);
+}
+
+Status rules_audit(Rules *rules, bool with_holes, SandboxReport *report, void *context,
+                   Error *error) {
+    const Status status = sandbox_list_changes(rules->sandbox, report, context, error);
+    return status == STATUS_OK ? audit_values(rules, with_holes, report, context, error) : status;
+}
+
+Status rules_end_tick(Rules *rules, Error *error) {
+    return sandbox_check_memory(rules->sandbox, error);
 }

@@ -27,8 +27,19 @@ typedef struct {
     const Catalog *catalog;
 } RulesSource;
 
+// For those who look for mistakes. It must outlive the rules, and changes nothing that they can see.
+typedef struct RulesObserver {
+    Rules *rules; // Set as they are made, for rules_audit.
+    void *context;
+    // If set, an error in a handler is passed here, and the match goes on as if it had returned.
+    void (*on_error)(void *context, const Error *error);
+    SandboxWatcher *on_line; // If set, it follows the rules through this one tick.
+    uint32_t tick;
+} RulesObserver;
+
 typedef struct {
     const RulesSource *source;
+    RulesObserver *observer; // May be NULL.
     uint64_t seed;
     void (*print)(void *context, const char *text, size_t size); // May be NULL.
     void *print_context;
@@ -57,6 +68,7 @@ SceneHooks rules_hooks(Rules *rules);
 MUST_USE Status rules_start(Rules *rules, Scene *scene, Error *error);
 
 void rules_begin_tick(Rules *rules); // Renews the budget of work.
+MUST_USE Status rules_end_tick(Rules *rules, Error *error); // Holds them to their memory.
 bool rules_handles(const Rules *rules, RulesStage stage);
 
 // Runs a stage's handler; where the game has none, Lua is not entered. `player` is for STAGE_JOIN,
@@ -80,3 +92,8 @@ MUST_USE Status rules_encode(Rules *rules, Writer *writer, Error *error);
 // Instead of rules_start: takes the value that rules_encode wrote, which may come from anyone.
 // `scene` is fresh from scene_create, and the rules were made with the seed of the saved ones.
 MUST_USE Status rules_restore(Rules *rules, Scene *scene, Reader *reader, Error *error);
+
+// Reports each thing that would make rules_encode fail and, if `with_holes`, each list with holes.
+// It may be called between ticks, or from `on_line`.
+MUST_USE Status rules_audit(Rules *rules, bool with_holes, SandboxReport *report, void *context,
+                            Error *error);

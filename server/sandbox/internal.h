@@ -84,6 +84,10 @@ static inline void limits_spend(Sandbox *sandbox, uint32_t units) {
     }
 }
 
+// detours.c
+void detours_verify(lua_State *lua); // That this Lua lays out its values as they expect.
+uint64_t detours_take_units(void);   // The work of this thread's comparisons since the last call.
+
 // report.c
 Place report_place(lua_State *lua); // Of the innermost Lua function that is running.
 int report_error(lua_State *lua);   // The message handler.
@@ -95,6 +99,7 @@ void globals_see_through(lua_State *lua, int index); // Replaces _G there with t
 // modules.c
 const SandboxFile *modules_find(const Sandbox *sandbox, const char *path);
 void modules_push(lua_State *lua, const SandboxFile *file); // Runs the file, the first time.
+void modules_push_chunk(lua_State *lua, const SandboxFile *file); // Only compiles it.
 int modules_require(lua_State *lua);
 
 // order.c

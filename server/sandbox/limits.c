@@ -7,6 +7,7 @@ enum {
     INSTRUCTIONS_PER_LOOK = 500,
     // A table that is just under the cap briefly needs three times its size in order to grow.
     MEMORY_HEADROOM = 4,
+    MEMORY_WITHIN_TICK = 2,
     // Lua shares short strings, so whether making one allocates depends on the collector. Blocks
     // above this size are always new, and so can be charged for.
     SHARED_STRING_BYTES = 128,
@@ -69,15 +70,34 @@ void *limits_allocate(void *owner, void *block, size_t old_size, size_t size) {
     return moved;
 }
 
+// What a finaliser lets go, such as an action's arguments, is freed only by the next collection.
+static bool keeps_more_than(Sandbox *sandbox, size_t bytes) {
+    for (size_t before = SIZE_MAX; sandbox->memory_used > bytes && sandbox->memory_used < before;) {
+        before = sandbox->memory_used;
+        lua_gc(sandbox->lua, LUA_GCCOLLECT);
+    }
+    return sandbox->memory_used > bytes;
+}
+
+// Only for a runaway, which it stops at a line. The cap itself is kept by sandbox_check_memory.
 static void look_at_memory(Sandbox *sandbox) {
-    const size_t cap = sandbox->options.memory_bytes;
-    lua_gc(sandbox->lua, LUA_GCCOLLECT);
-    if (sandbox->memory_used > cap) {
+    const size_t most = MEMORY_WITHIN_TICK * sandbox->options.memory_bytes;
+    if (keeps_more_than(sandbox, most)) {
         limits_halt(sandbox, HALT_MEMORY);
     }
-    // Rules that live just under the cap must not cause a collection at every look.
-    const size_t roomy = sandbox->memory_used + cap / 4;
-    sandbox->memory_mark = roomy > cap ? roomy : cap;
+    // Rules that live just under that must not cause a collection at every look.
+    const size_t roomy = sandbox->memory_used + most / 8;
+    sandbox->memory_mark = roomy > most ? roomy : most;
+}
+
+Status sandbox_check_memory(Sandbox *sandbox, Error *error) {
+    if (!keeps_more_than(sandbox, sandbox->options.memory_bytes)) {
+        return STATUS_OK;
+    }
+    note_halt(sandbox, HALT_MEMORY);
+    error->message[0] = '\0';
+    limits_describe(sandbox, error);
+    return STATUS_FULL;
 }
 
 static void tell_watcher(const Sandbox *sandbox, int level) {
@@ -107,7 +127,7 @@ static void look(lua_State *lua, lua_Debug *running) {
     if (instructions != INSTRUCTIONS_PER_LOOK) {
         look_after(sandbox, INSTRUCTIONS_PER_LOOK);
     }
-    limits_spend(sandbox, (uint32_t)instructions);
+    sandbox_charge(lua, (uint64_t)instructions + detours_take_units());
     // One instruction can copy all of `...`, so a long one makes instructions dearer.
     for (int count = MANY_ARGUMENTS; lua_getlocal(lua, running, -count); count *= 2) {
         lua_pop(lua, 1);
@@ -122,8 +142,8 @@ static void look(lua_State *lua, lua_Debug *running) {
     }
 }
 
-// The first look comes at once, or a slow leak in short ticks would never be seen.
 void limits_set_budget(Sandbox *sandbox, uint32_t budget) {
+    detours_take_units(); // They were some other tick's.
     sandbox->budget = budget;
     sandbox->work_left = budget;
     look_after(sandbox, 1);

@@ -43,7 +43,7 @@ static void refuse_cycle(lua_State *lua, const SandboxFile *file) {
     lua_pop(lua, 1);
 }
 
-static void push_chunk(lua_State *lua, const SandboxFile *file) {
+void modules_push_chunk(lua_State *lua, const SandboxFile *file) {
     sandbox_charge(lua, file->size);
     size_t start = file->size >= 3 && memcmp(file->text, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0;
     if (start < file->size && file->text[start] == '#') {
@@ -73,7 +73,7 @@ void modules_push(lua_State *lua, const SandboxFile *file) {
                        file->path);
         }
         refuse_cycle(lua, file);
-        push_chunk(lua, file);
+        modules_push_chunk(lua, file);
         // As in stock Lua, `...` is the module's name, from which libraries find their other files.
         const size_t stem = strlen(file->path) - (strlen(file->path) > 4 ? 4 : 0);
         luaL_gsub(lua, lua_pushlstring(lua, file->path, stem), "/", ".");

@@ -46,6 +46,7 @@ static void open_library(lua_State *lua, const char *name, lua_CFunction open,
 }
 
 static int furnish(lua_State *lua) {
+    detours_verify(lua);
     for (int slot = 0; slot < SLOT_COUNT; slot++) {
         lua_pushboolean(lua, false);
         sandbox_of(lua)->slots[slot] = luaL_ref(lua, LUA_REGISTRYINDEX);
@@ -181,6 +182,14 @@ Status sandbox_load(Sandbox *sandbox, const char *path, Error *error) {
         sandbox->main_path = file->path;
     }
     return sandbox_protect(sandbox, load_file, &file, error);
+}
+
+static void compile_file(lua_State *lua, void *argument) {
+    modules_push_chunk(lua, *(const SandboxFile **)argument);
+}
+
+Status sandbox_compile(Sandbox *sandbox, const SandboxFile *file, Error *error) {
+    return sandbox_protect_uncharged(sandbox, compile_file, &file, error);
 }
 
 void sandbox_refill(Sandbox *sandbox) {

@@ -22,7 +22,7 @@
 
 enum {
     SANDBOX_CALL_DEPTH_MAX = 1000,         // Looked at every few hundred instructions.
-    SANDBOX_STRING_BYTES_MAX = 256 * 1024, // Comparing two strings is one unit of work.
+    SANDBOX_STRING_BYTES_MAX = 256 * 1024,
 };
 
 typedef struct Sandbox Sandbox;
@@ -45,7 +45,8 @@ typedef struct {
     size_t file_count;
     Random *random; // Behind math.random. Required.
 
-    // For what the rules keep. Garbage and growth between two looks may take four times as much.
+    // For what the rules keep from one tick to the next; see sandbox_check_memory. Within a tick
+    // they may keep twice as much, and with garbage four times.
     size_t memory_bytes;
     // Units of work between refills, and before the first one. A unit is one Lua instruction, or
     // about as much time spent in a library function.
@@ -86,9 +87,16 @@ MUST_USE Status sandbox_protect(Sandbox *sandbox, SandboxFunction *function, voi
 // Runs one of the files, such as "game.lua". STATUS_NOT_FOUND if there is no such file.
 MUST_USE Status sandbox_load(Sandbox *sandbox, const char *path, Error *error);
 
+// Only compiles it.
+MUST_USE Status sandbox_compile(Sandbox *sandbox, const SandboxFile *file, Error *error);
+
 // Starts a tick's budget. What the tick may do then depends on nothing that earlier ticks did.
 void sandbox_refill(Sandbox *sandbox);
 void sandbox_refill_as_for_loading(Sandbox *sandbox); // The same, with the larger budget.
+
+// Ends a tick: halts if the rules keep more than `memory_bytes`. Garbage never counts, so the tick
+// at which that happens does not depend on the collector.
+MUST_USE Status sandbox_check_memory(Sandbox *sandbox, Error *error);
 
 // ---- Load-time state ----
 

@@ -1,0 +1,1 @@
+add_module(check USES match rules content base)
