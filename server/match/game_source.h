@@ -1,4 +1,4 @@
-// What a match needs of its game, beyond game.h. Private to this folder.
+// What a match, and server/check, need of a game beyond game.h.
 #pragma once
 
 #include "server/match/game.h"

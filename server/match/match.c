@@ -11,6 +11,7 @@
 
 enum {
     SCENE_MEBIBYTES_MAX = 128,
+    TEXT_MEBIBYTES_MAX = 32,
     ARRIVALS_MAX = 4 * GAME_PLAYERS_MAX, // Joins and departures that wait for one tick.
 };
 
@@ -70,7 +71,8 @@ static Status create_scene(Match *match, MatchWorkspace *workspace, Error *error
 
 static Status furnish(Match *match, const MatchOptions *options, Error *error) {
     const RulesOptions rules_options = {.source = game_source(match->game),
-                                        .seed = options->seed,
+                                        .observer = options->observer,
+.seed = options->seed,
                                         .print = options->print,
                                         .print_context = options->print_context};
     const Status status = rules_create(&rules_options, &match->rules, error);
@@ -245,6 +247,14 @@ static Status check_scene_size(const Match *match, Error *error) {
                          "that are no longer needed",
                          game_source(match->game)->main_path, SCENE_MEBIBYTES_MAX);
     }
+    // It visits every node, and their number bounds what one second can add.
+    if (scene_tick(match->scene) % game_info(match->game)->tick_rate == 0 &&
+        scene_text_bytes(match->scene) > (size_t)TEXT_MEBIBYTES_MAX << 20) {
+        return error_set(error, STATUS_FULL,
+                         "%s: the scene's text, names and emitters take more than %d MiB; remove "
+                         "the nodes that are no longer needed",
+                         game_source(match->game)->main_path, TEXT_MEBIBYTES_MAX);
+    }
     return STATUS_OK;
 }
 
@@ -274,7 +284,10 @@ static Status run_tick(Match *match, Error *error) {
     if (status == STATUS_OK) {
         status = rules_run(match->rules, STAGE_AFTER_PHYSICS, 0, error);
     }
-    return status == STATUS_OK ? rules_present(match->rules, error) : status;
+    if (status == STATUS_OK) {
+        status = rules_present(match->rules, error);
+    }
+    return status == STATUS_OK ? rules_end_tick(match->rules, error) : status;
 }
 
 static Status report_failure(const Match *match, Error *error) {

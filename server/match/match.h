@@ -31,6 +31,7 @@ typedef struct {
     MatchWorkspace *workspace; // NULL gives the match one of its own.
     MatchPrint *print;         // NULL drops what is printed.
     void *print_context;
+    struct RulesObserver *observer; // For server/check. Usually NULL.
 } MatchOptions;
 
 MatchOptions match_default_options(void);

@@ -121,7 +121,7 @@ static Entry open_entry(const Decoder *decoder, Reader *entries) {
     reader_string(&entry.parts, name, sizeof name);
     entry.is_table = strcmp(name, "table") == 0;
     if (!entry.is_table && strcmp(name, "loaded") != 0) {
-        entry.class = object_class_named(decoder->lua, name);
+        entry.class = object_class_named(name);
         expect(decoder, entry.class != NULL, "an entry's kind");
     }
     return entry;

@@ -9,7 +9,7 @@
 enum { NAMES_MAX = 2 * CLASS_FIELDS_MAX };
 
 // A metatable holds the class's members here: each name to its Field or its method.
-enum { METATABLE_MEMBERS = 1, METATABLE_CLASS };
+enum { METATABLE_MEMBERS = 1 };
 
 static _Noreturn void refuse_key(lua_State *lua, const Class *class, int key,
                                  const char *const *others, size_t other_count) {
@@ -180,9 +180,7 @@ void object_register(lua_State *lua, const Class *class) {
     static const luaL_Reg usual[] = {
         {"__index", index_object}, {"__newindex", assign_object}, {NULL, NULL}};
     REQUIRE(class->field_count <= CLASS_FIELDS_MAX);
-    lua_createtable(lua, 2, 8);
-    lua_pushlightuserdata(lua, (void *)class);
-    lua_rawseti(lua, -2, METATABLE_CLASS);
+    lua_createtable(lua, 1, 8);
     push_members(lua, class);
     lua_pushvalue(lua, -1);
     lua_rawseti(lua, -3, METATABLE_MEMBERS);
@@ -199,13 +197,9 @@ void object_register(lua_State *lua, const Class *class) {
     rules_of(lua)->metatables[class->kind] = luaL_ref(lua, LUA_REGISTRYINDEX);
 }
 
-const Class *object_class_named(lua_State *lua, const char *name) {
-    const Rules *rules = rules_of(lua);
+const Class *object_class_named(const char *name) {
     for (int kind = 0; kind < KIND_COUNT; kind++) {
-        lua_rawgeti(lua, LUA_REGISTRYINDEX, rules->metatables[kind]);
-        lua_rawgeti(lua, -1, METATABLE_CLASS);
-        const Class *class = lua_touserdata(lua, -1);
-        lua_pop(lua, 2);
+        const Class *class = rules_class((ObjectKind)kind);
         if (strcmp(class->name, name) == 0) {
             return class;
         }

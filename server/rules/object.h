@@ -61,7 +61,7 @@ struct Class {
 
 const Class *rules_class(ObjectKind kind);
 void object_register(lua_State *lua, const Class *class);
-const Class *object_class_named(lua_State *lua, const char *name); // NULL if there is none.
+const Class *object_class_named(const char *name); // NULL if there is none.
 
 // Pushes a new object of `size` bytes, which begin with an Object.
 void *object_push(lua_State *lua, const Class *class, uint64_t id, size_t size);

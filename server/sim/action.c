@@ -55,7 +55,7 @@ double action_seconds(const Action *action) {
 }
 
 size_t action_bytes(const Action *action) {
-    return action->bytes;
+    return action->bytes + action->part_bytes;
 }
 
 static int64_t to_microseconds(double seconds) {

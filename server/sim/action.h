@@ -92,4 +92,4 @@ Action *action_retain(Action *action);
 void action_release(Action *action); // Accepts NULL.
 
 double action_seconds(const Action *action); // Infinite if it never ends.
-size_t action_bytes(const Action *action);   // Without its parts; for a cap on memory.
+size_t action_bytes(const Action *action);   // With each use of a part; for caps on memory.

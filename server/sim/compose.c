@@ -44,6 +44,7 @@ static void add_part(Action *whole, uint32_t index, Action *part) {
         in_turn ? (uint32_t)larger(whole->memory, part->memory) : whole->memory + part->memory;
     whole->depth = (uint32_t)larger(whole->depth, part->depth + 1);
     whole->weight += part->weight;
+    whole->part_bytes += part->bytes + part->part_bytes;
     whole->fields |= part->fields;
 }
 

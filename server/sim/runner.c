@@ -5,7 +5,7 @@
 #include "server/sim/action_parts.h"
 #include "server/sim/state.h"
 
-enum { CLOCK_PER_TICK = MICROSECONDS_PER_SECOND };
+enum { CLOCK_PER_TICK = MICROSECONDS_PER_SECOND, RUN_MEBIBYTES_MAX = 128 };
 
 static RunEntry *find_entry(const Scene *scene, RunId id) {
     uint32_t low = 0;
@@ -32,6 +32,7 @@ void runner_stop(Scene *scene, Run *run) {
     REQUIRE(entry);
     entry->run = NULL;
     scene->run_count--;
+    scene->run_bytes -= action_bytes(run->action);
     if (run->node) {
         Run **link = &run->node->runs;
         while (*link != run) {
@@ -85,6 +86,12 @@ Status runner_add(Scene *scene, Node *node, Action *action, RunOptions options, 
     if (!replaced && check_room(scene, node, error) != STATUS_OK) {
         return STATUS_FULL;
     }
+    if (scene->run_bytes + action_bytes(action) > (size_t)RUN_MEBIBYTES_MAX << 20) {
+        return error_set(error, STATUS_FULL,
+                         "the running actions would take more than %d MiB; cancel those that are "
+                         "done with, or use shorter paths and sequences",
+                         RUN_MEBIBYTES_MAX);
+    }
     Run *run = calloc(1, sizeof *run + action->memory * sizeof *run->memory);
     Blob *key = options.key ? blob_create(options.key, strlen(options.key)) : NULL;
     if (!run || (options.key && !key) ||
@@ -100,6 +107,7 @@ Status runner_add(Scene *scene, Node *node, Action *action, RunOptions options, 
                  .juggler = options.juggler,
                  .played = -1};
     scene->run_count++;
+    scene->run_bytes += action_bytes(action);
     if (replaced) {
         runner_stop(scene, replaced);
     }

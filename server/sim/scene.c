@@ -67,6 +67,26 @@ uint32_t scene_node_count(const Scene *scene) {
     return scene->node_count;
 }
 
+static size_t tree_text_bytes(const Node *root) {
+    size_t bytes = 0;
+    for (const Node *node = root; node; node = state_next_node(node, root)) {
+        bytes += node->name ? node->name->size : 0;
+        for (int field = 0; field < DECLARED_COUNT; field++) {
+            const Blob *blob = node->appearance.declared[field];
+            bytes += blob ? blob->size : 0;
+        }
+    }
+    return bytes;
+}
+
+size_t scene_text_bytes(const Scene *scene) {
+    size_t bytes = tree_text_bytes(scene->root) + tree_text_bytes(state_node(scene, SCENE_HUD));
+    for (uint32_t i = 0; i < scene->players.count; i++) {
+        bytes += tree_text_bytes(state_find_node(scene, scene->players.items[i].hud));
+    }
+    return bytes;
+}
+
 size_t scene_bytes(const Scene *scene) {
     return sizeof *scene + steering_bytes(scene) +
            (size_t)scene->pages.count * NODES_PER_PAGE * sizeof(Node) +

@@ -104,6 +104,7 @@ struct Scene {
     Run *playing;
     RunId last_run;
     uint32_t run_count;
+    size_t run_bytes; // The sum of their actions' action_bytes.
     ARRAY(Juggler) jugglers;
 
     World *world;

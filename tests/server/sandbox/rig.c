@@ -77,7 +77,7 @@ Status rig_tick(Rig *rig) {
     sandbox_refill(rig->sandbox);
     const Status status = sandbox_protect(rig->sandbox, call_tick, NULL, &rig->error);
     assert_int_equal(lua_gettop(sandbox_lua(rig->sandbox)), 0);
-    return status;
+    return status == STATUS_OK ? sandbox_check_memory(rig->sandbox, &rig->error) : status;
 }
 
 Status rig_run(Rig *rig, const char *body) {
