@@ -47,7 +47,7 @@ Status room_start(Room *room, uint32_t phase, double now, Error *error) {
     options.workspace = shared->workspace;
     options.print = log_print;
     options.print_context = room;
-    const Status status = 
+    const Status status =
         shared->options.strict
             ? scrutiny_start(&room->scrutiny, room->game, &options, &room->match, error)
             : match_create(room->game, &options, &room->match, error);
@@ -165,7 +165,8 @@ static Status run_tick(Room *room, Error *error) {
     Status status = add_bots(room, error);
     if (status == STATUS_OK) {
         apply_input(room);
-        status = room->shared->options.strict ? scrutiny_tick(&room->scrutiny, room->match, error) : match_tick(room->match, error);
+        status = room->shared->options.strict ? scrutiny_tick(&room->scrutiny, room->match, error)
+                                              : match_tick(room->match, error);
     }
     if (status != STATUS_OK) {
         return status;

@@ -103,7 +103,7 @@ static Status start_worker(Service *service, uint32_t index, Error *error) {
                                 .log = service->options.log,
                                 .worker = index,
                                 .bots = service->options.bots,
-.strict = service->options.strict,
+                                .strict = service->options.strict,
                                 .seed = service->options.seed};
     return worker_start(service->links[index], &lobby, &service->workers[index], error);
 }

@@ -72,7 +72,7 @@ static Status create_scene(Match *match, MatchWorkspace *workspace, Error *error
 static Status furnish(Match *match, const MatchOptions *options, Error *error) {
     const RulesOptions rules_options = {.source = game_source(match->game),
                                         .observer = options->observer,
-.seed = options->seed,
+                                        .seed = options->seed,
                                         .print = options->print,
                                         .print_context = options->print_context};
     const Status status = rules_create(&rules_options, &match->rules, error);

@@ -42,10 +42,9 @@ static void print_json(const CheckResult *result) {
     for (uint32_t index = 0; index < findings->list.count; index++) {
         json_array_append_new(problems, describe(&findings->list.items[index]));
     }
-    json_t *whole =
-        json_pack("{s:b, s:I, s:I, s:I, s:o}", "ok", findings->list.count == 0, "files",
-                  (json_int_t)result->files, "ticks", (json_int_t)result->ticks, "restores",
-                  (json_int_t)result->restores, "problems", problems);
+    json_t *whole = json_pack("{s:b, s:I, s:I, s:I, s:o}", "ok", findings->list.count == 0, "files",
+                              (json_int_t)result->files, "ticks", (json_int_t)result->ticks,
+                              "restores", (json_int_t)result->restores, "problems", problems);
     json_dumpf(whole, stdout, 0);
     putchar('\n');
     json_decref(whole);

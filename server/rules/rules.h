@@ -27,7 +27,8 @@ typedef struct {
     const Catalog *catalog;
 } RulesSource;
 
-// For those who look for mistakes. It must outlive the rules, and changes nothing that they can see.
+// For those who look for mistakes. It must outlive the rules, and changes nothing that they can
+// see.
 typedef struct RulesObserver {
     Rules *rules; // Set as they are made, for rules_audit.
     void *context;
@@ -67,7 +68,7 @@ SceneHooks rules_hooks(Rules *rules);
 // Gives the rules a scene that was made with their hooks, and runs game.start.
 MUST_USE Status rules_start(Rules *rules, Scene *scene, Error *error);
 
-void rules_begin_tick(Rules *rules); // Renews the budget of work.
+void rules_begin_tick(Rules *rules);                        // Renews the budget of work.
 MUST_USE Status rules_end_tick(Rules *rules, Error *error); // Holds them to their memory.
 bool rules_handles(const Rules *rules, RulesStage stage);
 

@@ -20,7 +20,8 @@ typedef struct {
 
 enum { TAG_FLOAT = LUA_TNUMBER | 1 << 4, COMPARED_BYTES_PER_UNIT = 64 };
 
-// NOLINTBEGIN(bugprone-reserved-identifier, cert-dcl37-c, cert-dcl51-cpp, readability-identifier-naming)
+// NOLINTBEGIN(bugprone-reserved-identifier, cert-dcl37-c, cert-dcl51-cpp,
+// readability-identifier-naming)
 void __real_luaO_tostring(lua_State *lua, LuaValue *value);
 void __wrap_luaO_tostring(lua_State *lua, LuaValue *value);
 int __wrap_luaS_eqlngstr(LuaString *a, LuaString *b);
@@ -42,8 +43,9 @@ void __wrap_luaO_tostring(lua_State *lua, LuaValue *value) {
 // object depends on restores, so neither may show in the cost. A string keeps its hash, which makes
 // the unequal ones cheap enough to be free.
 int __wrap_luaS_eqlngstr(LuaString *a, LuaString *b) {
-    const bool equal = a == b || (a->size == b->size && luaS_hashlongstr(a) == luaS_hashlongstr(b) &&
-                                  memcmp(a->text, b->text, a->size) == 0);
+    const bool equal =
+        a == b || (a->size == b->size && luaS_hashlongstr(a) == luaS_hashlongstr(b) &&
+                   memcmp(a->text, b->text, a->size) == 0);
     compared_bytes += equal ? a->size : 0;
     return equal;
 }
@@ -54,7 +56,8 @@ int __wrap_strcoll(const char *a, const char *b) {
     compared_bytes += size + COMPARED_BYTES_PER_UNIT;
     return strcmp(a, b);
 }
-// NOLINTEND(bugprone-reserved-identifier, cert-dcl37-c, cert-dcl51-cpp, readability-identifier-naming)
+// NOLINTEND(bugprone-reserved-identifier, cert-dcl37-c, cert-dcl51-cpp,
+// readability-identifier-naming)
 
 uint64_t detours_take_units(void) {
     const uint64_t units = compared_bytes / COMPARED_BYTES_PER_UNIT;

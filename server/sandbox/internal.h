@@ -98,7 +98,7 @@ void globals_see_through(lua_State *lua, int index); // Replaces _G there with t
 
 // modules.c
 const SandboxFile *modules_find(const Sandbox *sandbox, const char *path);
-void modules_push(lua_State *lua, const SandboxFile *file); // Runs the file, the first time.
+void modules_push(lua_State *lua, const SandboxFile *file);       // Runs the file, the first time.
 void modules_push_chunk(lua_State *lua, const SandboxFile *file); // Only compiles it.
 int modules_require(lua_State *lua);
 

@@ -21,7 +21,7 @@
 #include "shared/base/random.h"
 
 enum {
-    SANDBOX_CALL_DEPTH_MAX = 1000,         // Looked at every few hundred instructions.
+    SANDBOX_CALL_DEPTH_MAX = 1000, // Looked at every few hundred instructions.
     SANDBOX_STRING_BYTES_MAX = 256 * 1024,
 };
 

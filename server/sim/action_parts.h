@@ -48,7 +48,7 @@ struct Action {
     uint32_t depth;
     uint32_t bytes;
     uint32_t part_bytes; // Of all its parts, each use counted.
-    uint32_t count; // Of the items below, which follow in the same allocation.
+    uint32_t count;      // Of the items below, which follow in the same allocation.
     union {
         void *items;
         ActionTarget *targets; // TWEEN and BY.

@@ -70,7 +70,7 @@ void scene_destroy(Scene *scene); // Accepts NULL. Releases the actions that are
 uint32_t scene_tick(const Scene *scene);        // Zero until the first one begins.
 PlayerId scene_last_player(const Scene *scene); // The last who joined, even if they have left.
 uint32_t scene_node_count(const Scene *scene);
-size_t scene_bytes(const Scene *scene); // The heap that it holds, but for actions and blobs.
+size_t scene_bytes(const Scene *scene);      // The heap that it holds, but for actions and blobs.
 size_t scene_text_bytes(const Scene *scene); // Of names and declarations, each use counted.
 
 void scene_begin_tick(Scene *scene); // Counts the tick, and takes up the players' queued input.

@@ -114,6 +114,44 @@ static void a_slow_leak_meets_the_cap(void **state) {
     assert_contains(rig->error.message, "keep more than");
 }
 
+static uint32_t ticks_until_the_cap(Rig *rig, const char *garbage) {
+    char game[256];
+    snprintf(game, sizeof game,
+             "function tick() state.chain = { state.chain, ('a'):rep(9000) } %s end", garbage);
+    assert_ok(rig_load(rig, game), &rig->error);
+    uint32_t ticks = 0;
+    while (rig_tick(rig) == STATUS_OK && ticks < 1000) {
+        ticks++;
+    }
+    assert_contains(rig->error.message, "keep more than");
+    return ticks;
+}
+
+static void the_cap_trips_on_one_tick_whatever_the_garbage(void **state) {
+    const uint32_t ticks = ticks_until_the_cap(*state, "");
+    assert_int_equal(ticks_until_the_cap(*state, "for _ = 1, 300 do local _ = {} end"), ticks);
+    assert_int_equal(ticks_until_the_cap(*state, "local _ = ('b'):rep(200000)"), ticks);
+}
+
+static void comparing_long_strings_costs_by_their_length(void **state) {
+    static const char *const TESTS[] = {"a == b", "a < b", "a <= a", "t[b]"};
+    for (size_t i = 0; i < COUNT_OF(TESTS); i++) {
+        char body[256];
+        snprintf(body, sizeof body,
+                 "local a, b = ('a'):rep(200000), ('a'):rep(200000) local t = { [a] = 1 } "
+                 "for _ = 1, 1000 do local _ = %s end",
+                 TESTS[i]);
+        rig_expect_failure(*state, body, STATUS_FULL, "used up their budget");
+    }
+    rig_expect(*state, "local a = ('a'):rep(99) print(a .. 'b' == a .. 'c', 'a\\0b' < 'a\\0c')",
+               "false\ttrue");
+}
+
+static void a_joined_nan_has_no_sign(void **state) {
+    rig_expect(*state, "print('x' .. 0/0 .. -(0/0) .. table.concat { 0/0, -(0/0) })",
+               "xnannannannan");
+}
+
 static void strings_have_a_longest_size(void **state) {
     Rig *rig = *state;
     static const char *const GROWERS[] = {
@@ -155,6 +193,9 @@ int main(void) {
         RIG_TEST(the_budget_trips_at_one_point_whatever_came_before),
         RIG_TEST(memory_is_capped_but_garbage_is_free),
         RIG_TEST(a_slow_leak_meets_the_cap),
+        RIG_TEST(the_cap_trips_on_one_tick_whatever_the_garbage),
+        RIG_TEST(comparing_long_strings_costs_by_their_length),
+        RIG_TEST(a_joined_nan_has_no_sign),
         RIG_TEST(strings_have_a_longest_size),
         RIG_TEST(deep_recursion_is_a_clean_error),
         RIG_TEST(a_small_game_takes_little_memory),

@@ -23,44 +23,45 @@ static void expect_in_folder(const ScratchPath *folder, const char *const *expec
     scratch_destroy(folder);
 }
 
-#define EXPECT_PROBLEMS(rules, ...)                                         \
-    do {                                                                    \
-        const ScratchPath folder = playing_write_game(rules);               \
+#define EXPECT_PROBLEMS(rules, ...)                                          \
+    do {                                                                     \
+        const ScratchPath folder = playing_write_game(rules);                \
         expect_in_folder(&folder, (const char *const[]){__VA_ARGS__, NULL}); \
     } while (0)
 
 static void every_mistake_is_listed_once_with_its_line(void **state) {
     (void)state;
-    EXPECT_PROBLEMS(
-        "local count, SPEEDS = 0, { slow = 1 }\n"
-        "local function set(t, key, value)\n"
-        "  t[key] = value\n"
-        "end\n"
-        "local function idle() end\n"
-        "local steps = {\n"
-        "  function() score = 1 end,\n"
-        "  function() count = count + 1 end,\n"
-        "  function() set(SPEEDS, 'slow', 2) end,\n"
-        "  function() scene:add { data = { think = idle } } end,\n"
-        "  function() state.seen = { [{}] = true } end,\n"
-        "  function() match:after(1, 'updat') end,\n"
-        "  function() scene:add { texture = 'shp' } end,\n"
-        "  function() scene:add { body = { circle = 1, category = 'rde' } } end,\n"
-        "  function() scene.alhpa = 1 end,\n"
-        "  function() scene.gravity[2] = 1 end,\n"
-        "  function() state.queue = { 1, 2, 3 } state.queue[2] = nil end,\n"
-        "}\n"
-        "game.categories = { 'red' }\n"
-        "function game.update() steps[(match.tick - 1) % #steps + 1]() end\n"
-        "function game.leave(player) player.data.ship:remove() end\n",
-        "game.lua:7: cannot assign the global 'score'",
-        "game.lua:8: the file-level local 'count' has changed",
-        "game.lua:3: game.lua:SPEEDS.slow has changed",
-        "game.lua:10: node 3's data.think holds a function",
-        "game.lua:11: state.seen has a key that cannot be saved",
-        "game.lua:12: there is no handler 'updat'", "game.lua:13: ", "game.lua:14: ",
-        "game.lua:15: a node has no field 'alhpa'", "game.lua:16: this value is only a copy",
-        "game.lua:17: state.queue is a list with holes", "game.lua:21: attempt to index a nil");
+    EXPECT_PROBLEMS("local count, SPEEDS = 0, { slow = 1 }\n"
+                    "local function set(t, key, value)\n"
+                    "  t[key] = value\n"
+                    "end\n"
+                    "local function idle() end\n"
+                    "local steps = {\n"
+                    "  function() score = 1 end,\n"
+                    "  function() count = count + 1 end,\n"
+                    "  function() set(SPEEDS, 'slow', 2) end,\n"
+                    "  function() scene:add { data = { think = idle } } end,\n"
+                    "  function() state.seen = { [{}] = true } end,\n"
+                    "  function() match:after(1, 'updat') end,\n"
+                    "  function() scene:add { texture = 'shp' } end,\n"
+                    "  function() scene:add { body = { circle = 1, category = 'rde' } } end,\n"
+                    "  function() scene.alhpa = 1 end,\n"
+                    "  function() scene.gravity[2] = 1 end,\n"
+                    "  function() state.queue = { 1, 2, 3 } state.queue[2] = nil end,\n"
+                    "}\n"
+                    "game.categories = { 'red' }\n"
+                    "function game.update() steps[(match.tick - 1) % #steps + 1]() end\n"
+                    "function game.leave(player) player.data.ship:remove() end\n",
+                    "game.lua:7: cannot assign the global 'score'",
+                    "game.lua:8: the file-level local 'count' has changed",
+                    "game.lua:3: game.lua:SPEEDS.slow has changed",
+                    "game.lua:10: node 3's data.think holds a function",
+                    "game.lua:11: state.seen has a key that cannot be saved",
+                    "game.lua:12: there is no handler 'updat'",
+                    "game.lua:13: ", "game.lua:14: ", "game.lua:15: a node has no field 'alhpa'",
+                    "game.lua:16: this value is only a copy",
+                    "game.lua:17: state.queue is a list with holes",
+                    "game.lua:21: attempt to index a nil");
 }
 
 static void the_line_is_found_in_a_long_tick_and_in_start(void **state) {
@@ -114,6 +115,23 @@ static void a_runaway_is_a_problem_too(void **state) {
                     "game.lua:2: the rules used up their budget");
 }
 
+static void actions_and_text_are_limited_by_their_bytes(void **state) {
+    (void)state;
+    assert_contains(playing_failure("local path = {} for i = 1, 2048 do path[i] = i end\n"
+                                    "local WALK = action.follow(path, 9)\n"
+                                    "function game.start() while true do\n"
+                                    "  scene:add {}:run(WALK) end end",
+                                    0)
+                        .message,
+                    "game.lua:4: the running actions would take more than 128 MiB");
+    assert_contains(playing_failure("game.tick_rate = 1 local TEXT = ('a'):rep(1000)\n"
+                                    "function game.start()\n"
+                                    "  for _ = 1, 34000 do scene:add { text = TEXT } end end",
+                                    1)
+                        .message,
+                    "text, names and emitters take more than 32 MiB");
+}
+
 static void every_file_is_read_even_if_nothing_uses_it(void **state) {
     (void)state;
     const ScratchPath folder = playing_write_game("require 'used'");
@@ -121,8 +139,8 @@ static void every_file_is_read_even_if_nothing_uses_it(void **state) {
     scratch_write(&folder, "b.svg", "<svg");
     scratch_write(&folder, "spare/unused.lua", "\nlocal = 1");
     scratch_write(&folder, "used.lua", "\n\nend");
-    expect_in_folder(&folder, (const char *const[]){"a.png: ", "b.svg", "spare/unused.lua:2: ",
-                                                    "used.lua:3: ", NULL});
+    expect_in_folder(&folder, (const char *const[]){"a.png: ", "b.svg",
+                                                    "spare/unused.lua:2: ", "used.lua:3: ", NULL});
 }
 
 static void the_command_gives_json_and_an_exit_status(void **state) {
@@ -189,6 +207,7 @@ int main(void) {
         cmocka_unit_test(a_map_with_gaps_is_no_list_with_holes),
         cmocka_unit_test(state_that_no_audit_sees_shows_in_the_restored_twin),
         cmocka_unit_test(a_runaway_is_a_problem_too),
+        cmocka_unit_test(actions_and_text_are_limited_by_their_bytes),
         cmocka_unit_test(every_file_is_read_even_if_nothing_uses_it),
         cmocka_unit_test(the_command_gives_json_and_an_exit_status),
         cmocka_unit_test(the_bundled_games_pass),

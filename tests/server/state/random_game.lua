@@ -208,8 +208,11 @@ function moves.compare()
 end
 
 function moves.drive()
-  any_player():drive(any_node(), pick {
+  any_player():drive(chance(0.8) and any_body_node() or any_node(), pick {
     { kind = "top_down", speed = 200, acceleration = maybe(0.5, 900) },
+    { kind = "thrust", drag = random(), turn_acceleration = maybe(0.5, 9) },
+    { kind = "toward_pointer", hold = maybe(0.5, "jump"), turn_speed = random(0, 5) },
+    { kind = "platformer", jump = "jump" },
   })
 end
 

@@ -27,7 +27,8 @@ static void expect_kept(const char *top, const char *before, const char *after) 
 
 static void numbers_and_strings_are_exact(void **state) {
     (void)state;
-    expect_kept("", "state.v = { 1, 1.0, -0.0, 0/0, -1/0, math.mininteger, '\\255\\0', [2^53] = 1 }",
+    expect_kept("",
+                "state.v = { 1, 1.0, -0.0, 0/0, -1/0, math.mininteger, '\\255\\0', [2^53] = 1 }",
                 "local v = state.v assert(math.type(v[1]) == 'integer' and math.type(v[2]) == "
                 "'float' and 1 / v[3] < 0 and v[4] ~= v[4] and v[5] == -math.huge and v[6] == "
                 "math.mininteger and v[7] == '\\255\\0' and v[1 << 53] == 1)");
