@@ -198,7 +198,7 @@ function moves.compare()
   for _, value in ipairs(state.values) do
     local kind = math.type(value) or getmetatable(value)
     seen[#seen + 1] = tostring(kind == Thing and value.kind or kind) .. tostring(value)
-    for _, other in ipairs { any_node(), match, scene, state, any_player(), table.unpack(LOADED) } do
+    for _, other in ipairs { any_node(), match, state, any_player(), table.unpack(LOADED) } do
       seen[#seen + 1] = rawequal(value, other) and "=" or ""
     end
     for key in pairs(type(value) == "table" and value or {}) do seen[#seen + 1] = tostring(key) end
