@@ -48,7 +48,10 @@ static Layout lay_out(const Bounds *boxes, uint32_t count) {
     Layout layout = {.origin = all.low, .scale.x = lesser(0.99f * columns / extent.x, 3 / mean.x)};
     layout.last_column = column_of(&layout, all.high.x);
     if (count > FEW_BOXES || sum.x > BOUNDS_AT_ONCE * extent.x) {
-        layout.scale.y = lesser(1 / (4 * mean.y), 1e9f / extent.y);
+        // A sparse crowd gets taller bands, so that fewer boxes are dealt into two.
+        const float roomy = 2 * extent.x / sum.x * extent.y;
+        const float height = greater(4 * mean.y, lesser(roomy, 32 * mean.y));
+        layout.scale.y = lesser(1 / height, 1e9f / extent.y);
         const uint32_t last_row = row_of(&layout, all.high.y);
         while (layout.band_mask < last_row && layout.band_mask < count / 16) {
             layout.band_mask = layout.band_mask * 2 + 1;

@@ -7,6 +7,7 @@
 // A dense pile has about four pairs for each piece. Far more means bodies heaped on one spot, for
 // which time and memory would grow with the square.
 enum { PAIRS_BASE_MAX = 1 << 18, PAIRS_PER_PIECE_MAX = 16, SHORT_RUN = 24 };
+enum { SMALL_TREE = BOUNDS_AT_ONCE * BOUNDS_AT_ONCE };
 
 typedef struct {
     const World *world;
@@ -54,24 +55,89 @@ static void consider(void *context, uint32_t first, uint32_t second) {
     }
 }
 
-static void find_settled(Finder *finder) {
-    const Roster *roster = &finder->world->roster;
+static void consider_leaf(Finder *finder, uint32_t proxy, uint32_t leaf) {
     WorldScratch *scratch = finder->scratch;
-    for (uint32_t i = 0; i < scratch->bounds.count && !finder->stopped; i++) {
+    const PieceRef found = finder->world->roster.leaves.items[leaf];
+    if (!(finder->world->bodies.items[found.slot].flags & BODY_SETTLED)) {
+        return;
+    }
+    if (!array_push(&scratch->proxies, (Proxy){found.slot, found.piece, 0})) {
+        finder->stopped = finder->out_of_memory = true;
+        return;
+    }
+    const uint32_t room = finder->room;
+    consider(finder, proxy, scratch->proxies.count - 1);
+    scratch->proxies.count -= finder->room == room;
+}
+
+static inline bool covers(Bounds outer, Bounds inner) {
+    return (outer.low.x <= inner.low.x) & (outer.low.y <= inner.low.y) &
+           (outer.high.x >= inner.high.x) & (outer.high.y >= inner.high.y);
+}
+
+static inline bool overlaps(Bounds a, Bounds b) {
+    return (a.low.x <= b.high.x) & (a.low.y <= b.high.y) & (a.high.x >= b.low.x) &
+           (a.high.y >= b.low.y);
+}
+
+static void survey(const World *world, Bounds bounds, Vicinity *vicinity) {
+    const Vec2 slack = vec2_scale(vec2_subtract(bounds.high, bounds.low), 0.75f);
+    vicinity->region = (Bounds){vec2_subtract(bounds.low, slack), vec2_add(bounds.high, slack)};
+    vicinity->count = 0;
+    TreeSearch search;
+    tree_search(&search, &world->roster.tree, vicinity->region);
+    for (uint32_t leaf; tree_next(&search, &leaf);) {
+        const PieceRef found = world->roster.leaves.items[leaf];
+        const Body *body = &world->bodies.items[found.slot];
+        if (!(body->flags & BODY_SETTLED)) {
+            continue; // It can only settle again into a new tree.
+        }
+        const uint32_t at = vicinity->count++;
+        if (at == VICINITY_LEAVES_MAX) {
+            return;
+        }
+        const PlacedPiece placed = body_piece(world, body, found.piece);
+        vicinity->leaves[at] = leaf;
+        vicinity->bounds[at] = piece_bounds(&placed);
+    }
+}
+
+// False if the tree has to be searched after all.
+static inline bool find_in_vicinity(Finder *finder, uint32_t proxy, Vicinity *vicinity) {
+    const Bounds bounds = finder->scratch->bounds.items[proxy];
+    if (!covers(vicinity->region, bounds)) {
+        survey(finder->world, bounds, vicinity);
+    }
+    if (vicinity->count > VICINITY_LEAVES_MAX) {
+        return false;
+    }
+    uint32_t hits = 0;
+    for (uint32_t i = 0; i < VICINITY_LEAVES_MAX; i++) {
+        hits |= (uint32_t)overlaps(bounds, vicinity->bounds[i]) << i;
+    }
+    for (hits &= (1U << vicinity->count) - 1; hits; hits &= hits - 1) {
+        consider_leaf(finder, proxy, vicinity->leaves[__builtin_ctz(hits)]);
+    }
+    return true;
+}
+
+// A search of a large tree is a chain of cache misses and wrong guesses at branches, so it costs
+// more the larger the level. A vicinity holds for any piece, so no change of order can spoil one.
+static void find_settled(Finder *finder, Roster *roster) {
+    const uint32_t count = finder->scratch->bounds.count;
+    const bool large =
+        roster->leaves.count > SMALL_TREE && array_reserve(&roster->vicinities, count);
+    while (large && roster->vicinities.count < count) {
+        roster->vicinities.items[roster->vicinities.count++].region = BOUNDS_EMPTY;
+    }
+    for (uint32_t i = 0; i < count && !finder->stopped; i++) {
+        if (large && find_in_vicinity(finder, i, &roster->vicinities.items[i])) {
+            continue;
+        }
         TreeSearch search;
-        tree_search(&search, &roster->tree, scratch->bounds.items[i]);
+        tree_search(&search, &roster->tree, finder->scratch->bounds.items[i]);
         for (uint32_t leaf; tree_next(&search, &leaf);) {
-            const PieceRef found = roster->leaves.items[leaf];
-            if (!(finder->world->bodies.items[found.slot].flags & BODY_SETTLED)) {
-                continue;
-            }
-            if (!array_push(&scratch->proxies, (Proxy){found.slot, found.piece, 0})) {
-                finder->stopped = finder->out_of_memory = true;
-                return;
-            }
-            const uint32_t room = finder->room;
-            consider(finder, i, scratch->proxies.count - 1);
-            scratch->proxies.count -= finder->room == room;
+            consider_leaf(finder, i, leaf);
         }
     }
 }
@@ -139,7 +205,7 @@ Status pairs_find(Step *step, Error *error) {
                          &finder, &finder.stopped)) {
         return STATUS_NO_MEMORY;
     }
-    find_settled(&finder);
+    find_settled(&finder, &step->world->roster);
     if (finder.stopped && !finder.out_of_memory) {
         return error_set(error, STATUS_FULL,
                          "over %" PRIu32 " pairs of shapes overlap; spread the bodies out, or set "

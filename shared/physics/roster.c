@@ -92,6 +92,7 @@ static bool rebuild_tree(World *world) {
         }
     }
     roster->leaves.count = count;
+    roster->vicinities.count = 0;
     const bool built = tree_build(&roster->tree, items, count);
     free(items);
     return built;
@@ -121,4 +122,5 @@ void roster_free(Roster *roster) {
     array_free(&roster->active);
     array_free(&roster->tree);
     array_free(&roster->leaves);
+    array_free(&roster->vicinities);
 }

@@ -115,12 +115,23 @@ typedef struct {
     uint32_t piece; // Its number within the body.
 } PieceRef;
 
+enum { VICINITY_LEAVES_MAX = 4 };
+
+// What the tree has in some region. A piece that stays within it needs no new search.
+typedef struct {
+    Bounds region;
+    uint32_t count; // Over the most: there were too many, and the tree has to be searched.
+    uint32_t leaves[VICINITY_LEAVES_MAX];
+    Bounds bounds[VICINITY_LEAVES_MAX];
+} Vicinity;
+
 // Where to find the bodies. All of it follows from them, and none of it is hashed.
 typedef struct {
     ARRAY(uint64_t) active; // Owner in the high half, and slot: the bodies that are not settled.
     bool active_is_untidy;  // It may be out of order, or name removed bodies.
     Tree tree;              // Of `leaves`; some may be of bodies that are no longer settled.
     ARRAY(PieceRef) leaves;
+    ARRAY(Vicinity) vicinities; // For each active piece, once the tree is large.
     uint32_t settled_bodies;
     uint32_t settled_pieces;
     uint64_t waste; // Work since the tree was built that a new one would have saved.

@@ -59,7 +59,7 @@ size_t world_bytes(const World *world) {
            BYTES_OF(world->geometry.points) + BYTES_OF(world->requests) +
            BYTES_OF(world->contacts) + BYTES_OF(world->touches) + BYTES_OF(world->roster.active) +
            BYTES_OF(world->roster.tree) + BYTES_OF(world->roster.leaves) +
-           sleep_bytes(&world->sleep);
+           BYTES_OF(world->roster.vicinities) + sleep_bytes(&world->sleep);
 }
 
 // Adding zero makes both zeros one, as no later result can tell them apart.
