@@ -3,6 +3,7 @@
 #include "shared/physics/one_way.h"
 #include "shared/physics/roster.h"
 #include "shared/physics/seams.h"
+#include "shared/physics/sleep.h"
 
 typedef struct {
     Surface surface;
@@ -35,7 +36,7 @@ static ContactMemory *find_memory(const World *world, uint64_t a, uint64_t b) {
     }
     const bool there =
         low < world->contacts.count && items[low].key.a == a && items[low].key.b == b;
-    return there ? &items[low] : NULL;
+    return there ? &items[low] : sleep_find_memory(world, (PairKey){a, b});
 }
 
 static Vec2 velocity_at(const Survey *survey, const Body *body, Vec2 point) {
