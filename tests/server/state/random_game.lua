@@ -151,8 +151,15 @@ function moves.juggle() match:juggler(pick(JUGGLERS)).speed = between(0, 2) end
 function moves.unjoin() pick(state.joints):remove() end
 function moves.show_hud() keep_node(any_player().hud:add { text = match.tick }) end
 
+function moves.reshape()
+  local key, shape = next(pick(SHAPES)())
+  any_body_node().body[key] = shape
+end
+
 function moves.switch()
-  local field = pick { "dynamic", "allows_rotation", "affected_by_gravity", "precise", "one_way" }
+  local field = pick {
+    "dynamic", "allows_rotation", "allows_sleep", "affected_by_gravity", "precise", "one_way",
+  }
   any_body_node().body[field] = chance(0.6)
 end
 
@@ -214,6 +221,13 @@ function moves.drive()
     { kind = "toward_pointer", hold = maybe(0.5, "jump"), turn_speed = random(0, 5) },
     { kind = "platformer", jump = "jump" },
   })
+end
+
+function moves.steer()
+  local options = { speed = between(50, 400), face = chance(0.5), wander = chance(0.5) }
+  options[pick { "seek", "flee", "arrive", "pursue", "evade" }] = pick { { place() }, any_node() }
+  options[pick { "align", "cohere", "separate" }] = maybe(0.7, pick(game.categories))
+  if chance(0.1) then any_node():steer() else any_node():steer(options) end
 end
 
 function moves.present()
