@@ -104,6 +104,22 @@ static void games_that_cannot_be_hosted(void **state) {
     scratch_destroy(&folder);
 }
 
+static void a_strict_server_names_the_line_that_stores_a_function(void **state) {
+    (void)state;
+    const ScratchPath folder = scratch_create();
+    scratch_write(&folder, "game.lua",
+                  "local function think() end\n"
+                  "function game.join(player)\n"
+                  "  player.data.think = think\n"
+                  "end\n");
+    Process *server = SERVE(folder.text, "--strict");
+    Process *load = PROCESS_START("juggler-load", address_of(server).text, "--players=1");
+    process_await(server, "game.lua:3: player 1's data.think holds a function");
+    process_destroy(load);
+    stop(server, SIGTERM);
+    scratch_destroy(&folder);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_wrong_port),
@@ -112,6 +128,7 @@ int main(void) {
         cmocka_unit_test(an_unknown_game_and_a_full_server),
         cmocka_unit_test(a_limit_per_address_holds_for_loopback_once_set),
         cmocka_unit_test(games_that_cannot_be_hosted),
+        cmocka_unit_test(a_strict_server_names_the_line_that_stores_a_function),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
