@@ -127,9 +127,9 @@ static inline void batch_piece(Batch *batch, const Piece *piece, const Transform
     SDL_Vertex far[4];
     SDL_Vertex *out = is_near ? batch_take(batch, piece->page, paint.blend) : far;
     out[0] = (SDL_Vertex){{c[0].x, c[0].y}, paint.color, {source.left, source.bottom}};
-    out[1] = (SDL_Vertex){{c[1].x, c[1].y}, paint.color, {source.right, source.bottom}};
+    out[1] = (SDL_Vertex){{c[1].x, c[1].y}, paint.color, page_bottom_right(piece)};
     out[2] = (SDL_Vertex){{c[2].x, c[2].y}, paint.color, {source.right, source.top}};
-    out[3] = (SDL_Vertex){{c[3].x, c[3].y}, paint.color, {source.left, source.top}};
+    out[3] = (SDL_Vertex){{c[3].x, c[3].y}, paint.color, page_top_left(piece)};
     if (!is_near) {
         batch_polygon(batch, piece->page, paint.blend, far, 4);
     }

@@ -10,12 +10,17 @@ bool page_create(int width, int height, Page *out) {
     return true;
 }
 
-void page_free(Page *page) {
+void page_forget_textures(Page *page) {
     for (size_t i = 0; i < COUNT_OF(page->textures); i++) {
         if (page->textures[i]) {
             SDL_DestroyTexture(page->textures[i]);
+            page->textures[i] = NULL;
         }
     }
+}
+
+void page_free(Page *page) {
+    page_forget_textures(page);
     image_free(&page->image);
     *page = (Page){0};
 }
@@ -46,7 +51,8 @@ SDL_Texture *page_texture(Page *page, SDL_Renderer *renderer, bool premultiplied
         *texture = SDL_CreateTexture(renderer, SDL_PIXELFORMAT_RGBA32, SDL_TEXTUREACCESS_STREAMING,
                                      image->width, image->height);
         if (*texture) {
-            SDL_SetTextureScaleMode(*texture, SDL_ScaleModeLinear);
+            SDL_SetTextureScaleMode(*texture,
+                                    page->is_nearest ? SDL_ScaleModeNearest : SDL_ScaleModeLinear);
             upload(page, (SDL_Rect){0, 0, image->width, image->height}, premultiplied);
         }
     }
