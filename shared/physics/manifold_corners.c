@@ -6,6 +6,9 @@
 
 #define TOE (4 * MANIFOLD_SLOP)
 
+#define FLAT (2 * PREFERENCE)
+#define FLAT_COSINE 0.9999f
+
 // A side of an outline that runs counter-clockwise.
 typedef struct {
     Vec2 start;
@@ -130,16 +133,40 @@ static void hull_of(const PlacedPiece *placed, Hull *hull) {
     }
 }
 
+// One end of a side, carried on in line for as long as the outline stays within FLAT of that line.
+// Of sides that are all but in line, rounding may pick one that the other piece is nowhere near.
+static Vec2 hull_side_end(const Hull *hull, int side, bool ahead) {
+    const int count = hull->count;
+    const Vec2 normal = hull->normals[side];
+    const Vec2 end = hull->corners[ahead && side + 1 == count ? 0 : side + ahead];
+    float reach = 0;
+    float drop = 0;
+    for (int i = 1; i < count && drop < FLAT; i++) {
+        const int next = (side + (ahead ? i : count - i)) % count;
+        if (vec2_dot(hull->normals[next], normal) < FLAT_COSINE) {
+            break;
+        }
+        const Vec2 offset = vec2_subtract(hull->corners[(next + ahead) % count], end);
+        const float next_drop = -vec2_dot(normal, offset);
+        const float part = next_drop > FLAT ? (FLAT - drop) / (next_drop - drop) : 1;
+        reach += part * (vec2_cross(normal, offset) - reach);
+        drop = next_drop;
+    }
+    return vec2_add_scaled(end, vec2_left(normal), reach);
+}
+
 static Side hull_side(const Hull *hull, int side) {
-    return (Side){hull->corners[side], hull->corners[side + 1 < hull->count ? side + 1 : 0]};
+    return (Side){hull_side_end(hull, side, false), hull_side_end(hull, side, true)};
 }
 
 static Side hull_side_against(const Hull *hull, Vec2 normal) {
     int best = 0;
-    for (int i = 1; i < hull->count; i++) {
-        if (vec2_dot(hull->normals[i], normal) < vec2_dot(hull->normals[best], normal)) {
-            best = i;
-        }
+    float least = INFINITY;
+    for (int i = 0; i < hull->count; i++) {
+        // Unlike their dot product, this tells apart normals that differ by a hair.
+        const Vec2 sum = vec2_add(hull->normals[i], normal);
+        best = vec2_dot(sum, sum) < least ? i : best;
+        least = lesser(least, vec2_dot(sum, sum));
     }
     return hull_side(hull, best);
 }

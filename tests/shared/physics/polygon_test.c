@@ -133,7 +133,7 @@ static void the_largest_outlines_are_cut_exactly(void **state) {
         star[i] = polar(random_between(&random, 100, 900), -angle);
         disc[i] = polar(5000, angle);
         spiral[i] = polar(50 + along + (i < MOST / 2 ? 20 : 0), 0.1f * along);
-        const Vec2 tooth = {i == 0 || i == MOST - 1 ? -9 : (i + 1) / 2 % 2 * 300.0f, i / 2 * 2};
+        const Vec2 tooth = {i == 0 || i == MOST - 1 ? -9 : (i + 1) / 2 % 2 * 300.0f, i - i % 2};
         comb[i] = rotation_apply(rotation_from_angle(0.3f), tooth);
     }
     assert_exact(rig, star, MOST);
@@ -188,12 +188,34 @@ static void a_ball_comes_to_rest_inside_a_cup(void **state) {
     assert_close(rig_state(rig, ball).position.y, 18, 0.5);
 }
 
+static void a_box_glides_over_points_that_are_all_but_in_line(void **state) {
+    Rig *rig = *state;
+    for (int power = 0; power < 8; power++) {
+        Vec2 ground[64] = {{0, -100}, {3000, -100}};
+        for (int i = 0; i < 62; i++) {
+            ground[i + 2] = (Vec2){3000 - 50 * i, i % 2 * 1e-6f * (1 << 2 * power)};
+        }
+        rig_reset(rig);
+        rig_ok(rig, world_set_gravity(rig->world, (Vec2){0, -600}, &rig->error));
+        rig_add_static(rig, rig_outline(SHAPE_POLYGON, ground, COUNT_OF(ground)), 0, 0);
+        rig->next.settings.friction = 0;
+        const BodyId box = rig_add(rig, rig_rect(20, 20), 0, 10);
+        rig_launch(rig, box, 200, 0);
+        for (int tick = 0; tick < 600; tick++) {
+            rig_step(rig, 1);
+            assert_close(rig_state(rig, box).position.y, 10, 0.1);
+        }
+        assert_close(rig_state(rig, box).velocity.x, 200, 2);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         RIG_TEST(outlines_are_cut_exactly_or_refused_as_brute_force_decides),
         RIG_TEST(the_largest_outlines_are_cut_exactly),
         RIG_TEST(repeated_points_and_points_in_line_add_no_pieces),
         RIG_TEST(refusals_name_the_points),
+        RIG_TEST(a_box_glides_over_points_that_are_all_but_in_line),
         RIG_TEST(a_ball_comes_to_rest_inside_a_cup),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
