@@ -2,12 +2,15 @@
 # The Debian packages that each verb of ./dev needs, and their installation.
 # shellcheck disable=SC2034 # ./dev reads these lists.
 
-BUILD_PACKAGES=(gcc libc6-dev cmake ninja-build pkg-config libenet-dev libuv1-dev libmsgpack-dev
-    liblua5.4-dev libsodium-dev libjansson-dev libexpat1-dev libstb-dev
+SERVER_LIBRARIES=(libc6-dev libenet-dev libuv1-dev libmsgpack-dev liblua5.4-dev libsodium-dev
+    libjansson-dev libexpat1-dev libstb-dev)
+BUILD_PACKAGES=(gcc cmake ninja-build pkg-config "${SERVER_LIBRARIES[@]}"
     libsdl2-dev libsdl2-image-dev libsdl2-ttf-dev fonts-dejavu-core)
 TEST_PACKAGES=(libcmocka-dev xvfb xdotool)
 LINT_PACKAGES=(git clang-format clang-tidy lua-check shellcheck)
-BENCH_PACKAGES=()
+BENCH_PACKAGES=(g++ libchipmunk-dev libbox2d-dev)
+HASH_PACKAGES=(clang)
+CROSS_PACKAGES=(gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user)
 
 # Installs those of the given packages that are missing.
 need_packages() {
