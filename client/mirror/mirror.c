@@ -176,6 +176,8 @@ Picture mirror_sample(Mirror *mirror, double tick) {
     // A failure is tried again on the next frame.
     census->lost_shown_life =
         is_rearranged && !tree_arrange(&mirror->tree, census->lives.items, census->lives.count);
-    return (Picture){mirror->tree.nodes.items, mirror->tree.nodes.count, moment.tick,
-                     mirror->tick_rate};
+    return (Picture){.nodes = mirror->tree.nodes.items,
+                     .count = mirror->tree.nodes.count,
+                     .tick = moment.tick,
+                     .tick_rate = mirror->tick_rate};
 }

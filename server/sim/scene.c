@@ -45,6 +45,7 @@ void scene_destroy(Scene *scene) {
     if (!scene) {
         return;
     }
+    events_free(scene);
     steering_free(scene);
     runner_free_all(scene);
     node_free_all(scene);

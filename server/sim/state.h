@@ -26,6 +26,7 @@ enum {
 typedef struct Node Node;
 typedef struct Run Run;
 typedef struct Steering Steering;
+typedef struct WaitingEvent WaitingEvent;
 
 typedef struct {
     uint32_t categories[TOUCH_KIND_COUNT]; // Those with a handler.
@@ -115,6 +116,10 @@ struct Scene {
 
     ARRAY(Player) players;
     PlayerId last_player;
+
+    ARRAY(WaitingEvent) events;
+    uint32_t oldest_event;
+    uint32_t events_taken;
 };
 
 static inline Node *state_node_at(const Scene *scene, uint32_t slot) {
@@ -228,6 +233,9 @@ void steering_free(Scene *scene);
 // playback.c
 // Plays a run from where it was up to its clock. `*steps` counts the work of the whole tick.
 MUST_USE Status playback_advance(Scene *scene, Run *run, uint32_t *steps, Error *error);
+
+// events.c
+void events_free(Scene *scene);
 
 // player.c
 void player_forget_node(Scene *scene, NodeId id);

@@ -1,1 +1,1 @@
-add_module(node USES base)
+add_module(node USES base math)

@@ -5,6 +5,7 @@
 #include <stdint.h>
 
 #include "shared/node/appearance.h"
+#include "shared/node/event.h"
 
 #define PICTURE_NO_PARENT UINT32_MAX
 
@@ -20,4 +21,8 @@ typedef struct {
     uint32_t count;
     double tick;
     uint32_t tick_rate;
+    // Those whose tick has come since the last picture, each given once, in order of tick. One that
+    // was held up on the way may be as much as a second older than the picture.
+    const Event *events;
+    uint32_t event_count;
 } Picture;

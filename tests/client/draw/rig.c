@@ -226,7 +226,8 @@ void rig_text(PictureNode *node, const char *text, float font_size, const char *
 }
 
 Picture rig_picture(Rig *rig, double tick) {
-    return (Picture){rig->order, rig->count, tick, RIG_TICK_RATE};
+    return (Picture){
+        .nodes = rig->order, .count = rig->count, .tick = tick, .tick_rate = RIG_TICK_RATE};
 }
 
 void rig_draw(Rig *rig, double tick) {
