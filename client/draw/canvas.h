@@ -6,8 +6,6 @@
 #include "client/draw/memo.h"
 #include "client/draw/stage.h"
 
-typedef enum { SPACE_SCENE, SPACE_SCREEN, SPACE_COUNT } Space; // In drawing order.
-
 // One of the server's textures.
 typedef struct {
     char name[TEXTURE_NAME_BYTES];
@@ -15,6 +13,7 @@ typedef struct {
 
 typedef struct {
     StageOptions options;
+    Viewport viewport;            // Of the picture being drawn, or else the last.
     Transform views[SPACE_COUNT]; // From points to the viewport's pixels.
     Art *art;
     CanvasName *names;

@@ -3,6 +3,7 @@
 #include <SDL_image.h>
 
 #include "client/draw/draw_list.h"
+#include "client/draw/framing.h"
 #include "client/draw/layers.h"
 #include "client/draw/particles.h"
 #include "client/draw/sprite.h"
@@ -58,34 +59,17 @@ Status stage_set_texture_names(Stage *stage, const char *const *names, uint32_t 
     return canvas_set_names(&stage->canvas, names, count, error);
 }
 
-// The largest rectangle of the game's shape, in the middle of the output.
-static SDL_Rect viewport_of(const StageOptions *options) {
-    int width = 1, height = 1;
-    SDL_GetRendererOutputSize(options->renderer, &width, &height);
-    const double scale = fmin((double)width / options->width, (double)height / options->height);
-    const int used_width = (int)fmax(1, round(options->width * scale));
-    const int used_height = (int)fmax(1, round(options->height * scale));
-    return (SDL_Rect){(width - used_width) / 2, (height - used_height) / 2, used_width,
-                      used_height};
-}
-
-static Transform view_of(const StageOptions *options, SDL_Rect viewport) {
-    return (Transform){{(float)viewport.w / (float)options->width, 0},
-                       {0, -(float)viewport.h / (float)options->height},
-                       {0, (float)viewport.h}};
+Viewport stage_viewport(const Stage *stage) {
+    return framing_of_output(&stage->canvas);
 }
 
 float stage_density(const Stage *stage) {
-    const StageOptions *options = &stage->canvas.options;
-    return view_of(options, viewport_of(options)).x_axis.x;
+    return stage_viewport(stage).views[SPACE_SCREEN].x_axis.x;
 }
 
 Vec2 stage_point_at(const Stage *stage, Vec2 pixel) {
-    const SDL_Rect viewport = viewport_of(&stage->canvas.options);
-    Transform from_pixels;
-    transform_invert(view_of(&stage->canvas.options, viewport), &from_pixels);
-    return transform_point(from_pixels,
-                           (Vec2){pixel.x - (float)viewport.x, pixel.y - (float)viewport.y});
+    const Viewport viewport = stage_viewport(stage);
+    return viewport_point_at(&viewport, SPACE_SCENE, pixel);
 }
 
 static void list_nodes(Stage *stage) {
@@ -114,9 +98,9 @@ static void draw_node(Stage *stage, const Placed *placed, const Picture *picture
     }
 }
 
-static void draw_picture(Stage *stage, const Picture *picture) {
+static void draw_picture(Stage *stage, const Picture *picture, Viewport viewport) {
     Canvas *canvas = &stage->canvas;
-    if (!layout_place(&stage->layout, picture)) {
+    if (!framing_place(canvas, &stage->layout, picture, viewport)) {
         canvas_warn(canvas, "there is not enough memory to draw the scene");
         return;
     }
@@ -136,22 +120,21 @@ static void draw_picture(Stage *stage, const Picture *picture) {
     }
 }
 
-static void draw_into(Stage *stage, const Picture *picture, SDL_Rect viewport) {
+static void draw_into(Stage *stage, const Picture *picture, Viewport viewport) {
     Canvas *canvas = &stage->canvas;
     SDL_Renderer *renderer = canvas->options.renderer;
     SDL_SetRenderDrawColor(renderer, 0, 0, 0, 255);
     SDL_RenderClear(renderer);
-    SDL_RenderSetViewport(renderer, &viewport);
-    canvas->views[SPACE_SCENE] = canvas->views[SPACE_SCREEN] = view_of(&canvas->options, viewport);
-    batch_begin(&canvas->batch, (Vec2){(float)viewport.w, (float)viewport.h},
+    SDL_RenderSetViewport(renderer, &viewport.pixels);
+    batch_begin(&canvas->batch, (Vec2){(float)viewport.pixels.w, (float)viewport.pixels.h},
                 &canvas->art->atlas.pages[0]);
-    draw_picture(stage, picture);
+    draw_picture(stage, picture, viewport);
     batch_flush(&canvas->batch);
     SDL_RenderSetViewport(renderer, NULL);
 }
 
 void stage_draw(Stage *stage, const Picture *picture) {
-    draw_into(stage, picture, viewport_of(&stage->canvas.options));
+    draw_into(stage, picture, stage_viewport(stage));
 }
 
 Status stage_save_png(Stage *stage, const Picture *picture, const char *path, Error *error) {
@@ -165,7 +148,7 @@ Status stage_save_png(Stage *stage, const Picture *picture, const char *path, Er
                                             SDL_TEXTUREACCESS_TARGET, whole.w, whole.h);
     bool saved = shot && target && SDL_SetRenderTarget(renderer, target) == 0;
     if (saved) {
-        draw_into(stage, picture, whole);
+        draw_into(stage, picture, framing_of_game(&stage->canvas));
         saved = SDL_RenderReadPixels(renderer, &whole, SDL_PIXELFORMAT_RGB24, shot->pixels,
                                      shot->pitch) == 0 &&
                 IMG_SavePNG(shot, path) == 0;

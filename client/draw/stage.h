@@ -1,4 +1,4 @@
-// Draws pictures of a game's scene, as large as fits the renderer's output, between black bars.
+// Draws pictures of a game's scene, as its camera sees it, on the renderer's output.
 // A stage belongs to its renderer's thread. With no display, give it a renderer from
 // SDL_CreateSoftwareRenderer, or a window of the "offscreen" video driver.
 #pragma once
@@ -7,6 +7,7 @@
 #include <stdint.h>
 
 #include "client/draw/art.h"
+#include "client/draw/viewport.h"
 #include "shared/base/error.h"
 #include "shared/math/vec2.h"
 #include "shared/node/picture.h"
@@ -17,6 +18,7 @@ typedef struct {
     SDL_Renderer *renderer; // Must outlive the stage.
     uint32_t width;         // The game's size, in points.
     uint32_t height;
+    ScaleMode scale_mode;
     // Told once of each thing that cannot be drawn, such as a missing texture. May be NULL.
     void (*warn)(void *context, const char *message);
     void *context;
@@ -44,6 +46,9 @@ void stage_draw(Stage *stage, const Picture *picture);
 // Draws at the game's size, whatever the output's, and saves that as a PNG.
 MUST_USE Status stage_save_png(Stage *stage, const Picture *picture, const char *path,
                                Error *error);
+
+// Maps pixels to both spaces and says what is in sight, with the camera of the last picture drawn.
+Viewport stage_viewport(const Stage *stage);
 
 // The point of the scene that is under a pixel of the output, counted from its top left.
 Vec2 stage_point_at(const Stage *stage, Vec2 pixel);

@@ -48,6 +48,7 @@ typedef enum {
     DECLARED_EMITTER,    // emitter.h
     DECLARED_PARALLAX,   // parallax.h
     DECLARED_SCROLL,     // parallax.h
+    DECLARED_VIEWING,    // camera.h on a hud, and stack.h on any other node.
     DECLARED_COUNT,
 } DeclaredField;
 
@@ -61,6 +62,8 @@ enum {
     FLAG_BLEND_MASK = 7 << FLAG_BLEND_SHIFT,
     FLAG_SCENE_SHIFT = 16, // On the scene's root: how many scenes have been presented, modulo 256.
     FLAG_SCENE_MASK = 255 << FLAG_SCENE_SHIFT,
+    FLAG_EDGE_SHIFT = 24, // The EDGE_ bits of edges.h.
+    FLAG_EDGE_MASK = 15 << FLAG_EDGE_SHIFT,
 };
 
 typedef enum { BLEND_ALPHA, BLEND_ADD, BLEND_MULTIPLY, BLEND_REPLACE, BLEND_COUNT } Blend;
