@@ -2,8 +2,10 @@
 
 #include "client/mirror/arrivals.h"
 #include "client/mirror/census.h"
+#include "client/mirror/inbox.h"
 #include "client/mirror/interpolate.h"
 #include "client/mirror/tree.h"
+#include "protocol/snapshot_event.h"
 
 enum {
     FORGETTINGS_PER_SECOND = 4,
@@ -23,6 +25,7 @@ struct Mirror {
     Census census;
     Tree tree;
     Arrivals arrivals;
+    Inbox inbox; // It outlasts an epoch, as the numbers of events do.
 };
 
 Mirror *mirror_create(uint32_t tick_rate) {
@@ -39,6 +42,7 @@ void mirror_destroy(Mirror *mirror) {
         reader_free_unpacker(&mirror->unpacker);
         census_clear(&mirror->census);
         tree_free(&mirror->tree);
+        inbox_free(&mirror->inbox);
         free(mirror);
     }
 }
@@ -64,11 +68,25 @@ static bool admit(Mirror *mirror, const SnapshotHeader *header) {
            arrivals_is_new(&mirror->arrivals, header->number);
 }
 
+static Status apply_event(Mirror *mirror, Reader *entries, uint32_t tick) {
+    Event event;
+    const uint32_t number = snapshot_event_read(entries, tick, &event);
+    if (!*entries->failed) {
+        inbox_add(&mirror->inbox, number, &event);
+    }
+    blob_release(event.payload);
+    return *entries->failed ? STATUS_INVALID : STATUS_OK;
+}
+
 static Status apply_entries(Mirror *mirror, Reader *entries, uint32_t tick) {
     Entry entry; // Only what each entry reads into it is looked at.
     entry.slot = 0;
     Status status = STATUS_OK;
     while (entries->left > 0 && status == STATUS_OK) {
+        if (snapshot_event_is_next(entries)) {
+            status = apply_event(mirror, entries, tick);
+            continue;
+        }
         entry_read(entries, tick, &entry);
         status = *entries->failed ? STATUS_INVALID : census_apply(&mirror->census, &entry, tick);
         entry_release(&entry);
@@ -176,8 +194,11 @@ Picture mirror_sample(Mirror *mirror, double tick) {
     // A failure is tried again on the next frame.
     census->lost_shown_life =
         is_rearranged && !tree_arrange(&mirror->tree, census->lives.items, census->lives.count);
+    const uint32_t event_count = inbox_take(&mirror->inbox, moment.oldest_tick, moment.tick);
     return (Picture){.nodes = mirror->tree.nodes.items,
                      .count = mirror->tree.nodes.count,
                      .tick = moment.tick,
-                     .tick_rate = mirror->tick_rate};
+                     .tick_rate = mirror->tick_rate,
+                     .events = mirror->inbox.events.items,
+                     .event_count = event_count};
 }

@@ -39,5 +39,6 @@ typedef struct {
 MirrorStats mirror_stats(const Mirror *mirror);
 
 // The scene at `tick`. Past the newest snapshot, tracks simply go on. The picture lasts until the
-// next call that changes the mirror, and is empty if memory runs out.
+// next call that changes or samples the mirror, and is empty if memory runs out. An event is in
+// the first picture that reaches its tick, and in no other.
 Picture mirror_sample(Mirror *mirror, double tick);

@@ -1,8 +1,11 @@
 #include "server/replicate/dispatch.h"
 
+#include "protocol/snapshot_event.h"
+
 enum {
-    DATAGRAMS_MAX = 24, // In one snapshot. What does not fit goes first in the next.
-    SILENT_TICKS = 90,  // A client that answers nothing for this long gets one datagram each time.
+    DATAGRAMS_MAX = 24,      // In one snapshot. What does not fit goes first in the next.
+    EVENT_DATAGRAMS_MAX = 8, // Of those, so that a flood of events leaves room for the nodes.
+    SILENT_TICKS = 90, // A client that answers nothing for this long gets one datagram each time.
     SLOTS_MAX = SNAPSHOT_ENTRY_BYTES_MAX / 3, // No entry is shorter than three bytes.
 };
 
@@ -18,6 +21,7 @@ typedef struct {
     EntryWriter entries;
     uint16_t slot_count;
     uint8_t earlier_parts;
+    OutboxRange events;
     uint32_t slots[SLOTS_MAX + 1];
     uint8_t bytes[SNAPSHOT_ENTRY_BYTES_MAX];
 } Dispatch;
@@ -26,6 +30,7 @@ static void begin_datagram(Dispatch *dispatch) {
     dispatch->entries = (EntryWriter){.bytes = writer_into(dispatch->bytes, sizeof dispatch->bytes),
                                       .tick = dispatch->ledger->tick};
     dispatch->slot_count = dispatch->earlier_parts = 0;
+    dispatch->events = (OutboxRange){0};
 }
 
 static void send_datagram(Dispatch *dispatch, SnapshotEnd end) {
@@ -36,8 +41,8 @@ static void send_datagram(Dispatch *dispatch, SnapshotEnd end) {
     Writer message = writer_into(bytes, sizeof bytes);
     snapshot_encode(&message, header, &dispatch->entries.bytes, dispatch->entries.values);
     REQUIRE(!message.failed && !dispatch->entries.bytes.failed);
-    const SentDatagram sent = {header->number, header->tick, dispatch->slot_count,
-                               dispatch->earlier_parts, false};
+    const SentDatagram sent = {header->number,          header->tick, dispatch->slot_count,
+                               dispatch->earlier_parts, false,        dispatch->events};
     viewer_remember(dispatch->viewer, sent, dispatch->slots);
     dispatch->sink(dispatch->context, bytes, message.size);
     header->part++;
@@ -125,7 +130,7 @@ static void write_split_node(Dispatch *dispatch, uint32_t slot) {
 
 // Starts another datagram, unless this snapshot may have no more.
 static bool turn_over(Dispatch *dispatch) {
-    if (dispatch->slot_count == 0) {
+    if (dispatch->entries.values == 0) {
         return true;
     }
     if (dispatch->header.part + 1 >= dispatch->datagrams_max) {
@@ -167,6 +172,31 @@ static bool add_nodes(Dispatch *dispatch, uint32_t first, uint32_t end) {
     return true;
 }
 
+// False, writing nothing, if the datagram has no room.
+static bool write_event(Dispatch *dispatch, const OutboxItem *item) {
+    EntryWriter entries = dispatch->entries;
+    snapshot_event_write(&entries, item->number, &item->event);
+    if (entries.bytes.failed) {
+        return false;
+    }
+    dispatch->entries = entries;
+    const uint32_t first = dispatch->events.end ? dispatch->events.first : item->number;
+    dispatch->events = (OutboxRange){first, item->number + 1};
+    return true;
+}
+
+// Events go first, since they cannot wait long. Any that do not fit follow once these are answered.
+static void add_events(Dispatch *dispatch) {
+    const Outbox *outbox = &dispatch->viewer->outbox;
+    for (uint32_t i = 0; i < outbox->waiting.count;) {
+        if (write_event(dispatch, &outbox->waiting.items[i])) {
+            i++;
+        } else if (dispatch->header.part + 1 >= EVENT_DATAGRAMS_MAX || !turn_over(dispatch)) {
+            return;
+        }
+    }
+}
+
 void dispatch_snapshot(const Ledger *ledger, Viewer *viewer, uint32_t input_applied,
                        SnapshotChecksum checksum, SnapshotSink *sink, void *context) {
     Dispatch dispatch; // Not cleared: its buffers would cost more than the rest of a snapshot.
@@ -178,6 +208,7 @@ void dispatch_snapshot(const Ledger *ledger, Viewer *viewer, uint32_t input_appl
         .epoch = viewer->epoch, .tick = ledger->tick, .input_applied = input_applied};
     dispatch.datagrams_max = ledger->tick - viewer->heard_tick > SILENT_TICKS ? 1 : DATAGRAMS_MAX;
     begin_datagram(&dispatch);
+    add_events(&dispatch);
 
     const uint32_t first = viewer->resume_slot;
     viewer->resume_slot = 0;

@@ -1,6 +1,7 @@
 #include "server/replicate/replicator.h"
 
 #include "server/replicate/dispatch.h"
+#include "server/sim/events.h"
 
 // Every eighth snapshot checks a sixteenth of the slots or more, so at 30 snapshots a second a
 // wrong mirror is noticed within 4.3 s, and within about one in a scene of 128 nodes.
@@ -57,6 +58,21 @@ static void choose_checksum(Replicator *replicator) {
     replicator->checksum.sum = sum_for_audience(replicator, 0);
 }
 
+static void share_events(Replicator *replicator) {
+    Event event;
+    PlayerId audience;
+    while (events_take(replicator->ledger.scene, &event, &audience)) {
+        for (uint32_t i = 0; i < replicator->viewers.count; i++) {
+            Viewer *viewer = replicator->viewers.items[i];
+            if ((audience == 0 || audience == viewer->player) &&
+                event.tick >= viewer->joined_tick) {
+                outbox_add(&viewer->outbox, &event);
+            }
+        }
+        blob_release(event.payload);
+    }
+}
+
 Status replicator_capture(Replicator *replicator, uint32_t tick) {
     for (uint32_t i = 0; i < replicator->viewers.count; i++) {
         viewer_prefetch(replicator->viewers.items[i]);
@@ -65,6 +81,7 @@ Status replicator_capture(Replicator *replicator, uint32_t tick) {
     if (status != STATUS_OK) {
         return status;
     }
+    share_events(replicator);
     for (uint32_t i = 0; i < replicator->viewers.count; i++) {
         if (!viewer_take_capture(replicator->viewers.items[i], &replicator->ledger)) {
             return STATUS_NO_MEMORY;

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "server/sim/scene.h"
+
 enum {
     UNANSWERED_MAX = 1024,  // Beyond this the oldest datagram counts as lost.
     EPOCH_TICKS_MIN = 60,   // A repair resends everything, so a client gets one only this often.
@@ -34,6 +36,7 @@ Viewer *viewer_create(const Ledger *ledger, uint32_t player) {
         return NULL;
     }
     viewer->player = player;
+    viewer->joined_tick = scene_tick(ledger->scene);
     forget_everything(viewer, ledger);
     return viewer;
 }
@@ -45,6 +48,7 @@ void viewer_destroy(Viewer *viewer) {
         array_free(&viewer->held);
         array_free(&viewer->sent);
         array_free(&viewer->sent_slots);
+        outbox_free(&viewer->outbox);
         free(viewer);
     }
 }
@@ -66,6 +70,10 @@ bool viewer_take_capture(Viewer *viewer, const Ledger *ledger) {
     }
     for (uint32_t word = 0; word < ledger->changed.count; word++) {
         viewer->pending.items[word] |= ledger->changed.items[word];
+    }
+    if (viewer->outbox.waiting.count > 0) {
+        const uint32_t second = observe_tick_rate(ledger->scene);
+        outbox_trim(&viewer->outbox, ledger->tick > second ? ledger->tick - second : 0);
     }
     if (ledger->last_tick == 0) {
         viewer->heard_tick = ledger->tick;
@@ -145,6 +153,9 @@ void viewer_settle_ack(Viewer *viewer, const Ledger *ledger) {
         if (!datagram->is_acknowledged && has_arrived(datagram, ack)) {
             datagram->is_acknowledged = true;
             viewer->heard_tick = ledger->tick;
+            if (datagram->events.end > 0) {
+                outbox_acknowledge(&viewer->outbox, datagram->events);
+            }
             for (uint32_t j = 0; j < datagram->slot_count; j++) {
                 acknowledge_slot(viewer, ledger, viewer->sent_slots.items[next_slot + j],
                                  datagram->tick);

@@ -5,6 +5,7 @@
 #include <stdint.h>
 
 #include "server/replicate/ledger.h"
+#include "server/replicate/outbox.h"
 #include "server/replicate/replicator.h"
 
 typedef struct {
@@ -13,6 +14,7 @@ typedef struct {
     uint16_t slot_count;
     uint8_t earlier_parts; // Its node began this many datagrams earlier, and needs them all.
     bool is_acknowledged;
+    OutboxRange events; // It held every one of these that was waiting.
 } SentDatagram;
 
 struct Viewer {
@@ -31,6 +33,8 @@ struct Viewer {
     ARRAY(uint32_t) sent_slots;
     uint32_t first_sent;
     uint32_t first_sent_slot;
+    uint32_t joined_tick; // It is told of no event from before this.
+    Outbox outbox;
 };
 
 Viewer *viewer_create(const Ledger *ledger, uint32_t player); // NULL when memory runs out.

@@ -9,6 +9,10 @@ NodeChanges observe_take_changes(Scene *scene) {
     return changes;
 }
 
+uint32_t observe_tick_rate(const Scene *scene) {
+    return scene->options.tick_rate;
+}
+
 uint32_t observe_slot_count(const Scene *scene) {
     return scene->pages.count * NODES_PER_PAGE;
 }

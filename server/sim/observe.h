@@ -26,6 +26,7 @@ typedef struct {
 // node's audience is listed, for it and all below it, as one of WORD_PARENT.
 NodeChanges observe_take_changes(Scene *scene);
 
+uint32_t observe_tick_rate(const Scene *scene);
 uint32_t observe_slot_count(const Scene *scene);                         // Empty ones included.
 const Appearance *observe_appearance(const Scene *scene, uint32_t slot); // NULL if it is empty.
 uint32_t observe_audience(const Scene *scene, uint32_t slot); // A player's id, or zero for all.

@@ -1,15 +1,25 @@
-// Random scenes over random paths. The rig compares every whole tick with the truth.
+// Random scenes over random paths. The rig compares every whole tick with the truth, and
+// each event must reach its audience once and nobody else.
 #include "server/sim/player.h"
 #include "server/sim/runner.h"
 #include "tests/server/replicate/rig.h"
 #include "tests/support/testing.h"
 
-enum { NODES = 40, SEEDS = 12 };
+enum { NODES = 40, SEEDS = 12, EVENTS = 1024 };
+
+typedef struct {
+    uint32_t tick;
+    NodeId node;
+    uint32_t size;
+    uint32_t players; // Bit i is set if player i + 1 should get it.
+} Emitted;
 
 typedef struct {
     Rig *rig;
     NodeId roots[4];
     NodeId nodes[NODES];
+    Emitted events[EVENTS];
+    uint32_t event_count;
 } Mischief;
 
 static uint32_t below(Rig *rig, uint32_t bound) {
@@ -22,6 +32,40 @@ static NodeId any_parent(Mischief *mischief) {
     return node_exists(rig->scene, id) && below(rig, 2) ? id : mischief->roots[below(rig, 4)];
 }
 
+static void emit(Mischief *mischief, NodeId node) {
+    Rig *rig = mischief->rig;
+    NodeId root = node;
+    while (root && node_appearance(rig->scene, root)->words[WORD_PARENT]) {
+        root = node_appearance(rig->scene, root)->words[WORD_PARENT];
+    }
+    const EventRequest request = {
+        .kind = EVENT_BURST, .node = node, .is_placed = below(rig, 2), .audience = below(rig, 3)};
+    const uint32_t size = 4 + (below(rig, 6) ? 0 : below(rig, EVENT_PAYLOAD_BYTES_MAX - 3));
+    const uint32_t present = (1U << rig->client_count) - 1;
+    const uint32_t able = root == mischief->roots[3] ? 1 : present;
+    assert_that(mischief->event_count < EVENTS);
+    mischief->events[mischief->event_count] = (Emitted){
+        scene_tick(rig->scene), node, size, able & (request.audience ? request.audience : 3)};
+    rig_emit(rig, request, mischief->event_count++, size);
+}
+
+static void check_events(const Mischief *mischief, const RigClient *client) {
+    uint32_t times[EVENTS] = {0};
+    for (uint32_t i = 0; i < client->events.count; i++) {
+        const RigEvent *seen = &client->events.items[i];
+        assert_that(seen->serial < mischief->event_count);
+        const Emitted *emitted = &mischief->events[seen->serial];
+        assert_int_equal(seen->event.tick, emitted->tick);
+        assert_int_equal(seen->event.node, emitted->node);
+        assert_int_equal(seen->payload_size, emitted->size);
+        times[seen->serial]++;
+    }
+    assert_true(client->events.count > 20);
+    for (uint32_t i = 0; i < mischief->event_count; i++) {
+        assert_int_equal(times[i], mischief->events[i].players >> (client->player - 1) & 1);
+    }
+}
+
 static void meddle(Mischief *mischief) {
     Rig *rig = mischief->rig;
     NodeId *id = &mischief->nodes[below(rig, NODES)];
@@ -32,7 +76,12 @@ static void meddle(Mischief *mischief) {
         return;
     }
     const double seconds = 0.01 + random_unit(&rig->random);
-    switch (below(rig, 12)) {
+    switch (below(rig, 15)) {
+    case 12:
+    case 13:
+    case 14:
+        emit(mischief, below(rig, 3) ? *id : 0);
+        break;
     case 0:
         node_remove(rig->scene, *id);
         break;
@@ -91,6 +140,7 @@ static void play(Rig *rig, uint64_t seed) {
     for (uint32_t i = 0; i < rig->client_count; i++) {
         assert_true(rig->clients[i].last_whole_tick > 740);
         assert_true(mirror_stats(rig->clients[i].mirror).checksums > 0);
+        check_events(&mischief, &rig->clients[i]);
     }
 }
 

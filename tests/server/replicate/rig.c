@@ -30,6 +30,7 @@ int rig_teardown(void **state) {
     for (uint32_t i = 0; i < rig->client_count; i++) {
         mirror_destroy(rig->clients[i].mirror);
         array_free(&rig->clients[i].parcels);
+        array_free(&rig->clients[i].events);
     }
     for (uint32_t i = 0; i < RIG_SNAPSHOTS_KEPT; i++) {
         forget_truth(rig, i);
@@ -161,8 +162,20 @@ static void compare_node(const PictureNode *node, const Appearance *truth, uint3
     }
 }
 
-static void compare_scene(RigClient *client, uint32_t tick) {
+Picture rig_sample(RigClient *client, double tick) {
     const Picture picture = mirror_sample(client->mirror, tick);
+    for (uint32_t i = 0; i < picture.event_count; i++) {
+        const Event *event = &picture.events[i];
+        RigEvent seen = {*event, 0, event->payload->size, picture.tick};
+        memcpy(&seen.serial, event->payload->bytes, sizeof seen.serial);
+        assert_true(event->tick <= picture.tick && (i == 0 || event[-1].tick <= event->tick));
+        assert_that(array_push(&client->events, seen));
+    }
+    return picture;
+}
+
+static void compare_scene(RigClient *client, uint32_t tick) {
+    const Picture picture = rig_sample(client, tick);
     const uint32_t index = tick / 2 % RIG_SNAPSHOTS_KEPT;
     uint32_t shown = 0;
     for (uint32_t i = 0; i < client->rig->truths[index].count; i++) {
@@ -264,6 +277,14 @@ void rig_declare(Rig *rig, NodeId id, DeclaredField field, size_t size) {
     blob_release(blob);
 }
 
+void rig_emit(Rig *rig, EventRequest request, uint32_t serial, size_t size) {
+    uint8_t bytes[EVENT_PAYLOAD_BYTES_MAX] = {0};
+    memcpy(bytes, &serial, sizeof serial);
+    request.payload = blob_create(bytes, size);
+    events_emit(rig->scene, &request);
+    blob_release(request.payload);
+}
+
 void rig_run(Rig *rig, NodeId id, Action *action) {
     RunId run;
     const Status status = runner_start(rig->scene, id, action, (RunOptions){0}, &run, &rig->error);
@@ -294,7 +315,7 @@ Action *rig_spin(Rig *rig, uint32_t frames, double seconds_per_frame, bool resiz
 }
 
 const Appearance *rig_find(RigClient *client, NodeId id, double tick) {
-    const Picture picture = mirror_sample(client->mirror, tick);
+    const Picture picture = rig_sample(client, tick);
     for (uint32_t i = 0; i < picture.count; i++) {
         if (picture.nodes[i]->appearance.words[WORD_ID] == id) {
             return &picture.nodes[i]->appearance;

@@ -6,6 +6,7 @@
 #include "client/mirror/mirror.h"
 #include "server/replicate/replicator.h"
 #include "server/sim/action.h"
+#include "server/sim/events.h"
 #include "server/sim/node.h"
 #include "shared/base/array.h"
 #include "shared/base/random.h"
@@ -24,6 +25,13 @@ typedef struct {
 } Parcel;
 
 typedef struct {
+    Event event; // Its payload is gone, but began with `serial`.
+    uint32_t serial;
+    uint32_t payload_size;
+    double picture_tick;
+} RigEvent;
+
+typedef struct {
     Rig *rig;
     uint32_t player;
     Viewer *viewer;
@@ -35,6 +43,7 @@ typedef struct {
     uint64_t entry_values; // Sent so far. Zero growth means that snapshots are bare headers.
     uint64_t bytes;
     uint32_t most_parts;
+    ARRAY(RigEvent) events; // From every picture so far.
 } RigClient;
 
 typedef struct {
@@ -72,4 +81,8 @@ void rig_run(Rig *rig, NodeId id, Action *action);                       // Take
 Action *rig_tween(Rig *rig, NumberField field, double value, double seconds, Easing easing);
 Action *rig_spin(Rig *rig, uint32_t frames, double seconds_per_frame, bool resize); // For ever.
 
+// With a payload of `size` bytes, at least four, that begins with `serial`.
+void rig_emit(Rig *rig, EventRequest request, uint32_t serial, size_t size);
+
+Picture rig_sample(RigClient *client, double tick);
 const Appearance *rig_find(RigClient *client, NodeId id, double tick); // NULL if it is not shown.
