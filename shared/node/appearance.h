@@ -49,6 +49,7 @@ typedef enum {
     DECLARED_PARALLAX,   // parallax.h
     DECLARED_SCROLL,     // parallax.h
     DECLARED_VIEWING,    // camera.h on a hud, and stack.h on any other node.
+    DECLARED_WIDGET,     // widget.h
     DECLARED_COUNT,
 } DeclaredField;
 
@@ -60,6 +61,7 @@ enum {
     FLAG_TAPPABLE = 1 << 2, // It has an on_tap handler.
     FLAG_BLEND_SHIFT = 3,
     FLAG_BLEND_MASK = 7 << FLAG_BLEND_SHIFT,
+    FLAG_TAP_THROUGH = 1 << 15, // Taps pass through it and all below it.
     FLAG_SCENE_SHIFT = 16, // On the scene's root: how many scenes have been presented, modulo 256.
     FLAG_SCENE_MASK = 255 << FLAG_SCENE_SHIFT,
     FLAG_EDGE_SHIFT = 24, // The EDGE_ bits of edges.h.
