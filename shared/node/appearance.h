@@ -50,6 +50,7 @@ typedef enum {
     DECLARED_SCROLL,     // parallax.h
     DECLARED_VIEWING,    // camera.h on a hud, and stack.h on any other node.
     DECLARED_WIDGET,     // widget.h
+    DECLARED_FILTER,     // filter.h; on the scene's root, also transition.h
     DECLARED_COUNT,
 } DeclaredField;
 
