@@ -18,7 +18,10 @@ add_compile_options(-ffile-prefix-map=${PROJECT_SOURCE_DIR}/=)
 add_compile_options(-Wall -Wextra -Wshadow -Wvla -Wformat=2 -Wundef -Wstrict-prototypes)
 
 # Tests are spared these: cmocka's macros convert everything.
-set(STRICT_WARNINGS -Wconversion -Wdouble-promotion -Wmissing-prototypes -Wwrite-strings)
+set(STRICT_WARNINGS -Wconversion -Wmissing-prototypes -Wwrite-strings)
+if(CMAKE_C_COMPILER_ID STREQUAL "GNU") # clang would say this of every NAN and INFINITY.
+    list(APPEND STRICT_WARNINGS -Wdouble-promotion)
+endif()
 
 if(JUGGLER_SANITIZE)
     add_compile_options(-fsanitize=${JUGGLER_SANITIZE} -fno-sanitize-recover=all

@@ -1,7 +1,7 @@
 // Eight lanes, with AVX2.
 #include "shared/physics/rows.h"
 
-#ifdef __x86_64__
+#if defined(__x86_64__) && !defined(NARROW_VECTORS_ONLY)
 
 #define LANES 8
 #define KERNEL_TARGET __attribute__((target("avx2")))
