@@ -126,7 +126,11 @@ void rig_load_art(Rig *rig) {
 int rig_begin(void **state) {
     Rig *rig = *state;
     Error error;
-    const StageOptions options = {rig->renderer, RIG_WIDTH, RIG_HEIGHT, note_warning, rig};
+    const StageOptions options = {.renderer = rig->renderer,
+                                  .width = RIG_WIDTH,
+                                  .height = RIG_HEIGHT,
+                                  .warn = note_warning,
+                                  .context = rig};
     rig_resize(rig, RIG_WIDTH, RIG_HEIGHT);
     assert_ok(stage_create(&options, &rig->stage, &error), &error);
     assert_ok(stage_set_texture_names(rig->stage, NAMES, ABSENT, &error), &error);
