@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "client/draw/figures.h"
 #include "shared/base/hash.h"
 #include "shared/base/utf8.h"
 
@@ -12,7 +13,8 @@ enum { WARNINGS_MAX = 1024, WARNING_BYTES = 512 };
 Status canvas_prepare(Canvas *canvas, const StageOptions *options, Error *error) {
     canvas->options = *options;
     batch_prepare(&canvas->batch, options->renderer);
-    if (!memo_reserve(&canvas->warned, WARNINGS_MAX, 1)) {
+    canvas->figures = figures_create();
+    if (!canvas->figures || !memo_reserve(&canvas->warned, WARNINGS_MAX, 1)) {
         return error_set(error, STATUS_NO_MEMORY, "no memory to draw");
     }
     Art *art = NULL;
@@ -25,6 +27,7 @@ void canvas_free(Canvas *canvas) {
     free(canvas->names);
     free(canvas->frames);
     memo_free(&canvas->warned);
+    figures_destroy(canvas->figures);
 }
 
 Status canvas_set_art(Canvas *canvas, Art *art, Error *error) {

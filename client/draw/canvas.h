@@ -20,6 +20,7 @@ typedef struct {
     const Frame **frames; // For each name; NULL until it is first drawn.
     uint32_t name_count;
     Memo warned;
+    struct Figures *figures;
     Batch batch;
 } Canvas;
 

@@ -5,7 +5,8 @@ bool sprite_is_present(const PictureNode *node) {
     return look->words[WORD_TEXTURE] != 0 ||
            (look->numbers[NUMBER_WIDTH] != 0 && look->numbers[NUMBER_HEIGHT] != 0 &&
             node->parent != PICTURE_NO_PARENT && !look->declared[DECLARED_TEXT] &&
-            !look->declared[DECLARED_EMITTER] && !look->declared[DECLARED_PARALLAX]);
+            !look->declared[DECLARED_SHAPE] && !look->declared[DECLARED_EMITTER] &&
+            !look->declared[DECLARED_PARALLAX]);
 }
 
 void sprite_draw(Canvas *canvas, const Placed *placed) {
@@ -17,7 +18,10 @@ void sprite_draw(Canvas *canvas, const Placed *placed) {
                           : (Vec2){look->numbers[NUMBER_WIDTH], look->numbers[NUMBER_HEIGHT]};
     const float left = -look->numbers[NUMBER_ANCHOR_X] * size.x;
     const float bottom = -look->numbers[NUMBER_ANCHOR_Y] * size.y;
-    const Box box = {left, bottom, left + size.x, bottom + size.y};
+    const bool flips_x = look->words[WORD_FLAGS] & FLAG_FLIP_X;
+    const bool flips_y = look->words[WORD_FLAGS] & FLAG_FLIP_Y;
+    const Box box = {flips_x ? left + size.x : left, flips_y ? bottom + size.y : bottom,
+                     flips_x ? left : left + size.x, flips_y ? bottom : bottom + size.y};
     const Transform to_pixels = layout_to_pixels(canvas, placed);
     if (frame) {
         batch_frame(&canvas->batch, frame, &to_pixels, box, layout_tint(placed));

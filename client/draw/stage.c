@@ -3,6 +3,7 @@
 #include <SDL_image.h>
 
 #include "client/draw/draw_list.h"
+#include "client/draw/figures.h"
 #include "client/draw/framing.h"
 #include "client/draw/layers.h"
 #include "client/draw/particles.h"
@@ -78,7 +79,7 @@ static void list_nodes(Stage *stage) {
         Blob *const *declared = placed->node->appearance.declared;
         if (!placed->hidden && placed->alpha > 0 &&
             (sprite_is_present(placed->node) || declared[DECLARED_PARALLAX] ||
-             declared[DECLARED_TEXT])) {
+             declared[DECLARED_SHAPE] || declared[DECLARED_TEXT])) {
             draw_list_add(&stage->list,
                           (DrawItem){draw_list_key(placed->space, placed->z, i), ITEM_NODE, i});
         }
@@ -89,6 +90,9 @@ static void draw_node(Stage *stage, const Placed *placed, const Picture *picture
     Blob *const *declared = placed->node->appearance.declared;
     if (declared[DECLARED_PARALLAX]) {
         layers_draw(&stage->layers, &stage->canvas, placed, picture);
+    }
+    if (declared[DECLARED_SHAPE]) {
+        figures_draw_node(&stage->canvas, placed);
     }
     if (sprite_is_present(placed->node)) {
         sprite_draw(&stage->canvas, placed);

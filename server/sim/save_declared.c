@@ -3,6 +3,7 @@
 #include "server/sim/save_parts.h"
 #include "shared/node/described.h"
 #include "shared/node/emitter_keys.h"
+#include "shared/node/figure.h"
 #include "shared/node/parallax.h"
 #include "shared/node/text_style.h"
 
@@ -77,6 +78,8 @@ static Status redeclare(SceneDecoder *decoder, DeclaredField field, Blob *saved,
         return parallax_encode(&layer, out, &decoder->attempt);
     }
     if ((field == DECLARED_TEXT_STYLE && text_style_decode(saved, &(TextStyle){0})) ||
+        (field == DECLARED_SHAPE &&
+         figure_decode(saved, (Vec2[FIGURE_POINTS_MAX]){0}, &(Figure){0})) ||
         (field == DECLARED_SCROLL && parallax_decode_scroll(saved, &(Scroll){0}))) {
         *out = blob_retain(saved);
         return STATUS_OK;

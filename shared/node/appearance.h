@@ -51,6 +51,7 @@ typedef enum {
     DECLARED_VIEWING,    // camera.h on a hud, and stack.h on any other node.
     DECLARED_WIDGET,     // widget.h
     DECLARED_FILTER,     // filter.h; on the scene's root, also transition.h
+    DECLARED_SHAPE,      // figure.h
     DECLARED_COUNT,
 } DeclaredField;
 
@@ -62,6 +63,8 @@ enum {
     FLAG_TAPPABLE = 1 << 2, // It has an on_tap handler.
     FLAG_BLEND_SHIFT = 3,
     FLAG_BLEND_MASK = 7 << FLAG_BLEND_SHIFT,
+    FLAG_FLIP_X = 1 << 13, // Its own texture or shape is mirrored where it stands.
+    FLAG_FLIP_Y = 1 << 14,
     FLAG_TAP_THROUGH = 1 << 15, // Taps pass through it and all below it.
     FLAG_SCENE_SHIFT = 16, // On the scene's root: how many scenes have been presented, modulo 256.
     FLAG_SCENE_MASK = 255 << FLAG_SCENE_SHIFT,
