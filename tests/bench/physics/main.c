@@ -20,9 +20,9 @@ typedef struct {
 } Course;
 
 static const Course COURSES[] = {
-    {"arena", SCENE_ARENA, 180, WORLDS_MAX, 20},
+    {"arena", SCENE_ARENA, 300, WORLDS_MAX, 20},
     {"dungeon", SCENE_DUNGEON, 3600, 1, 1},
-    {"pile", SCENE_PILE, 420, 1, 1},
+    {"pile", SCENE_PILE, 600, 1, 1},
     {"pyramid", SCENE_PYRAMID, 1200, 1, 0},
 };
 
