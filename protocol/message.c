@@ -137,7 +137,7 @@ void message_send_welcome(Transport *transport, PeerId peer, const Welcome *welc
                           TextureName *texture_name, const void *context) {
     const GameInfo *game = &welcome->game;
     uint8_t buffer[MESSAGE_BYTES_MAX];
-    Writer writer = begin(buffer, MESSAGE_WELCOME, 12);
+    Writer writer = begin(buffer, MESSAGE_WELCOME, 13);
     writer_uint(&writer, welcome->match_id);
     write_clean(&writer, game->name);
     write_clean(&writer, game->title);
@@ -155,6 +155,7 @@ void message_send_welcome(Transport *transport, PeerId peer, const Welcome *welc
     }
     writer_uint(&writer, game->button_count);
     writer_uint(&writer, welcome->texture_count);
+    writer_uint(&writer, game->scale_mode);
     send_control(transport, peer, &writer);
 
     for (uint32_t sent = 0; sent < game->button_count; sent += BUTTONS_PER_MESSAGE) {
@@ -279,6 +280,7 @@ void message_read_welcome(Reader *reader, Welcome *out) {
     }
     game->button_count = read_between(reader, 0, INPUT_BUTTONS_MAX);
     out->texture_count = read_between(reader, 0, MESSAGE_TEXTURES_MAX);
+    game->scale_mode = (ScaleMode)read_between(reader, 0, SCALE_MODE_COUNT - 1);
 }
 
 void message_read_buttons(Reader *reader, GameInfo *game, uint32_t *received) {

@@ -7,14 +7,16 @@
 #include "client/draw/figures.h"
 #include "shared/base/hash.h"
 #include "shared/base/utf8.h"
+#include "shared/node/stack.h"
 
-enum { WARNINGS_MAX = 1024, WARNING_BYTES = 512 };
+enum { WARNINGS_MAX = 1024, WARNING_BYTES = 512, STACKS_REMEMBERED = 4096 };
 
 Status canvas_prepare(Canvas *canvas, const StageOptions *options, Error *error) {
     canvas->options = *options;
     batch_prepare(&canvas->batch, options->renderer);
     canvas->figures = figures_create();
-    if (!canvas->figures || !memo_reserve(&canvas->warned, WARNINGS_MAX, 1)) {
+    if (!canvas->figures || !memo_reserve(&canvas->warned, WARNINGS_MAX, 1) ||
+        !memo_reserve(&canvas->stacks, STACKS_REMEMBERED, sizeof(Stack))) {
         return error_set(error, STATUS_NO_MEMORY, "no memory to draw");
     }
     Art *art = NULL;
@@ -28,6 +30,7 @@ void canvas_free(Canvas *canvas) {
     free(canvas->frames);
     memo_free(&canvas->warned);
     figures_destroy(canvas->figures);
+    memo_free(&canvas->stacks);
 }
 
 Status canvas_set_art(Canvas *canvas, Art *art, Error *error) {

@@ -5,6 +5,7 @@
 #include "client/draw/batch.h"
 #include "client/draw/memo.h"
 #include "client/draw/stage.h"
+#include "client/draw/tracking.h"
 
 // One of the server's textures.
 typedef struct {
@@ -19,6 +20,8 @@ typedef struct {
     CanvasName *names;
     const Frame **frames; // For each name; NULL until it is first drawn.
     uint32_t name_count;
+    Tracking tracking;
+    Memo stacks; // What declarations decode to, by their hashes.
     Memo warned;
     struct Figures *figures;
     Batch batch;

@@ -1,5 +1,7 @@
 #include "client/draw/framing.h"
 
+#include "client/draw/leaning.h"
+
 static Viewport viewport_for(const Canvas *canvas, int width, int height, float density) {
     const StageOptions *options = &canvas->options;
     Viewport viewport = viewport_make(
@@ -19,7 +21,7 @@ Viewport framing_of_output(const Canvas *canvas) {
     int width = 1, height = 1, window_width = 0;
     SDL_GetRendererOutputSize(renderer, &width, &height);
     SDL_Window *window = SDL_RenderGetWindow(renderer);
-    if (window) {
+    if (window && !SDL_GetRenderTarget(renderer)) {
         SDL_GetWindowSize(window, &window_width, NULL);
     }
     return viewport_for(canvas, width, height,
@@ -31,7 +33,12 @@ Viewport framing_of_game(const Canvas *canvas) {
 }
 
 bool framing_place(Canvas *canvas, Layout *layout, const Picture *picture, Viewport viewport) {
+    if (!layout_place(layout, picture)) {
+        return false;
+    }
+    viewport_aim(&viewport, tracking_advance(&canvas->tracking, layout, picture, &viewport));
     canvas->viewport = viewport;
     memcpy(canvas->views, viewport.views, sizeof canvas->views);
-    return layout_place(layout, picture);
+    leaning_apply(canvas, layout);
+    return true;
 }

@@ -1,5 +1,6 @@
 #include "client/draw/layers.h"
 
+#include "shared/base/hash.h"
 #include "shared/node/parallax.h"
 
 enum { REMEMBERED = 256, TILES_IN_SIGHT_MAX = 65536 };
@@ -14,14 +15,27 @@ typedef struct {
     bool repeats[2];
 } Strip;
 
+// News of a new speed comes with a snapshot, so a tick or two after it took effect. By then the
+// layer has been drawn too far along its old course, and that slack is taken up gently.
+#define SLACK_SECONDS 0.25
+
+typedef struct {
+    Scroll scroll;
+    double tick;
+    ScrollOffset slack;
+    double slack_tick;
+} Course;
+
 bool layers_prepare(Layers *layers) {
     return memo_reserve(&layers->layers, REMEMBERED, sizeof(Parallax)) &&
-           memo_reserve(&layers->scrolls, REMEMBERED, sizeof(Scroll));
+           memo_reserve(&layers->scrolls, REMEMBERED, sizeof(Scroll)) &&
+           memo_reserve(&layers->courses, REMEMBERED, sizeof(Course));
 }
 
 void layers_free(Layers *layers) {
     memo_free(&layers->layers);
     memo_free(&layers->scrolls);
+    memo_free(&layers->courses);
 }
 
 static const Parallax *layer_of(Layers *layers, const Blob *blob) {
@@ -43,6 +57,32 @@ static const Scroll *scroll_of(Layers *layers, const Blob *blob) {
         parallax_decode_scroll(blob, scroll);
     }
     return scroll;
+}
+
+static ScrollOffset course_at(const Course *course, double tick, uint32_t tick_rate) {
+    const ScrollOffset offset = parallax_offset_at(&course->scroll, tick, tick_rate);
+    const double left = fmax(0, 1 - (tick - course->slack_tick) / tick_rate / SLACK_SECONDS);
+    return (ScrollOffset){offset.x + course->slack.x * left, offset.y + course->slack.y * left};
+}
+
+static ScrollOffset offset_of(Layers *layers, uint32_t id, const Scroll *scroll,
+                              const Picture *picture) {
+    const uint32_t rate = picture->tick_rate;
+    const uint64_t key = hash_add(0, id);
+    Course *known = memo_find(&layers->courses, key);
+    Course course = {.scroll = *scroll, .tick = picture->tick};
+    if (known && known->tick <= picture->tick) {
+        course.slack = known->slack;
+        course.slack_tick = known->slack_tick;
+        if (scroll->tick != known->scroll.tick && scroll->tick < known->tick) {
+            const ScrollOffset drawn = course_at(known, known->tick, rate);
+            const ScrollOffset due = parallax_offset_at(scroll, known->tick, rate);
+            course.slack = (ScrollOffset){drawn.x - due.x, drawn.y - due.y};
+            course.slack_tick = known->tick;
+        }
+    }
+    *(known ? known : (Course *)memo_add(&layers->courses, key)) = course;
+    return course_at(&course, picture->tick, rate);
 }
 
 static void measure(Canvas *canvas, const Parallax *layer, const Scroll *scroll,
@@ -89,13 +129,25 @@ static void draw_strip(Batch *batch, const Strip *strip, const Transform *to_pix
     }
 }
 
+// Worked out from the canvas' own view, which is moved while it draws into an image.
+static Transform to_pixels_of(const Canvas *canvas, const Placed *placed, Vec2 factor) {
+    if (placed->space != SPACE_SCENE || (factor.x == 1 && factor.y == 1)) {
+        return layout_to_pixels(canvas, placed);
+    }
+    Transform to_screen;
+    transform_invert(canvas->viewport.views[SPACE_SCREEN], &to_screen);
+    const Transform redirection = transform_multiply(canvas->views[SPACE_SCREEN], to_screen);
+    const Transform view = viewport_view_at_depth(&canvas->viewport, factor);
+    return transform_multiply(transform_multiply(redirection, view), placed->world);
+}
+
 void layers_draw(Layers *layers, Canvas *canvas, const Placed *placed, const Picture *picture) {
     const Appearance *look = &placed->node->appearance;
     const Scroll *scroll = scroll_of(layers, look->declared[DECLARED_SCROLL]);
+    const Parallax *layer = layer_of(layers, look->declared[DECLARED_PARALLAX]);
     Strip strip;
-    measure(canvas, layer_of(layers, look->declared[DECLARED_PARALLAX]), scroll, look->numbers,
-            &strip);
-    const Transform to_pixels = layout_to_pixels(canvas, placed);
+    measure(canvas, layer, scroll, look->numbers, &strip);
+    const Transform to_pixels = to_pixels_of(canvas, placed, layer->factor);
     Transform from_pixels;
     if (strip.extent[0] == 0 || strip.extent[1] == 0 ||
         !transform_invert(to_pixels, &from_pixels)) {
@@ -106,7 +158,7 @@ void layers_draw(Layers *layers, Canvas *canvas, const Placed *placed, const Pic
     const Box sight = batch_bounds(&view);
     const double low[2] = {(double)sight.left, (double)sight.bottom};
     const double high[2] = {(double)sight.right, (double)sight.top};
-    const ScrollOffset offset = parallax_offset_at(scroll, picture->tick, picture->tick_rate);
+    const ScrollOffset offset = offset_of(layers, look->words[WORD_ID], scroll, picture);
     double first[2] = {offset.x, offset.y}, copies[2] = {1, 1};
     for (int axis = 0; axis < 2; axis++) {
         if (strip.repeats[axis]) {
@@ -115,7 +167,7 @@ void layers_draw(Layers *layers, Canvas *canvas, const Placed *placed, const Pic
             copies[axis] = fmax(1, ceil((high[axis] - first[axis]) / period));
         }
     }
-    if (copies[0] * copies[1] * strip.count > TILES_IN_SIGHT_MAX) {
+    if (!(copies[0] * copies[1] * strip.count <= TILES_IN_SIGHT_MAX)) {
         canvas_warn(canvas, "a parallax layer has over %d tiles in sight; use larger ones",
                     TILES_IN_SIGHT_MAX);
         return;

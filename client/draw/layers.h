@@ -6,6 +6,7 @@
 typedef struct {
     Memo layers; // What declarations decode to, by their hashes.
     Memo scrolls;
+    Memo courses; // How each layer was last drawn, by its node's id.
 } Layers;
 
 // `layers` is all zero at first, and must be freed also when this is false, for want of memory.

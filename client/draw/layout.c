@@ -1,6 +1,7 @@
 #include "client/draw/layout.h"
 
 #include "shared/base/hash.h"
+#include "shared/node/edges.h"
 
 static Placed place(const PictureNode *node, const Placed *parent) {
     const float *numbers = node->appearance.numbers;
@@ -19,8 +20,9 @@ static Placed place(const PictureNode *node, const Placed *parent) {
 }
 
 bool layout_place(Layout *layout, const Picture *picture) {
-    layout->placed.count = layout->by_id.count = 0;
-    if (!array_reserve(&layout->placed, picture->count) ||
+    layout->placed.count = layout->by_id.count = layout->viewed.count = 0;
+    if (!array_reserve(&layout->viewed, picture->count) ||
+        !array_reserve(&layout->placed, picture->count) ||
         !array_reserve(&layout->by_id, 2 * (size_t)picture->count + 1)) {
         return false;
     }
@@ -37,6 +39,9 @@ bool layout_place(Layout *layout, const Picture *picture) {
                 node->appearance.words[WORD_FLAGS] & FLAG_SCREEN ? SPACE_SCREEN : SPACE_SCENE;
         }
         placed[i] = place(node, parent);
+        if (node->appearance.declared[DECLARED_VIEWING] || edges_of(&node->appearance)) {
+            layout->viewed.items[layout->viewed.count++] = i;
+        }
     }
     layout->placed.count = picture->count;
     return true;
@@ -45,6 +50,7 @@ bool layout_place(Layout *layout, const Picture *picture) {
 void layout_free(Layout *layout) {
     array_free(&layout->placed);
     array_free(&layout->by_id);
+    array_free(&layout->viewed);
 }
 
 static uint32_t id_at(const Layout *layout, uint32_t index) {

@@ -16,9 +16,10 @@ typedef struct {
 } Placed;
 
 // All zero is an empty one. It keeps its memory from picture to picture.
-typedef struct {
-    ARRAY(Placed) placed;  // In the picture's order.
-    ARRAY(uint32_t) by_id; // A hash table of indices plus one, filled when first asked.
+typedef struct Layout {
+    ARRAY(Placed) placed;   // In the picture's order.
+    ARRAY(uint32_t) by_id;  // A hash table of indices plus one, filled when first asked.
+    ARRAY(uint32_t) viewed; // Indices of the few with a camera, a stack or an edge, in order.
 } Layout;
 
 MUST_USE bool layout_place(Layout *layout, const Picture *picture); // False for no memory.

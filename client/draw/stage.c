@@ -65,7 +65,8 @@ Viewport stage_viewport(const Stage *stage) {
 }
 
 float stage_density(const Stage *stage) {
-    return stage_viewport(stage).views[SPACE_SCREEN].x_axis.x;
+    const Transform view = stage_viewport(stage).views[SPACE_SCREEN];
+    return fmaxf(view.x_axis.x, -view.y_axis.y);
 }
 
 Vec2 stage_point_at(const Stage *stage, Vec2 pixel) {

@@ -49,6 +49,19 @@ void viewport_aim(Viewport *viewport, Shot shot) {
     viewport->views[SPACE_SCENE] = view_of(viewport, shot);
 }
 
+static float part_way(float from, float to, float part) {
+    return (float)((double)from + ((double)to - (double)from) * (double)part);
+}
+
+Transform viewport_view_at_depth(const Viewport *viewport, Vec2 factor) {
+    const Vec2 rest = vec2_scale(viewport->game_size, 0.5F);
+    const Shot shot = viewport->shot;
+    const float nearness = fminf(1, fmaxf(fabsf(factor.x), fabsf(factor.y)));
+    return view_of(viewport, (Shot){{part_way(rest.x, shot.centre.x, factor.x),
+                                     part_way(rest.y, shot.centre.y, factor.y)},
+                                    powf(shot.zoom, nearness)});
+}
+
 Vec2 viewport_point_at(const Viewport *viewport, Space space, Vec2 pixel) {
     const Transform *view = &viewport->views[space];
     return (Vec2){(pixel.x - (float)viewport->pixels.x - view->origin.x) / view->x_axis.x,

@@ -30,6 +30,9 @@ typedef struct {
 Viewport viewport_make(const ViewportOptions *options);
 void viewport_aim(Viewport *viewport, Shot shot);
 
+// The scene's view for something that shows only `factor` of the camera's motion along each axis.
+Transform viewport_view_at_depth(const Viewport *viewport, Vec2 factor);
+
 // These pixels are the output's, counted from its top left. They may lie outside it.
 Vec2 viewport_point_at(const Viewport *viewport, Space space, Vec2 pixel);
 Vec2 viewport_pixel_of(const Viewport *viewport, Space space, Vec2 point);

@@ -47,7 +47,9 @@ Status display_start_system(bool windowed, Error *error) {
 static double opening_scale(const GameInfo *game) {
     const double width = game->width, height = game->height;
     const double scale =
-        fmax(1, floor(fmin(COMFORTABLE_WIDTH / width, COMFORTABLE_HEIGHT / height)));
+        game->scale_mode == SCALE_RESIZE
+            ? 1
+            : fmax(1, floor(fmin(COMFORTABLE_WIDTH / width, COMFORTABLE_HEIGHT / height)));
     SDL_Rect screen;
     if (SDL_GetDisplayUsableBounds(0, &screen) != 0) {
         return scale;
@@ -120,14 +122,44 @@ bool display_is_minimised(const Display *display) {
     return display->window && (SDL_GetWindowFlags(display->window) & SDL_WINDOW_MINIMIZED);
 }
 
-Vec2 display_mouse_pixel(const Display *display) {
-    int x, y, window_width, pixel_width;
-    if (!display->window || SDL_GetRendererOutputSize(display->renderer, &pixel_width, NULL) != 0) {
+void display_set_full_screen(Display *display, bool full) {
+    if (display->window) {
+        // The desktop's own mode: switching is instant, and other windows stay where they are.
+        SDL_SetWindowFullscreen(display->window, full ? SDL_WINDOW_FULLSCREEN_DESKTOP : 0);
+    }
+}
+
+bool display_handle(Display *display, const SDL_Event *event) {
+    if (!display->window || event->type != SDL_KEYDOWN) {
+        return false;
+    }
+    const SDL_Keysym key = event->key.keysym;
+    const bool is_enter = key.sym == SDLK_RETURN || key.sym == SDLK_KP_ENTER;
+    if (key.sym != SDLK_F11 && !(is_enter && (key.mod & KMOD_ALT))) {
+        return false;
+    }
+    if (!event->key.repeat) {
+        display_set_full_screen(display,
+                                !(SDL_GetWindowFlags(display->window) & SDL_WINDOW_FULLSCREEN));
+    }
+    return true;
+}
+
+Vec2 display_pixel_of(const Display *display, Vec2 window_point) {
+    int width, height, pixels_across, pixels_down;
+    if (!display->window ||
+        SDL_GetRendererOutputSize(display->renderer, &pixels_across, &pixels_down) != 0) {
         return (Vec2){0, 0};
     }
+    SDL_GetWindowSize(display->window, &width, &height);
+    return (Vec2){window_point.x * (float)pixels_across / (float)SDL_max(1, width),
+                  window_point.y * (float)pixels_down / (float)SDL_max(1, height)};
+}
+
+Vec2 display_mouse_pixel(const Display *display) {
+    int x, y;
     SDL_GetMouseState(&x, &y);
-    SDL_GetWindowSize(display->window, &window_width, NULL);
-    return vec2_scale((Vec2){(float)x, (float)y}, (float)pixel_width / (float)window_width);
+    return display_pixel_of(display, (Vec2){(float)x, (float)y});
 }
 
 double display_frame_seconds(const Display *display) {

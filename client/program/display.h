@@ -20,6 +20,13 @@ void display_destroy(Display *display); // Accepts NULL.
 
 SDL_Renderer *display_renderer(const Display *display);
 bool display_is_minimised(const Display *display);
+
+void display_set_full_screen(Display *display, bool full); // Does nothing with no window.
+// Acts on F11 and Alt+Enter. True if the event was one of those, and so is not for the game.
+bool display_handle(Display *display, const SDL_Event *event);
+
+// From the window's points, which SDL's events are in, to the pixels of the renderer's output.
+Vec2 display_pixel_of(const Display *display, Vec2 window_point);
 Vec2 display_mouse_pixel(const Display *display); // In the renderer's output, from its top left.
 
 // The least time to spend on a frame, for when presenting it does not wait for the screen.

@@ -11,6 +11,7 @@ typedef struct {
     const char *screenshot; // NULL plays in a window.
     double after_seconds;
     bool after_given;
+    bool full_screen;
     bool json;
     Impairment impairment;
 } Settings;
@@ -19,6 +20,8 @@ typedef struct {
 // clang-format off
 #define SETTINGS_OPTIONS(settings)                                                              \
     {"name", "NAME", "What the other players see you as", .text = &(settings)->name},           \
+    {"fullscreen", NULL, "Start in full screen; F11 or Alt+Enter switches",                     \
+     .on = &(settings)->full_screen},                                                           \
     {"screenshot", "FILE", "Play with no window, save a PNG of the game's size, and exit",      \
      .text = &(settings)->screenshot},                                                          \
     {"after", "SECONDS", "How long to play before the screenshot",                              \

@@ -44,9 +44,12 @@ static Status build(View *view, const ViewOptions *options, Error *error) {
     if (status != STATUS_OK) {
         return status;
     }
+    display_set_full_screen(view->display, options->full_screen);
     const StageOptions stage = {.renderer = display_renderer(view->display),
                                 .width = game->width,
                                 .height = game->height,
+                                // With no window, the output's size is not one that anybody sees.
+                                .scale_mode = options->windowed ? game->scale_mode : SCALE_FIT,
                                 .warn = warn,
                                 .context = view};
     status = stage_create(&stage, &view->stage, error);
@@ -89,6 +92,9 @@ void view_destroy(View *view) {
 }
 
 void view_handle(View *view, const SDL_Event *event) {
+    if (display_handle(view->display, event)) {
+        return;
+    }
     if (event->type == SDL_RENDER_DEVICE_RESET) {
         art_loader_reload(view->loader);
     }

@@ -15,6 +15,7 @@ typedef struct {
     const Folder *folder;         // The game's art. It outlives the view, as does the log.
     const Log *log;
     bool windowed;
+    bool full_screen;
 } ViewOptions;
 
 // The caller owns `*out`, which is NULL on failure.

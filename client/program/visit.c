@@ -63,6 +63,7 @@ static Status open_view(Visit *visit, Error *error) {
     const ViewOptions view = {.connection = visit->connection,
                               .folder = options->folder ? options->folder : visit->bundled,
                               .log = options->log,
+                              .full_screen = options->settings->full_screen,
                               .windowed = !options->settings->screenshot};
     return view_create(&view, &visit->view, error);
 }

@@ -22,6 +22,7 @@
 ---@field size? [integer, integer]
 ---@field max_players? integer
 ---@field tick_rate? integer
+---@field scale_mode? ScaleMode
 ---@field snapshot_rate? integer
 ---@field pointer? boolean
 ---@field categories? string[]

@@ -21,6 +21,7 @@ typedef enum {
     KIND_HIT,
     KIND_COPY,
     KIND_JOINT,
+    KIND_CAMERA,
     KIND_COUNT,
 } ObjectKind;
 

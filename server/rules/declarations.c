@@ -74,6 +74,12 @@ static void read_size(lua_State *lua, int value, GameInfo *info) {
         (uint32_t)value_integer(lua, -1, "the height in game.size", VIEW_SIDE_MIN, VIEW_SIDE_MAX);
 }
 
+static void read_scale_mode(lua_State *lua, int value, GameInfo *info) {
+    static const char *const names[SCALE_MODE_COUNT] = {"fit", "fill", "stretch", "resize"};
+    info->scale_mode =
+        (ScaleMode)value_choice(lua, value, "game.scale_mode", names, COUNT_OF(names));
+}
+
 static void read_max_players(lua_State *lua, int value, GameInfo *info) {
     info->max_players =
         (uint32_t)value_integer(lua, value, "game.max_players", 1, GAME_PLAYERS_MAX);
@@ -192,6 +198,7 @@ static const struct {
     {"tick_rate", read_tick_rate},
     {"snapshot_rate", read_snapshot_rate}, // After the tick rate, which it must divide.
     {"pointer", read_pointer},
+    {"scale_mode", read_scale_mode},
     {"categories", read_categories},
     {"inputs", read_inputs},
 };

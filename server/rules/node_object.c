@@ -1,10 +1,12 @@
 #include "server/rules/node_object.h"
 
 #include "server/rules/body_object.h"
+#include "server/rules/camera_object.h"
 #include "server/rules/copy.h"
 #include "server/rules/mistake.h"
 #include "server/rules/node_looks.h"
 #include "server/rules/node_methods.h"
+#include "server/rules/node_viewing.h"
 #include "server/rules/value.h"
 #include "server/sim/node.h"
 
@@ -222,10 +224,13 @@ static const Field FIELDS[] = {
     {"emitter", node_looks_get_described, node_looks_set_described, DECLARED_EMITTER, false},
     {"parallax", node_looks_get_described, node_looks_set_described, DECLARED_PARALLAX, false},
     {"scroll", node_looks_get_scroll, node_looks_set_scroll, 0, false},
+    {"stack", node_viewing_get_stack, node_viewing_set_stack, 0, false},
+    {"edge", node_viewing_get_edge, node_viewing_set_edge, 0, false},
     {"time_scale", get_time_scale, set_time_scale, 0, false},
     {"paused", get_paused, set_paused, 0, false},
     {"body", body_object_get, body_object_set, 0, false},
     {"hud", get_hud, NULL, 0, false},
+    {"camera", camera_object_get, camera_object_set, 0, false},
     {"gravity", get_gravity, set_gravity, 0, false},
     {"physics_speed", get_physics_speed, set_physics_speed, 0, false},
 };

@@ -1,5 +1,6 @@
 #include "server/rules/player_object.h"
 
+#include "server/rules/camera_object.h"
 #include "server/rules/drive_binding.h"
 #include "server/rules/input_object.h"
 #include "server/rules/mistake.h"
@@ -113,10 +114,14 @@ static const Field FIELDS[] = {
     {"grounded", drive_binding_get_grounded, NULL, 0, false},
     {"ground", drive_binding_get_ground, NULL, 0, false},
     {"hud", get_hud, NULL, 0, false},
+    {"camera", camera_object_get, camera_object_set, 0, false},
 };
 
-static const luaL_Reg METHODS[] = {
-    {"pressed", pressed}, {"released", released}, {"drive", drive}, {NULL, NULL}};
+static const luaL_Reg METHODS[] = {{"pressed", pressed},
+                                   {"released", released},
+                                   {"drive", drive},
+                                   {"follow", camera_object_follow},
+                                   {NULL, NULL}};
 
 const Class PLAYER_CLASS = {
     .kind = KIND_PLAYER,

@@ -6,6 +6,7 @@
 #include "server/rules/action_object.h"
 #include "server/rules/audit.h"
 #include "server/rules/body_object.h"
+#include "server/rules/camera_object.h"
 #include "server/rules/context.h"
 #include "server/rules/copy.h"
 #include "server/rules/declarations.h"
@@ -18,9 +19,9 @@
 #include "server/rules/player_object.h"
 
 static const Class *const CLASSES[KIND_COUNT] = {
-    &NODE_CLASS,   &PLAYER_CLASS,  &BODY_CLASS,  &INPUT_CLASS, &ACTION_CLASS,
-    &HANDLE_CLASS, &JUGGLER_CLASS, &MATCH_CLASS, &PAIR_CLASS,  &STICK_CLASS,
-    &HIT_CLASS,    &COPY_CLASS,    &JOINT_CLASS,
+    &NODE_CLASS,   &PLAYER_CLASS,  &BODY_CLASS,  &INPUT_CLASS,  &ACTION_CLASS,
+    &HANDLE_CLASS, &JUGGLER_CLASS, &MATCH_CLASS, &PAIR_CLASS,   &STICK_CLASS,
+    &HIT_CLASS,    &COPY_CLASS,    &JOINT_CLASS, &CAMERA_CLASS,
 };
 
 const Class *rules_class(ObjectKind kind) {

@@ -111,6 +111,11 @@ void node_set_blend(Scene *scene, NodeId id, Blend blend) {
     set_flags(scene, state_node(scene, id), FLAG_BLEND_MASK, (uint32_t)blend << FLAG_BLEND_SHIFT);
 }
 
+void node_set_edges(Scene *scene, NodeId id, uint32_t edges) {
+    set_flags(scene, state_node(scene, id), FLAG_EDGE_MASK,
+              edges << FLAG_EDGE_SHIFT & FLAG_EDGE_MASK);
+}
+
 static void declare(Scene *scene, Node *node, DeclaredField field, Blob *blob) {
     Blob **declared = &node->appearance.declared[field];
     if (!blob_equal(*declared, blob)) {

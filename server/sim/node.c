@@ -142,6 +142,9 @@ void node_remove_tree(Scene *scene, Node *node) {
     while (node->first_child) {
         node_remove_tree(scene, node->first_child);
     }
+    if (node->appearance.words[WORD_FLAGS] & FLAG_FOLLOWED) {
+        cameras_forget_node(scene, node->id);
+    }
     if (scene->options.hooks.removed) {
         scene->options.hooks.removed(scene->options.hooks.context, node->id);
     }

@@ -1,10 +1,12 @@
 // A node's saved declarations. Each is kept as clients get it, followed by the names of the
 // textures that it numbers, and is checked and declared afresh when it is read.
 #include "server/sim/save_parts.h"
+#include "shared/node/camera.h"
 #include "shared/node/described.h"
 #include "shared/node/emitter_keys.h"
 #include "shared/node/figure.h"
 #include "shared/node/parallax.h"
+#include "shared/node/stack.h"
 #include "shared/node/text_style.h"
 
 static void write_one(const SaveHooks *hooks, DeclaredField field, const Blob *blob,
@@ -80,6 +82,8 @@ static Status redeclare(SceneDecoder *decoder, DeclaredField field, Blob *saved,
     if ((field == DECLARED_TEXT_STYLE && text_style_decode(saved, &(TextStyle){0})) ||
         (field == DECLARED_SHAPE &&
          figure_decode(saved, (Vec2[FIGURE_POINTS_MAX]){0}, &(Figure){0})) ||
+        (field == DECLARED_VIEWING &&
+         (camera_decode(saved, &(Camera){0}) || stack_decode(saved, &(Stack){0}))) ||
         (field == DECLARED_SCROLL && parallax_decode_scroll(saved, &(Scroll){0}))) {
         *out = blob_retain(saved);
         return STATUS_OK;

@@ -58,6 +58,8 @@ static void restore_defaults(Scene *scene, Node *root) {
     fresh.words[WORD_ID] = root->id;
     fresh.words[WORD_FLAGS] = root->appearance.words[WORD_FLAGS] & (FLAG_SCREEN | FLAG_SCENE_MASK);
     fresh.words[WORD_TELEPORTS] = root->appearance.words[WORD_TELEPORTS] + 1;
+    // A hud's camera is left to cameras_clear.
+    fresh.declared[DECLARED_VIEWING] = blob_retain(root->appearance.declared[DECLARED_VIEWING]);
     appearance_release(&root->appearance);
     root->appearance = fresh;
     state_mark(scene, root, FIELDS_ALL & ~FIELD_OF_WORD(WORD_ID));
@@ -96,6 +98,7 @@ static void clear(Scene *scene, const StageKept *kept, const IdMap *nodes) {
         scene->jugglers.items[i].speed = 1;
         scene->jugglers.items[i].paused = false;
     }
+    cameras_clear(scene);
     scene->physics_speed = 1;
     const uint32_t flags = scene->root->appearance.words[WORD_FLAGS];
     state_store_word(scene, scene->root, WORD_FLAGS,

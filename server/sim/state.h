@@ -237,5 +237,9 @@ MUST_USE Status playback_advance(Scene *scene, Run *run, uint32_t *steps, Error 
 // events.c
 void events_free(Scene *scene);
 
+// cameras.c
+void cameras_forget_node(Scene *scene, NodeId id); // While it can still be read.
+void cameras_clear(Scene *scene); // For a new scene, once what is not kept has been removed.
+
 // player.c
 void player_forget_node(Scene *scene, NodeId id);

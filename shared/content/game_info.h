@@ -4,6 +4,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#include "shared/content/scale_mode.h"
 #include "shared/motion/input.h"
 
 enum {
@@ -37,6 +38,7 @@ typedef struct {
     char title[GAME_TITLE_BYTES];
     uint32_t width; // Of the view, in points.
     uint32_t height;
+    ScaleMode scale_mode;
     uint32_t max_players;
     uint32_t tick_rate;
     uint32_t ticks_per_snapshot;

@@ -70,6 +70,7 @@ enum {
     FLAG_SCENE_MASK = 255 << FLAG_SCENE_SHIFT,
     FLAG_EDGE_SHIFT = 24, // The EDGE_ bits of edges.h.
     FLAG_EDGE_MASK = 15 << FLAG_EDGE_SHIFT,
+    FLAG_FOLLOWED = 1 << 28, // A camera may be following it.
 };
 
 typedef enum { BLEND_ALPHA, BLEND_ADD, BLEND_MULTIPLY, BLEND_REPLACE, BLEND_COUNT } Blend;

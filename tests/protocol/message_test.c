@@ -121,6 +121,7 @@ static Welcome largest_welcome(Names *names) {
                        .tick_rate = 240,
                        .ticks_per_snapshot = 8,
                        .uses_pointer = true,
+                       .scale_mode = SCALE_RESIZE,
                        .stick_count = INPUT_STICKS_MAX,
                        .button_count = INPUT_BUTTONS_MAX};
     memset(game->name, 'n', sizeof game->name - 1);
@@ -173,6 +174,7 @@ static void largest_game_is_split_over_messages_and_arrives_whole(void **state) 
     assert_string_equal(read.game.name, sent.game.name);
     assert_string_equal(read.game.title, sent.game.title);
     assert_true(read.game.width == 1600 && read.game.height == 900 && read.game.uses_pointer);
+    assert_int_equal(read.game.scale_mode, SCALE_RESIZE);
     assert_true(read.game.tick_rate == 240 && read.game.ticks_per_snapshot == 8);
     assert_memory_equal(read.game.sticks, sent.game.sticks, sizeof sent.game.sticks);
     assert_memory_equal(read.game.buttons, sent.game.buttons, sizeof sent.game.buttons);

@@ -82,10 +82,36 @@ static void a_tap_and_the_pointer_reach_the_rules_of_a_resized_window(void **sta
     assert_int_equal(process_wait(client), 0);
 }
 
+static void the_pointer_goes_through_the_camera_and_the_scale_mode(void **state) {
+    Fixture *fixture = *state;
+    fixture_start_display(fixture);
+    const ScratchPath game = fixture_write_game(
+        fixture, "game.scale_mode = 'fill'\n"
+                 "function game.join(player)\n"
+                 "  player:follow(scene:add { x = 1000, y = -500 }, { zoom = 2 })\n"
+                 "end\n"
+                 "function game.update()\n"
+                 "  local player = match:players()[1]\n"
+                 "  if player and player.pointer.x == 985 and player.pointer.y == -490\n"
+                 "    and not state.seen then state.seen = true print('pointed') end\n"
+                 "end\n");
+    Process *client = FIXTURE_START(fixture, "juggler", "play", game.text);
+    process_await(client, "playing Mine");
+
+    // Four pixels to a point of the screen, and so eight to one of the scene.
+    XDOTOOL(fixture, "search", "--sync", "--name", "^Mine$", "windowfocus", "--sync", "windowsize",
+            "--sync", "%1", "400", "400", "mousemove", "--window", "%1", "80", "120");
+
+    process_await(client, "pointed");
+    process_signal(client, SIGINT);
+    assert_int_equal(process_wait(client), 0);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         FIXTURE_TEST(a_key_in_one_client_moves_the_ship_in_the_other),
         FIXTURE_TEST(a_tap_and_the_pointer_reach_the_rules_of_a_resized_window),
+        FIXTURE_TEST(the_pointer_goes_through_the_camera_and_the_scale_mode),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

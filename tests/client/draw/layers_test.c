@@ -1,4 +1,4 @@
-#include "tests/client/draw/rig.h"
+#include "tests/client/draw/filming.h"
 
 static void tiles_repeat_in_order_and_move_at_their_speed(void **state) {
     Rig *rig = *state;
@@ -50,19 +50,69 @@ static void column_of_tiles_repeats_upwards_only(void **state) {
     assert_int_equal(rig_count(rig, BLACK), (RIG_WIDTH - 16) * RIG_HEIGHT);
 }
 
-static void zoomed_field_shows_no_gap_and_no_neighbour(void **state) {
+static void late_news_of_a_new_speed_makes_no_jump(void **state) {
     Rig *rig = *state;
     PictureNode *layer = rig_add(rig, NULL, 0, 0, 0);
-    rig_parallax(layer, "{'tiles': ['green'], 'repeats': 'both'}");
-    NUMBER(layer, SCALE_X) = NUMBER(layer, SCALE_Y) = 1.94F;
+    rig_parallax(layer, "['green', '']");
+    rig_scroll(layer, 0, 60, 0);
+    rig_draw(rig, 55);
+    rig_scroll(layer, 50, -120, 0);
+    rig_draw(rig, 55);
+    assert_int_equal(rig_lit_bounds(rig).x, 55);
+    rig_draw(rig, 60);
+    assert_int_equal(rig_lit_bounds(rig).x,
+                     40); // Due at 30, with two thirds of 15 still to take up.
+    rig_draw(rig, 70);
+    assert_int_equal(rig_lit_bounds(rig).x, 10);
+}
+
+static void a_layer_shows_its_factor_of_the_cameras_motion_and_zoom(void **state) {
+    Rig *rig = *state;
+    PictureNode *layer = rig_add(rig, NULL, 0, 50, 40), *hud = filming_add_hud(rig);
+    filming_look_at(hud, 70, 60, 1);
+    rig_parallax(layer, "{'tiles': ['green', ''], 'factor': [0.5, 1.5]}");
+    rig_draw(rig, 0);
+    assert_lit(rig, 40, 10, 16, 16);
+
+    filming_look_at(hud, 70, 60, 4);
+    rig_parallax(layer, "{'tiles': ['green', ''], 'factor': 0.5}");
+    rig_draw(rig, 0);
+    assert_lit(rig, 30, 20, 32, 32);
+    rig_parallax(layer, "{'tiles': ['green', ''], 'factor': 0}");
+    rig_draw(rig, 0);
+    assert_lit(rig, 50, 40, 16, 16);
+}
+
+static void pan_over_only_green(Rig *rig, PictureNode *hud, Vec2 from, float zoom, double tick) {
+    for (int step = 0; step < 10; step++) {
+        filming_look_at(hud, from.x + 0.1F * (float)step, from.y + 0.1F * (float)step, zoom);
+        rig_draw(rig, tick + step);
+        assert_int_equal(rig_count(rig, GREEN), RIG_WIDTH * RIG_HEIGHT);
+    }
+}
+
+static void a_layer_at_half_depth_has_no_gap_wherever_the_camera_is(void **state) {
+    Rig *rig = *state;
+    PictureNode *layer = rig_add(rig, NULL, 0, 0, 0), *hud = filming_add_hud(rig);
+    rig_parallax(layer, "{'tiles': ['green'], 'repeats': 'both', 'factor': 0.5}");
+    rig_scroll(layer, 0, -333.3F, 0);
     const Vec2 places[] = {{100, 100}, {-100, -100}, {100000, 0}};
     for (size_t i = 0; i < COUNT_OF(places); i++) {
-        for (int step = 0; step < 10; step++) {
-            NUMBER(layer, X) = places[i].x + 0.1F * (float)step;
-            NUMBER(layer, Y) = places[i].y + 0.1F * (float)step;
-            rig_draw(rig, 0);
-            assert_int_equal(rig_count(rig, GREEN), RIG_WIDTH * RIG_HEIGHT);
+        pan_over_only_green(rig, hud, places[i], 1, 0);
+        pan_over_only_green(rig, hud, places[i], 1.94F, 86400.0 * RIG_TICK_RATE);
+    }
+}
+
+static void a_zoomed_field_of_sprites_shows_no_gap_and_no_neighbour(void **state) {
+    Rig *rig = *state;
+    for (int row = 0; row < 6; row++) {
+        for (int column = 0; column < 6; column++) {
+            rig_add(rig, NULL, GREEN_TILE, (float)(1000 + 16 * column), (float)(16 * row));
         }
+    }
+    PictureNode *hud = filming_add_hud(rig);
+    for (int start = 0; start < 4; start++) {
+        pan_over_only_green(rig, hud, (Vec2){(float)(1036 + start), (float)(36 + start)}, 1.94F, 0);
     }
 }
 
@@ -89,7 +139,10 @@ int main(void) {
         rig_test(empty_tile_is_a_screen_wide),
         rig_test(reversing_makes_no_jump),
         rig_test(column_of_tiles_repeats_upwards_only),
-        rig_test(zoomed_field_shows_no_gap_and_no_neighbour),
+        rig_test(late_news_of_a_new_speed_makes_no_jump),
+        rig_test(a_layer_shows_its_factor_of_the_cameras_motion_and_zoom),
+        rig_test(a_layer_at_half_depth_has_no_gap_wherever_the_camera_is),
+        rig_test(a_zoomed_field_of_sprites_shows_no_gap_and_no_neighbour),
         rig_test(vector_tile_has_no_faint_edge_at_an_odd_density),
     };
     return rig_run(tests, COUNT_OF(tests));
