@@ -87,6 +87,9 @@ Status art_load(const Folder *folder, float density, Art **out, Error *error) {
     if (status == STATUS_OK) {
         status = fill(art, folder, catalog, error);
     }
+    if (status == STATUS_OK && folder) {
+        status = emitter_shelf_create(folder, (TextureLookup){0}, &art->emitters, error);
+    }
     catalog_destroy(catalog);
     if (status != STATUS_OK) {
         art_destroy(art);
@@ -98,6 +101,7 @@ Status art_load(const Folder *folder, float density, Art **out, Error *error) {
 
 void art_destroy(Art *art) {
     if (art) {
+        emitter_shelf_destroy(art->emitters);
         atlas_free(&art->atlas);
         free(art->labels);
         free(art->frames);

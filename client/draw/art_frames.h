@@ -3,6 +3,7 @@
 
 #include "client/draw/art.h"
 #include "client/draw/atlas.h"
+#include "shared/content/emitter_shelf.h"
 
 typedef struct {
     char name[TEXTURE_NAME_BYTES];
@@ -15,6 +16,7 @@ struct Art {
     ArtLabel *labels; // Sorted by name.
     Frame *frames;    // One for each label, and then the marker for what is missing.
     Atlas atlas;
+    EmitterShelf *emitters; // For bursts, which name their files. NULL with no folder.
 };
 
 const Frame *art_find(const Art *art, const char *name); // NULL if there is none.

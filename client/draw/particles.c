@@ -1,7 +1,7 @@
 #include "client/draw/particles.h"
 
-#include "client/draw/swarm.h"
 #include "shared/base/hash.h"
+#include "shared/node/burst.h"
 
 // A clock that is put right goes back less than this; a match that is wound back starts afresh.
 static const double REWIND_SECONDS = 0.5;
@@ -15,7 +15,8 @@ typedef struct Source {
     uint32_t node_index; // ...and where each last was in the picture.
     uint32_t target_index;
     uint32_t teleports;
-    bool emits;
+    bool emits;    // It is its node's present emitter.
+    bool is_burst; // It has no node, and runs its course from one place.
     bool hidden;
     Space space;
     Transform target_world;
@@ -40,32 +41,76 @@ void particles_free(Particles *particles) {
     free_rings(particles, 0);
     array_free(&particles->sources);
     id_map_free(&particles->by_node);
+    reader_free_unpacker(&particles->unpacker);
     *particles = (Particles){0};
 }
 
-// The first finished source, with room for this many particles. NULL at a limit.
-static Source *make_room(Particles *particles, uint32_t room) {
+// Brings forward the finished source with the least room that is enough.
+static bool reuse_spare(Particles *particles, uint32_t room) {
+    Source *sources = particles->sources.items;
+    const uint32_t first = particles->active;
+    uint32_t best = first, least = UINT32_MAX;
+    for (uint32_t i = first; i < particles->sources.count && least > room; i++) {
+        if (sources[i].swarm.capacity >= room && sources[i].swarm.capacity < least) {
+            best = i;
+            least = sources[i].swarm.capacity;
+        }
+    }
+    if (best != first) {
+        Brood *ring = sources[best].swarm.ring;
+        sources[best].swarm.ring = sources[first].swarm.ring;
+        sources[best].swarm.capacity = sources[first].swarm.capacity;
+        sources[first].swarm.ring = ring;
+        sources[first].swarm.capacity = least;
+    }
+    return least != UINT32_MAX;
+}
+
+// Gives the first finished source room for this many particles. False at a limit.
+static bool make_room(Particles *particles, uint32_t room) {
     const uint32_t index = particles->active;
-    const bool has_spare = index < particles->sources.count;
-    if (has_spare && particles->sources.items[index].swarm.capacity >= room) {
-        return &particles->sources.items[index];
+    if (reuse_spare(particles, room)) {
+        return true;
     }
     if (particles->reserved + room > PARTICLES_MAX) {
         free_rings(particles, index);
     }
     if (particles->reserved + room > PARTICLES_MAX || index == PARTICLES_SWARMS_MAX ||
         (index == particles->sources.count && !array_push(&particles->sources, (Source){0}))) {
-        return NULL;
+        return false;
     }
     Swarm *swarm = &particles->sources.items[index].swarm;
-    Particle *ring = realloc(swarm->ring, room * sizeof *ring);
+    Brood *ring = realloc(swarm->ring, room / LANES * sizeof *ring);
     if (!ring) {
-        return NULL;
+        return false;
     }
     particles->reserved += room - swarm->capacity;
     swarm->ring = ring;
     swarm->capacity = room;
-    return &particles->sources.items[index];
+    return true;
+}
+
+// A new active source, which holds only the emitter. NULL at a limit.
+static Source *add_source(Particles *particles, Canvas *canvas, const Emitter *emitter) {
+    if (!make_room(particles, swarm_room(emitter))) {
+        canvas_warn(canvas, "some emitters are not drawn: the limits are %d, with %d particles",
+                    PARTICLES_SWARMS_MAX, PARTICLES_MAX);
+        return NULL;
+    }
+    Source *source = &particles->sources.items[particles->active++];
+    *source = (Source){.swarm = {.emitter = *emitter,
+                                 .ring = source->swarm.ring,
+                                 .capacity = source->swarm.capacity},
+                       .target_world = TRANSFORM_IDENTITY,
+                       .alpha = 1};
+    return source;
+}
+
+static void aim(Source *source, const Layout *layout, uint32_t index) {
+    const Placed *target = &layout->placed.items[index];
+    source->target = id_of(target);
+    source->target_index = index;
+    source->target_world = target->world;
 }
 
 static uint32_t target_index_of(const Emitter *emitter, Layout *layout, uint32_t index) {
@@ -99,7 +144,7 @@ static void take_over(Source *source, const Source *before) {
             fmax(swarm->start, swarm->last_birth + 1 / (double)swarm->emitter.birth_rate);
     }
     if (source->target == before->target && source->teleports == before->teleports) {
-        swarm->nozzle = before->swarm.nozzle;
+        swarm->path[0] = before->swarm.path[before->swarm.path_count - 1];
     }
 }
 
@@ -114,35 +159,106 @@ static void adopt(Particles *particles, Canvas *canvas, Layout *layout, uint32_t
         return;
     }
     Emitter emitter;
-    if (!emitter_decode(blob, &emitter)) {
+    if (!emitter_decode_with(&particles->unpacker, blob, &emitter)) {
         canvas_warn(canvas, "the server sent an emitter that cannot be read");
         emitter = (Emitter){0};
     }
-    Source *source = make_room(particles, swarm_room(&emitter));
-    if (!source || !id_map_put(&particles->by_node, id_of(placed), particles->active)) {
-        canvas_warn(canvas, "some emitters are not drawn: the limits are %d, with %d particles",
-                    PARTICLES_SWARMS_MAX, PARTICLES_MAX);
+    Source *source = add_source(particles, canvas, &emitter);
+    if (!source) {
         return;
     }
-    particles->active++;
-    const uint32_t target = target_index_of(&emitter, layout, index);
-    *source = (Source){.swarm = {.emitter = emitter,
-                                 .ring = source->swarm.ring,
-                                 .capacity = source->swarm.capacity},
-                       .declaration = blob->hash,
-                       .node = id_of(placed),
-                       .target = id_of(&layout->placed.items[target]),
-                       .node_index = index,
-                       .target_index = target,
-                       .teleports = placed->teleports,
-                       .emits = true,
-                       .target_world = layout->placed.items[target].world};
+    source->declaration = blob->hash;
+    source->node = id_of(placed);
+    source->node_index = index;
+    source->teleports = placed->teleports;
+    source->emits = id_map_put(&particles->by_node, source->node, particles->active - 1);
+    aim(source, layout, target_index_of(&emitter, layout, index));
     const Nozzle nozzle = nozzle_of(source, placed, particles->time);
     swarm_start(&source->swarm, hash_add(blob->hash, source->node),
                 (double)emitter.start_tick / tick_rate, &nozzle);
     if (replaces) {
         particles->sources.items[before].emits = false;
         take_over(source, &particles->sources.items[before]);
+    }
+}
+
+// How far this client has moved a node from where the server has it, as an edge of the screen may.
+static Vec2 shift_of(const Layout *layout, uint32_t index) {
+    Vec2 point = {0, 0};
+    for (uint32_t at = index, below = UINT32_MAX; at < below;) {
+        const PictureNode *node = layout->placed.items[at].node;
+        const float *numbers = node->appearance.numbers;
+        const Transform local = transform_from_parts(
+            (Vec2){numbers[NUMBER_X], numbers[NUMBER_Y]}, numbers[NUMBER_ROTATION],
+            (Vec2){numbers[NUMBER_SCALE_X], numbers[NUMBER_SCALE_Y]});
+        point = transform_point(local, point);
+        below = at;
+        at = node->parent;
+    }
+    return vec2_subtract(layout->placed.items[index].world.origin, point);
+}
+
+static void begin_burst(Particles *particles, Canvas *canvas, Layout *layout, const Event *event,
+                        uint64_t seed, double start) {
+    Burst burst;
+    Error error;
+    if (burst_decode(&particles->unpacker, event->payload,
+                     emitter_shelf_lookup(canvas->art->emitters), &burst, &error) != STATUS_OK) {
+        canvas_warn(canvas, "a burst is not drawn: %s", error.message);
+        return;
+    }
+    Source *source = add_source(particles, canvas, &burst.emitter);
+    if (!source) {
+        return;
+    }
+    source->is_burst = true;
+    source->space = event->place == EVENT_ON_SCREEN ? SPACE_SCREEN : SPACE_SCENE;
+    source->z = burst.emitter.z;
+    source->blend = burst.emitter.blend < BLEND_COUNT ? (Blend)burst.emitter.blend : BLEND_ALPHA;
+    Transform world = transform_from_parts(event->position, burst.rotation, burst.scale);
+    uint32_t index = 0;
+    if (event->node && layout_find(layout, event->node, &index)) {
+        world.origin = vec2_add(world.origin, shift_of(layout, index));
+        aim(source, layout, target_index_of(&burst.emitter, layout, index));
+    } else if (burst.emitter.target.kind == TARGET_NODE &&
+               layout_find(layout, burst.emitter.target.node, &index)) {
+        aim(source, layout, index);
+    }
+    Transform from_world;
+    transform_invert(source->target_world, &from_world);
+    swarm_start(&source->swarm, seed, start,
+                &(Nozzle){start, transform_multiply(from_world, world), 1});
+}
+
+static uint64_t seed_of(const Event *event) {
+    const uint64_t seed = hash_add(hash_add(event->payload->hash, event->tick), event->node);
+    return hash_add_bytes(seed, &event->position, sizeof event->position);
+}
+
+static bool is_burst(const Event *event) {
+    return event->kind == EVENT_BURST && event->payload;
+}
+
+static void begin_bursts(Particles *particles, Canvas *canvas, Layout *layout,
+                         const Picture *picture) {
+    uint64_t all = hash_add_bytes(0, &picture->tick, sizeof picture->tick);
+    for (uint32_t i = 0; i < picture->event_count; i++) {
+        all = is_burst(&picture->events[i]) ? hash_add(all, seed_of(&picture->events[i])) : all;
+    }
+    if (all == particles->last_bursts) {
+        return;
+    }
+    particles->last_bursts = all;
+    uint64_t last_seed = 0, repeats = 0; // Twins must not hide each other.
+    for (uint32_t i = 0; i < picture->event_count; i++) {
+        const Event *event = &picture->events[i];
+        if (is_burst(event)) {
+            const uint64_t seed = seed_of(event);
+            repeats = seed == last_seed ? repeats + 1 : 0;
+            last_seed = seed;
+            begin_burst(particles, canvas, layout, event, hash_add(seed, repeats),
+                        (double)event->tick / picture->tick_rate);
+        }
     }
 }
 
@@ -162,6 +278,14 @@ static void follow(Particles *particles, Source *source, Layout *layout) {
     } else {
         source->target = 0;
     }
+    if (source->is_burst) {
+        source->node_index = layout->placed.count; // Over all else that has its z.
+        if (source->swarm.due < source->swarm.emitter.total) {
+            swarm_move(&source->swarm, &(Nozzle){particles->time, source->swarm.path[0].place, 1},
+                       false);
+        }
+        return;
+    }
     const Placed *placed =
         source->node ? layout_find(layout, source->node, &source->node_index) : NULL;
     const Blob *blob = placed ? placed->node->appearance.declared[DECLARED_EMITTER] : NULL;
@@ -179,12 +303,15 @@ static void follow(Particles *particles, Source *source, Layout *layout) {
     source->blend = emitter->blend < BLEND_COUNT ? (Blend)emitter->blend : layout_blend(placed);
     if (source->emits) {
         const Nozzle nozzle = nozzle_of(source, placed, particles->time);
-        if (source->teleports != placed->teleports) {
-            source->teleports = placed->teleports;
-            source->swarm.nozzle = nozzle;
-        }
-        swarm_emit(&source->swarm, &nozzle);
+        swarm_move(&source->swarm, &nozzle, source->teleports != placed->teleports);
+        source->teleports = placed->teleports;
     }
+}
+
+static bool is_finished(const Source *source, double time) {
+    const Swarm *swarm = &source->swarm;
+    return !source->emits && !(source->is_burst && swarm->due < swarm->emitter.total) &&
+           swarm_most_alive(swarm, time) == 0;
 }
 
 // Moves finished sources to the end, and keeps the others in their order, which breaks ties.
@@ -192,7 +319,7 @@ static void retire(Particles *particles) {
     Source *sources = particles->sources.items;
     uint32_t kept = 0;
     for (uint32_t i = 0; i < particles->active; i++) {
-        if (!sources[i].emits && sources[i].swarm.count == 0) {
+        if (is_finished(&sources[i], particles->time)) {
             continue;
         }
         if (kept < i) {
@@ -216,20 +343,20 @@ void particles_advance(Particles *particles, Canvas *canvas, Layout *layout, con
         particles_free(particles);
     }
     particles->time = time;
-    particles->alive = 0;
+    particles->work = (SwarmWork){0};
     for (uint32_t i = 0; i < picture->count; i++) {
         if (picture->nodes[i]->appearance.declared[DECLARED_EMITTER]) {
             adopt(particles, canvas, layout, i, picture->tick_rate);
         }
     }
+    begin_bursts(particles, canvas, layout, picture);
     for (uint32_t i = 0; i < particles->active; i++) {
         follow(particles, &particles->sources.items[i], layout);
-        swarm_bury(&particles->sources.items[i].swarm, time);
     }
     retire(particles);
     for (uint32_t i = 0; i < particles->active; i++) {
         const Source *source = &particles->sources.items[i];
-        if (source->swarm.count > 0 && !source->hidden) {
+        if (!source->hidden && swarm_most_alive(&source->swarm, time) > 0) {
             const uint64_t key = draw_list_key(source->space, source->z, source->node_index);
             draw_list_add(list, (DrawItem){key, ITEM_SWARM, i});
         }
@@ -237,9 +364,11 @@ void particles_advance(Particles *particles, Canvas *canvas, Layout *layout, con
 }
 
 void particles_draw(Particles *particles, Canvas *canvas, uint32_t index) {
-    const Source *source = &particles->sources.items[index];
+    Source *source = &particles->sources.items[index];
     const Transform to_pixels =
         transform_multiply(canvas->views[source->space], source->target_world);
-    particles->alive += swarm_draw(&source->swarm, canvas, &to_pixels, particles->time,
-                                   source->alpha, source->blend);
+    const SwarmWork work = swarm_draw(&source->swarm, canvas, &to_pixels, particles->time,
+                                      source->alpha, source->blend);
+    particles->work.alive += work.alive;
+    particles->work.steps += work.steps;
 }

@@ -1,8 +1,9 @@
-// Keeps a swarm for each emitter of the scene, and for a while after the emitter has gone.
+// Keeps a swarm for each emitter and burst of the scene, until its last particle has died.
 #pragma once
 
 #include "client/draw/draw_list.h"
 #include "client/draw/layout.h"
+#include "client/draw/swarm.h"
 #include "shared/base/id_map.h"
 
 enum { PARTICLES_MAX = 1 << 20, PARTICLES_SWARMS_MAX = 8192 };
@@ -14,7 +15,9 @@ typedef struct {
     IdMap by_node;     // The source of each node's present emitter.
     uint32_t reserved; // Particles that the sources have room for.
     double time;
-    uint32_t alive; // In the last picture.
+    uint64_t last_bursts; // A hash of the last picture's, as one picture may be drawn twice.
+    SwarmWork work;       // For the last picture.
+    Unpacker unpacker;
 } Particles;
 
 void particles_free(Particles *particles);

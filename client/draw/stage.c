@@ -173,7 +173,8 @@ Status stage_save_png(Stage *stage, const Picture *picture, const char *path, Er
 
 StageStats stage_stats(const Stage *stage) {
     return (StageStats){.nodes = stage->layout.placed.count,
-                        .particles = stage->particles.alive,
+                        .particles = stage->particles.work.alive,
+                        .particle_steps = stage->particles.work.steps,
                         .quads = stage->canvas.batch.quads,
                         .draw_calls = stage->canvas.batch.draw_calls};
 }

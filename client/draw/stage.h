@@ -55,8 +55,9 @@ Vec2 stage_point_at(const Stage *stage, Vec2 pixel);
 
 typedef struct {
     uint32_t nodes;
-    uint32_t particles; // Alive; for an emitter out of sight, an upper bound.
-    uint32_t quads;     // Handed to the renderer, after culling.
+    uint32_t particles;      // Alive; for an emitter out of sight, an upper bound.
+    uint32_t particle_steps; // Particles that were made, and that were worked out.
+    uint32_t quads;          // Handed to the renderer, after culling.
     uint32_t draw_calls;
 } StageStats;
 

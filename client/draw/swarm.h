@@ -1,25 +1,33 @@
 // The particles of one emitter. Each is given its whole future at birth, from a seed that every
-// client shares, so nothing depends on the frame rate and nothing is stepped while out of sight.
+// client shares, so nothing depends on the frame rate. A swarm notes where its emitter goes, and
+// makes particles along that path only when they may be seen.
 #pragma once
 
 #include "client/draw/canvas.h"
+#include "client/draw/lanes.h"
 #include "shared/node/emitter.h"
 
+enum {
+    SWARM_PATH_PARTS = 24, // Of a lifetime; out of sight, the path is straight for each.
+    SWARM_PATH_MAX = 32,
+};
+
+// Particles side by side, one to a lane.
 typedef struct {
-    double birth; // Seconds into the match.
-    float life;
-    Vec2 position; // In the target's space.
-    Vec2 velocity;
-    Vec2 acceleration;
-    float scale;
-    float rotation;
-    float rotation_speed;
-    float alpha;
-    float color[3]; // With a colour sequence, only what the range adds to it.
-    float color_blend;
-    float node_scale; // These two are the node's, at the birth.
-    float node_alpha;
-} Particle;
+    double birth[LANES]; // Seconds into the match.
+    Lanes life;
+    Lanes position[2]; // In the target's space.
+    Lanes velocity[2];
+    Lanes acceleration[2];
+    Lanes scale;
+    Lanes rotation;
+    Lanes rotation_speed;
+    Lanes alpha;
+    Lanes color[3]; // With a colour sequence, only what the range adds to it.
+    Lanes color_blend;
+    Lanes node_scale; // These two are the node's, at the birth.
+    Lanes node_alpha;
+} Brood;
 
 // Where an emitter was at one moment.
 typedef struct {
@@ -38,27 +46,38 @@ typedef struct {
 typedef struct {
     Emitter emitter;
     uint64_t seed;
-    double start;  // When particle 0 is due.
-    uint64_t next; // The number of the next one.
-    double last_birth;
-    Nozzle nozzle;
+    double start;               // When particle 0 is due.
+    uint64_t due;               // How many are, by the end of the path...
+    double last_birth;          // ...and when the last of those is.
+    uint64_t next;              // The first that has been neither made nor passed over.
     Birthplaces birthplaces[2]; // The newer first; together they cover all that live.
-    Particle *ring;             // The caller's, with room for swarm_room.
-    uint32_t capacity;
+    Brood *ring;                // The caller's, with room for swarm_room.
+    uint32_t capacity;          // In particles.
     uint32_t oldest;
     uint32_t count; // From the oldest that lives; some after it may have died.
+    uint32_t path_count;
+    Nozzle path[SWARM_PATH_MAX]; // From the last birth that was made to the present.
 } Swarm;
 
-uint32_t swarm_room(const Emitter *emitter);
+uint32_t swarm_room(const Emitter *emitter); // Particles, in whole broods.
 
 // Starts afresh with the emitter, ring and capacity that `swarm` holds.
 void swarm_start(Swarm *swarm, uint64_t seed, double start, const Nozzle *nozzle);
 
-// Gives birth to all that are due, spread along the way from the last nozzle to this one.
-void swarm_emit(Swarm *swarm, const Nozzle *nozzle);
+// Moves the emitter on. Births are spread along the way, unless it jumped.
+void swarm_move(Swarm *swarm, const Nozzle *nozzle, bool has_jumped);
 
-void swarm_bury(Swarm *swarm, double time);
+// Makes the particles that are due and alive at `time`, and drops the dead. Returns how many it
+// made.
+uint32_t swarm_catch_up(Swarm *swarm, double time);
 
-// `to_pixels` is from the target's space. Returns how many live or, out of sight, may live.
-uint32_t swarm_draw(const Swarm *swarm, Canvas *canvas, const Transform *to_pixels, double time,
-                    float alpha, Blend blend);
+uint32_t swarm_most_alive(const Swarm *swarm, double time); // Without making any.
+
+typedef struct {
+    uint32_t alive; // Out of sight, an upper bound.
+    uint32_t steps; // Particles that were made, and that were worked out.
+} SwarmWork;
+
+// `to_pixels` is from the target's space.
+SwarmWork swarm_draw(Swarm *swarm, Canvas *canvas, const Transform *to_pixels, double time,
+                     float alpha, Blend blend);

@@ -67,7 +67,7 @@ state = {}
 ---@field font_size number
 ---@field align "center"|"left"|"right"
 ---@field bold boolean
----@field emitter table<string, any>?
+---@field emitter (string|Emitter)?
 ---@field parallax Parallax?
 ---@field scroll Vector Points a second.
 ---@field time_scale number
@@ -158,7 +158,7 @@ function Node:cancel(key) end
 ---@field font_size? number
 ---@field align? "center"|"left"|"right"
 ---@field bold? boolean
----@field emitter? table<string, any>
+---@field emitter? string|Emitter
 ---@field parallax? Parallax
 ---@field scroll? Vector
 ---@field time_scale? number

@@ -7,11 +7,13 @@
 #include "server/match/game_source.h"
 #include "shared/base/array.h"
 #include "shared/content/catalog.h"
+#include "shared/content/emitter_shelf.h"
 #include "shared/content/folder.h"
 
 struct Game {
     Folder *folder;
     Catalog *catalog;
+    EmitterShelf *emitters;
     ARRAY(Blob *) texts;
     ARRAY(SandboxFile) files;
     RulesSource source;
@@ -40,6 +42,10 @@ static Status read_source(Game *game, const char *path, Error *error) {
 
 static Status read_folder(Game *game, Error *error) {
     Status status = catalog_create(game->folder, &game->catalog, error);
+    if (status == STATUS_OK) {
+        status = emitter_shelf_create(game->folder, catalog_lookup(game->catalog), &game->emitters,
+                                      error);
+    }
     for (uint32_t index = 0; status == STATUS_OK && index < folder_file_count(game->folder);
          index++) {
         const char *path = folder_file(game->folder, index)->path;
@@ -51,6 +57,7 @@ static Status read_folder(Game *game, Error *error) {
         .files = game->files.items,
         .file_count = game->files.count,
         .catalog = game->catalog,
+        .emitters = emitter_shelf_lookup(game->emitters),
     };
     return status;
 }
@@ -96,6 +103,7 @@ void game_destroy(Game *game) {
     }
     array_free(&game->texts);
     array_free(&game->files);
+    emitter_shelf_destroy(game->emitters);
     catalog_destroy(game->catalog);
     folder_close(game->folder);
     free(game);

@@ -102,8 +102,8 @@ static void copy_emitter(lua_State *lua, int original, int copy) {
         return;
     }
     const int emitter = lua_gettop(lua);
-    copy_unwrap(lua, emitter);
-    if (value_push_option(lua, emitter, "target") && lua_isinteger(lua, -1)) {
+    if (copy_unwrap(lua, emitter) && value_push_option(lua, emitter, "target") &&
+        lua_isinteger(lua, -1)) {
         const lua_Integer target = copy_of(lua, CLONED_NODES, lua_tointeger(lua, -1));
         if (target) {
             lua_pushinteger(lua, target);

@@ -71,7 +71,9 @@ static void encode_value(Describer *describer, const char *key, int depth) {
 Description description_push_encoded(lua_State *lua, int index, const char *what) {
     uint8_t buffer[DESCRIPTION_BYTES_MAX];
     Describer describer = {.lua = lua, .writer = writer_into(buffer, sizeof buffer), .what = what};
-    value_table(lua, index, what);
+    if (lua_type(lua, index) != LUA_TSTRING) {
+        value_table(lua, index, what);
+    }
     lua_pushvalue(lua, index);
     encode_value(&describer, what, 1);
     if (describer.writer.failed) {
@@ -82,6 +84,7 @@ Description description_push_encoded(lua_State *lua, int index, const char *what
         .bytes = lua_pushlstring(lua, (const char *)buffer, describer.writer.size),
         .size = describer.writer.size,
         .textures = catalog_lookup(rules_of(lua)->options.source->catalog),
+        .emitters = rules_of(lua)->options.source->emitters,
     };
 }
 

@@ -4,7 +4,8 @@
 #include "server/rules/context.h"
 #include "shared/node/declaration.h"
 
-// Pushes the table at `index` as a string of msgpack with sorted keys, which the result borrows.
+// Pushes the table or name at `index` as a string of msgpack with sorted keys, which the result
+// borrows.
 Description description_push_encoded(lua_State *lua, int index, const char *what);
 
 // Pushes a copy (see copy.h) of the table that the string at `index` was made from.

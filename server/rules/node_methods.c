@@ -1,6 +1,7 @@
 #include "server/rules/node_methods.h"
 
 #include "server/rules/action_object.h"
+#include "server/rules/burst_method.h"
 #include "server/rules/cloning.h"
 #include "server/rules/joint_object.h"
 #include "server/rules/match_object.h"
@@ -207,6 +208,7 @@ const luaL_Reg NODE_METHODS[] = {
     {"within", query_methods_within},
     {"near", query_methods_near},
     {"steer", steer_method},
+    {"burst", burst_method},
     {"run", run},
     {"cancel", cancel},
     {NULL, NULL},

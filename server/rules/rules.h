@@ -25,6 +25,7 @@ typedef struct {
     const SandboxFile *files;
     size_t file_count;
     const Catalog *catalog;
+    EmitterLookup emitters;
 } RulesSource;
 
 // For those who look for mistakes. It must outlive the rules, and changes nothing that they can

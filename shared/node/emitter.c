@@ -44,6 +44,10 @@ static Status misshapen_sequence(uint32_t width, Error *error) {
 
 static Status read_sequence(const msgpack_object *value, uint32_t width, EmitterSequence *out,
                             Error *error) {
+    *out = (EmitterSequence){0};
+    if (value->type == MSGPACK_OBJECT_BOOLEAN && !value->via.boolean) {
+        return STATUS_OK;
+    }
     if (!described_is_list(value, &out->count) || out->count == 0 ||
         out->count > EMITTER_KEYFRAMES_MAX) {
         return misshapen_sequence(width, error);
@@ -101,31 +105,105 @@ static Status read_value(const msgpack_object *value, const EmitterKey *key, Tex
     return read_target(value, field, error);
 }
 
-static Status read_emitter(const msgpack_object *map, TextureLookup textures, Emitter *out,
-                           Error *error) {
-    if (map->type != MSGPACK_OBJECT_MAP) {
-        return error_set(error, STATUS_INVALID,
-                         "give a table such as { texture = \"spark\", birth_rate = 60 }");
+static bool is_named(const msgpack_object *key, const char *name) {
+    return key->type == MSGPACK_OBJECT_STR && key->via.str.size == strlen(name) &&
+           memcmp(key->via.str.ptr, name, key->via.str.size) == 0;
+}
+
+static const msgpack_object *find_value(const msgpack_object_map *map, const char *name) {
+    for (uint32_t i = 0; i < map->size; i++) {
+        if (is_named(&map->ptr[i].key, name)) {
+            return &map->ptr[i].val;
+        }
     }
-    // The extra name wraps round to the first key: a texture is a flip-book of one frame.
-    const char *names[EMITTER_KEY_COUNT + 1] = {[EMITTER_KEY_COUNT] = "texture"};
+    return NULL;
+}
+
+static Status read_file(const msgpack_object *value, EmitterLookup files, Emitter *out,
+                        const EmitterFile **file, Error *error) {
+    char name[2 * EMITTER_NAME_BYTES];
+    bool failed = false;
+    reader_string(&(Reader){value, 1, &failed}, name, sizeof name);
+    if (failed) {
+        return error_set(error, STATUS_INVALID,
+                         "file: give a name, such as \"fire\" for fire.json");
+    }
+    if (!files.find) {
+        return error_set(error, STATUS_INVALID,
+                         "file: no file can be named here; give a table of the keys themselves");
+    }
+    const Status status = files.find(files.context, name, file, error);
+    if (status == STATUS_OK) {
+        *out = (*file)->emitter;
+    }
+    return status;
+}
+
+// Clears what a file gave that would otherwise clash with an override, or hide it.
+static void make_way(const msgpack_object_map *map, Emitter *emitter) {
+    if (find_value(map, "texture") || find_value(map, "textures")) {
+        emitter->frames = (EmitterFrames){0};
+    }
+    if (find_value(map, "color")) {
+        emitter->color_sequence = (EmitterSequence){0};
+    }
+}
+
+static Status read_keys(const msgpack_object_map *map, TextureLookup textures, Emitter *out,
+                        Error *error) {
+    // "texture" wraps round to the first key: it is a flip-book of one frame.
+    enum { TEXTURE = EMITTER_KEY_COUNT, FILE_NAME, NAME_COUNT };
+    const char *names[NAME_COUNT] = {[TEXTURE] = "texture", [FILE_NAME] = "file"};
     for (uint32_t i = 0; i < EMITTER_KEY_COUNT; i++) {
         names[i] = EMITTER_KEYS[i].name;
     }
-    for (uint32_t i = 0; i < map->via.map.size; i++) {
-        const msgpack_object_kv *entry = &map->via.map.ptr[i];
+    make_way(map, out);
+    for (uint32_t i = 0; i < map->size; i++) {
         uint32_t key = 0;
-        Status status = described_choice(&entry->key, "key", names, COUNT_OF(names), &key, error);
+        Status status = described_choice(&map->ptr[i].key, "key", names, NAME_COUNT, &key, error);
         if (status != STATUS_OK) {
             return status;
         }
-        status =
-            read_value(&entry->val, &EMITTER_KEYS[key % EMITTER_KEY_COUNT], textures, out, error);
+        if (key != FILE_NAME) {
+            status = read_value(&map->ptr[i].val, &EMITTER_KEYS[key % EMITTER_KEY_COUNT], textures,
+                                out, error);
+        }
         if (status != STATUS_OK) {
             return error_prefix(error, status, "%s: ", names[key]);
         }
     }
     return emitter_keys_check(out, error);
+}
+
+static Status read_emitter(const msgpack_object *value, const Description *description,
+                           Emitter *out, const EmitterFile **file, Error *error) {
+    if (value->type == MSGPACK_OBJECT_STR) {
+        return read_file(value, description->emitters, out, file, error);
+    }
+    if (value->type != MSGPACK_OBJECT_MAP) {
+        return error_set(error, STATUS_INVALID,
+                         "give a table such as { texture = \"spark\", birth_rate = 60 }, or the "
+                         "name of a file");
+    }
+    const msgpack_object *name = find_value(&value->via.map, "file");
+    const Status status =
+        name ? read_file(name, description->emitters, out, file, error) : STATUS_OK;
+    return status == STATUS_OK ? read_keys(&value->via.map, description->textures, out, error)
+                               : status;
+}
+
+Status emitter_read(const Description *description, Emitter *out, const EmitterFile **file,
+                    Error *error) {
+    *out = emitter_keys_defaults();
+    *file = NULL;
+    Unpacker unpacker = {0};
+    const msgpack_object *value = NULL;
+    Status status = described_open(description, &unpacker, &value, error);
+    if (status == STATUS_OK) {
+        status = read_emitter(value, description, out, file, error);
+    }
+    reader_free_unpacker(&unpacker);
+    return status;
 }
 
 // Encodes it as though it had begun when `previous` did, and keeps that if nothing else differs.
@@ -146,15 +224,10 @@ static Blob *unchanged(Emitter emitter, const Blob *previous, Error *error) {
 Status emitter_declare(const Description *description, uint32_t tick, const Blob *previous,
                        Blob **out, Error *error) {
     *out = NULL;
-    Emitter emitter = emitter_keys_defaults();
+    Emitter emitter;
+    const EmitterFile *file = NULL;
+    Status status = emitter_read(description, &emitter, &file, error);
     emitter.start_tick = tick;
-    Unpacker unpacker = {0};
-    const msgpack_object *value = NULL;
-    Status status = described_open(description, &unpacker, &value, error);
-    if (status == STATUS_OK) {
-        status = read_emitter(value, description->textures, &emitter, error);
-    }
-    reader_free_unpacker(&unpacker);
     if (status == STATUS_OK) {
         *out = unchanged(emitter, previous, error);
         status = *out ? STATUS_OK : emitter_keys_encode(&emitter, out, error);

@@ -3,8 +3,8 @@
 #include <stddef.h>
 
 #define FIELD(member) offsetof(Emitter, member), sizeof((Emitter *)0)->member
-#define ANY -1e6F, 1e6F
-#define NOT_NEGATIVE 0, 1e6F
+#define ANY -EMITTER_NUMBER_MAX, EMITTER_NUMBER_MAX
+#define NOT_NEGATIVE 0, EMITTER_NUMBER_MAX
 
 const EmitterKey EMITTER_KEYS[EMITTER_KEY_COUNT] = {
     {"textures", KEY_FRAMES, FIELD(frames), 0, 0, 0},

@@ -3,6 +3,7 @@
 
 #include <stdint.h>
 
+#include "shared/base/writer.h"
 #include "shared/node/emitter.h"
 
 typedef enum {
@@ -34,5 +35,10 @@ Emitter emitter_keys_defaults(void);
 
 // Checks every value's range, and the emitter as a whole.
 MUST_USE Status emitter_keys_check(const Emitter *emitter, Error *error);
+
+// A map of the keys in which `emitter` differs from `base`, and the reading of one over its base.
+void emitter_keys_write_changes(const Emitter *emitter, const Emitter *base, Writer *writer);
+void emitter_keys_read_changes(Reader *reader,
+                               Emitter *emitter); // Fails unless the result is sound.
 
 MUST_USE Status emitter_keys_encode(const Emitter *emitter, Blob **out, Error *error);

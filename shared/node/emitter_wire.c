@@ -5,7 +5,7 @@
 
 static void write_floats(Writer *writer, const float *numbers, uint32_t count) {
     for (uint32_t i = 0; i < count; i++) {
-        writer_float(writer, numbers[i]);
+        writer_number(writer, numbers[i]);
     }
 }
 
@@ -34,7 +34,7 @@ static void write_value(Writer *writer, const EmitterKey *key, const void *field
     case KEY_SEQUENCE:
         writer_array(writer, sequence->count * (1 + key->width));
         for (uint32_t i = 0; i < sequence->count; i++) {
-            writer_float(writer, sequence->times[i]);
+            writer_number(writer, sequence->times[i]);
             write_floats(writer, sequence->values[i], key->width);
         }
         break;
@@ -46,26 +46,30 @@ static void write_value(Writer *writer, const EmitterKey *key, const void *field
     }
 }
 
-Status emitter_keys_encode(const Emitter *emitter, Blob **out, Error *error) {
-    const Emitter defaults = emitter_keys_defaults();
+void emitter_keys_write_changes(const Emitter *emitter, const Emitter *base, Writer *writer) {
     uint32_t changed[EMITTER_KEY_COUNT], count = 0;
     for (uint32_t i = 0; i < EMITTER_KEY_COUNT; i++) {
         const EmitterKey *key = &EMITTER_KEYS[i];
-        if (memcmp((const char *)emitter + key->offset, (const char *)&defaults + key->offset,
+        if (memcmp((const char *)emitter + key->offset, (const char *)base + key->offset,
                    key->size) != 0) {
             changed[count++] = i;
         }
     }
+    writer_map(writer, count);
+    for (uint32_t i = 0; i < count; i++) {
+        const EmitterKey *key = &EMITTER_KEYS[changed[i]];
+        writer_uint(writer, changed[i]);
+        write_value(writer, key, (const char *)emitter + key->offset);
+    }
+}
+
+Status emitter_keys_encode(const Emitter *emitter, Blob **out, Error *error) {
+    const Emitter defaults = emitter_keys_defaults();
     uint8_t bytes[DECLARED_BYTES_MAX];
     Writer writer = writer_into(bytes, sizeof bytes);
     writer_array(&writer, 2);
     writer_uint(&writer, emitter->start_tick);
-    writer_map(&writer, count);
-    for (uint32_t i = 0; i < count; i++) {
-        const EmitterKey *key = &EMITTER_KEYS[changed[i]];
-        writer_uint(&writer, changed[i]);
-        write_value(&writer, key, (const char *)emitter + key->offset);
-    }
+    emitter_keys_write_changes(emitter, &defaults, &writer);
     return described_seal(&writer, out, error);
 }
 
@@ -76,6 +80,7 @@ static void read_floats(Reader *reader, float *numbers, uint32_t count) {
 }
 
 static void read_list(Reader list, const EmitterKey *key, void *field) {
+    memset(field, 0, key->size);
     if (key->kind == KEY_FRAMES) {
         EmitterFrames *frames = field;
         while (list.left > 0 && frames->count < EMITTER_FRAMES_MAX) {
@@ -108,22 +113,33 @@ static void read_value(Reader *reader, const EmitterKey *key, void *field) {
     }
 }
 
-bool emitter_decode(const Blob *blob, Emitter *out) {
-    *out = emitter_keys_defaults();
-    Unpacker unpacker = {0};
-    bool failed = false;
-    Reader whole = reader_open(&unpacker, blob->bytes, blob->size, &failed);
-    Reader parts = reader_array(&whole);
-    out->start_tick = reader_uint32(&parts);
-    for (Reader values = reader_map(&parts); values.left > 0 && !failed;) {
+void emitter_keys_read_changes(Reader *reader, Emitter *emitter) {
+    for (Reader values = reader_map(reader); values.left > 0 && !*reader->failed;) {
         const uint32_t number = reader_uint32(&values);
         if (number < EMITTER_KEY_COUNT) {
-            read_value(&values, &EMITTER_KEYS[number], (char *)out + EMITTER_KEYS[number].offset);
+            const EmitterKey *key = &EMITTER_KEYS[number];
+            read_value(&values, key, (char *)emitter + key->offset);
         } else {
             reader_any(&values);
         }
     }
-    reader_free_unpacker(&unpacker);
     Error ignored;
-    return !failed && emitter_keys_check(out, &ignored) == STATUS_OK;
+    *reader->failed = *reader->failed || emitter_keys_check(emitter, &ignored) != STATUS_OK;
+}
+
+bool emitter_decode_with(Unpacker *unpacker, const Blob *blob, Emitter *out) {
+    *out = emitter_keys_defaults();
+    bool failed = false;
+    Reader whole = reader_open(unpacker, blob->bytes, blob->size, &failed);
+    Reader parts = reader_array(&whole);
+    out->start_tick = reader_uint32(&parts);
+    emitter_keys_read_changes(&parts, out);
+    return !failed;
+}
+
+bool emitter_decode(const Blob *blob, Emitter *out) {
+    Unpacker unpacker = {0};
+    const bool is_sound = emitter_decode_with(&unpacker, blob, out);
+    reader_free_unpacker(&unpacker);
+    return is_sound;
 }

@@ -52,5 +52,5 @@ Description description_from_json(const char *json, const char *const *textures,
     write_value(&writer, value);
     json_decref(value);
     assert_that(!writer.failed);
-    return (Description){buffer->bytes, writer.size, {textures, resolve}};
+    return (Description){buffer->bytes, writer.size, .textures = {textures, resolve}};
 }
