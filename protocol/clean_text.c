@@ -4,20 +4,7 @@
 #include <string.h>
 
 #include "shared/base/error.h"
-#include "shared/base/utf8.h"
-
-static bool is_space(uint32_t character) {
-    return character == ' ' || (character >= '\t' && character <= '\r') || character == 0x2028 ||
-           character == 0x2029;
-}
-
-static bool is_unwanted(uint32_t character) {
-    const bool is_control = character < ' ' || (character >= 0x7F && character <= 0x9F);
-    const bool reorders = (character >= 0x202A && character <= 0x202E) ||
-                          (character >= 0x2066 && character <= 0x2069);
-    const bool is_invisible = character == 0x200B || character == 0xFEFF;
-    return is_control || reorders || is_invisible || character == UTF8_INVALID;
-}
+#include "shared/base/printable.h"
 
 void clean_text(char *out, size_t capacity, const char *text, size_t size) {
     REQUIRE(capacity > 0);
@@ -25,8 +12,8 @@ void clean_text(char *out, size_t capacity, const char *text, size_t size) {
     size_t visible_end = 0;
     for (size_t offset = 0; offset < size;) {
         const uint32_t character = utf8_next(text, size, &offset);
-        const bool space = is_space(character);
-        if (space ? used == 0 : is_unwanted(character)) {
+        const bool space = printable_is_space(character);
+        if (space ? used == 0 : printable_is_unwanted(character)) {
             continue;
         }
         char bytes[4];

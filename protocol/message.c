@@ -83,6 +83,13 @@ void message_send_ready(Transport *transport, PeerId peer) {
     send_control(transport, peer, &writer);
 }
 
+void message_send_gesture(Transport *transport, PeerId peer, const Gesture *gesture) {
+    uint8_t buffer[MESSAGE_BYTES_MAX];
+    Writer writer = begin(buffer, MESSAGE_GESTURE, 1);
+    gesture_write(gesture, &writer);
+    send_control(transport, peer, &writer);
+}
+
 void message_send_seated(Transport *transport, PeerId peer, Seated seated) {
     uint8_t buffer[MESSAGE_BYTES_MAX];
     Writer writer = begin(buffer, MESSAGE_SEATED, 2);

@@ -10,6 +10,7 @@
 #include "shared/base/reader.h"
 #include "shared/base/writer.h"
 #include "shared/content/game_info.h"
+#include "shared/node/gesture.h"
 
 // These numbers, and the reasons below, travel on the wire.
 typedef enum {
@@ -22,6 +23,7 @@ typedef enum {
     MESSAGE_READY,
     MESSAGE_SEATED,
     MESSAGE_ENDED,
+    MESSAGE_GESTURE,
     MESSAGE_KIND_COUNT,
 } MessageKind;
 
@@ -99,6 +101,7 @@ void message_send_hello(Transport *transport, PeerId peer, const Hello *hello);
 void message_send_refusal(Transport *transport, PeerId peer, const Refusal *refusal);
 void message_send_redirect(Transport *transport, PeerId peer, const Redirect *redirect);
 void message_send_ready(Transport *transport, PeerId peer);
+void message_send_gesture(Transport *transport, PeerId peer, const Gesture *gesture);
 void message_send_seated(Transport *transport, PeerId peer, Seated seated);
 void message_send_ended(Transport *transport, PeerId peer, const Ended *ended);
 

@@ -335,6 +335,12 @@ void connection_set_input(Connection *connection, const InputFrame *controls) {
     }
 }
 
+void connection_send_gesture(Connection *connection, const Gesture *gesture) {
+    if (connection->state == CONNECTION_PLAYING) {
+        message_send_gesture(connection->transport, connection->peer, gesture);
+    }
+}
+
 // What it knows
 
 ConnectionState connection_state(const Connection *connection) {

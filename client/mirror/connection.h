@@ -21,6 +21,7 @@
 #include "shared/base/error.h"
 #include "shared/content/game_info.h"
 #include "shared/motion/input.h"
+#include "shared/node/gesture.h"
 
 enum { CONNECTION_SENDS_PER_SECOND = 30, CONNECTION_REDIRECTS_MAX = 4 };
 
@@ -75,6 +76,9 @@ double connection_tick(const Connection *connection); // The moment to draw. It 
 // The controls as they are now. Call it after every change: a press, or a flick of a stick, reaches
 // the match even if it is over before the next tick.
 void connection_set_input(Connection *connection, const InputFrame *controls);
+
+// Sends a tap or a change to a widget, reliably. Does nothing unless playing.
+void connection_send_gesture(Connection *connection, const Gesture *gesture);
 
 // Totals are since the start. Bytes are those of messages, without the transport's own.
 typedef struct {

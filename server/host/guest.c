@@ -118,6 +118,16 @@ static void receive_input(Guest *guest, Reader *reader) {
     }
 }
 
+static void receive_gesture(Lobby *lobby, Guest *guest, Reader *reader) {
+    Gesture gesture;
+    gesture_read(reader, &gesture);
+    if (!*reader->failed &&
+        (++guest->gestures > LOBBY_GESTURES_PER_SECOND_MAX ||
+         !match_add_gesture(guest->table->room.match, guest->seat.player, &gesture))) {
+        lobby->shared.counters.ignored_messages++;
+    }
+}
+
 // False for a message that is malformed, out of turn or on the wrong channel.
 static bool dispatch(Lobby *lobby, Guest *guest, const TransportEvent *event, double now) {
     bool failed = false;
@@ -129,6 +139,8 @@ static bool dispatch(Lobby *lobby, Guest *guest, const TransportEvent *event, do
     const bool is_control = event->channel == CHANNEL_CONTROL;
     if (kind == MESSAGE_INPUT && event->channel == CHANNEL_INPUT && guest->state == GUEST_SEATED) {
         receive_input(guest, &reader);
+    } else if (kind == MESSAGE_GESTURE && is_control && guest->state == GUEST_SEATED) {
+        receive_gesture(lobby, guest, &reader);
     } else if (kind == MESSAGE_HELLO && is_control && guest->state == GUEST_ARRIVING) {
         receive_hello(lobby, guest, &reader, now);
     } else if (kind == MESSAGE_READY && is_control && guest->state == GUEST_LOADING) {
@@ -143,7 +155,7 @@ void guest_receive(Lobby *lobby, Guest *guest, const TransportEvent *event, doub
     LobbyCounters *counters = &lobby->shared.counters;
     if (now >= guest->second_ends) {
         guest->second_ends = now + 1;
-        guest->messages = 0;
+        guest->messages = guest->gestures = 0;
     }
     if (++guest->messages > LOBBY_MESSAGES_PER_SECOND_MAX) {
         counters->ignored_messages++;

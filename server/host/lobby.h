@@ -25,6 +25,7 @@ enum {
     LOBBY_BAD_MESSAGES_MAX = 8, // One is enough before the hello.
 };
 
+enum { LOBBY_GESTURES_PER_SECOND_MAX = 60 };  // From one client. More are dropped.
 enum { LOBBY_MESSAGES_PER_SECOND_MAX = 256 }; // From one client. More are ignored unread.
 
 typedef struct Lobby Lobby;

@@ -18,6 +18,7 @@ typedef struct {
     PeerId peer;
     Table *table;      // NULL while arriving.
     uint32_t messages; // Since `second_ends` was set.
+    uint32_t gestures; // Likewise.
     uint32_t bad_messages;
     double second_ends;
     Seat seat;

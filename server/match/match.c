@@ -5,6 +5,7 @@
 
 #include "server/match/game_source.h"
 #include "server/match/match_state.h"
+#include "server/rules/gestures.h"
 #include "server/sim/player.h"
 #include "shared/base/utf8.h"
 #include "shared/physics/world.h"
@@ -193,6 +194,10 @@ void match_set_input(Match *match, uint32_t player, const InputFrame *frame) {
     }
 }
 
+bool match_add_gesture(Match *match, uint32_t player, const Gesture *gesture) {
+    return gestures_add(match->rules, player, gesture);
+}
+
 static Status admit(Match *match, const Arrival *arrival, Error *error) {
     const PlayerId player = arrival->player;
     const Status status = player_join(match->scene, player, arrival->name, arrival->is_bot, error);
@@ -267,6 +272,9 @@ static Status run_tick(Match *match, Error *error) {
     }
     if (status == STATUS_OK) {
         status = run_bots(match, error);
+    }
+    if (status == STATUS_OK) {
+        status = gestures_run(match->rules, error);
     }
     if (status == STATUS_OK) {
         scene_apply_drives(match->scene);

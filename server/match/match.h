@@ -10,6 +10,7 @@
 #include "shared/base/error.h"
 #include "shared/base/writer.h"
 #include "shared/motion/input.h"
+#include "shared/node/gesture.h"
 
 enum { MATCH_ENCODING_BYTES_MAX = 256 << 20 };
 
@@ -53,6 +54,10 @@ void match_leave(Match *match, uint32_t player);
 void match_set_connected(Match *match, uint32_t player, bool connected); // True at first.
 // It holds from the next tick until it is set again. Bots make their own, and ignore this.
 void match_set_input(Match *match, uint32_t player, const InputFrame *frame);
+// A tap or a change to a widget, which may be of any node: the next tick drops it unless the player
+// could have made it. False if it is dropped now, as they are not in the match or have made too
+// many.
+bool match_add_gesture(Match *match, uint32_t player, const Gesture *gesture);
 
 // Runs one tick. A failure is an error in the rules, with file, line and traceback: the match is
 // then finished, and every later call gives the same error. A match that its rules have finished
@@ -69,9 +74,9 @@ const Game *match_game(const Match *match);
 Scene *match_scene(Match *match); // For server/sim/observe.h. It lasts as long as the match.
 
 // Writes the whole state, between ticks, as one msgpack value: [version, seed, last player's id,
-// what waits for the next tick, the rules with their scene]. It fails, naming the place, if the
-// rules have stored what cannot be saved, such as a function, or have changed what they made at
-// load time.
+// the arrivals, the rules with their scene, the gestures if any wait]. It fails, naming the place,
+// if the rules have stored what cannot be saved, such as a function, or have changed what they made
+// at load time.
 MUST_USE Status match_encode(Match *match, Writer *writer, Error *error);
 MUST_USE Status match_hash(Match *match, uint64_t *hash, Error *error); // Of that value.
 

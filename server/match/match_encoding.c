@@ -1,5 +1,6 @@
 // The part of match.h that writes a match's whole state, and goes on from it.
 #include "server/match/match_state.h"
+#include "server/rules/gestures.h"
 #include "server/rules/names.h"
 #include "server/sim/player.h"
 #include "shared/base/hash.h"
@@ -28,7 +29,8 @@ Status match_encode(Match *match, Writer *writer, Error *error) {
         *error = match->failure_error;
         return match->failure;
     }
-    writer_array(writer, 5);
+    const bool has_gestures = gestures_are_waiting(match->rules);
+    writer_array(writer, has_gestures ? 6 : 5);
     writer_uint(writer, MATCH_ENCODING_VERSION);
     writer_uint(writer, match->seed);
     writer_uint(writer, match->last_player);
@@ -37,6 +39,9 @@ Status match_encode(Match *match, Writer *writer, Error *error) {
         encode_arrival(match, &match->arrivals.items[index], writer);
     }
     const Status status = rules_encode(match->rules, writer, error);
+    if (has_gestures) {
+        gestures_encode(match->rules, writer);
+    }
     if (status == STATUS_OK && writer->failed) {
         return error_set(error, STATUS_FULL,
                          "the match's state does not fit in %zu bytes; keep less in it",
@@ -114,6 +119,9 @@ static Status restore(const Game *game, MatchOptions options, Reader parts, Matc
         *parts.failed ? refuse_damage(error) : match_prepare(game, &options, out, error);
     if (status == STATUS_OK) {
         status = rules_restore((*out)->rules, (*out)->scene, &parts, error);
+    }
+    if (status == STATUS_OK && parts.left > 0) {
+        gestures_restore((*out)->rules, &parts);
     }
     return status == STATUS_OK ? restore_seats(*out, arrivals, last_player, error) : status;
 }

@@ -3,6 +3,7 @@
 
 #include "server/rules/rules.h"
 #include "server/sim/body.h"
+#include "shared/base/array.h"
 #include "shared/base/random.h"
 #include "shared/base/reader.h"
 
@@ -44,6 +45,7 @@ enum { PLACE_BYTES = 160 }; // "file:line"
 
 typedef struct Encoder Encoder;
 typedef struct Decoder Decoder;
+typedef struct WaitingGesture WaitingGesture;
 
 struct Rules {
     RulesOptions options;
@@ -57,6 +59,7 @@ struct Rules {
     bool presenting; // TABLE_REQUEST holds a request.
 
     Handler stages[STAGE_COUNT];
+    ARRAY(WaitingGesture) gestures;
     Reference last_reference;
     Encoder *encoder; // Set only during rules_encode.
     Decoder *decoder; // And this during rules_restore.
@@ -96,3 +99,7 @@ static inline void rules_set_entry(lua_State *lua, RulesTable table, lua_Integer
 
 // It cannot raise, so hooks and finalisers may call it.
 void rules_clear_entry(Rules *rules, RulesTable table, lua_Integer key);
+
+// As sandbox_protect, for calling handlers: an observer may take a mistake and let the match go on.
+MUST_USE Status rules_protect(const Rules *rules, void (*function)(lua_State *lua, void *argument),
+                              void *argument, Error *error);

@@ -8,6 +8,7 @@
 #include "server/rules/node_methods.h"
 #include "server/rules/node_viewing.h"
 #include "server/rules/value.h"
+#include "server/rules/widget_fields.h"
 #include "server/sim/node.h"
 
 void node_object_push(lua_State *lua, NodeId id) {
@@ -226,6 +227,12 @@ static const Field FIELDS[] = {
     {"scroll", node_looks_get_scroll, node_looks_set_scroll, 0, false},
     {"stack", node_viewing_get_stack, node_viewing_set_stack, 0, false},
     {"edge", node_viewing_get_edge, node_viewing_set_edge, 0, false},
+    {"on_tap", widget_fields_get_on_tap, widget_fields_set_on_tap, 0, false},
+    {"button", widget_fields_get_options, widget_fields_set_options, WIDGET_BUTTON, false},
+    {"slider", widget_fields_get_options, widget_fields_set_options, WIDGET_SLIDER, false},
+    {"text_field", widget_fields_get_options, widget_fields_set_options, WIDGET_TEXT_FIELD, false},
+    {"value", widget_fields_get_value, widget_fields_set_value, 0, false},
+    {"disabled", widget_fields_get_disabled, widget_fields_set_disabled, 0, false},
     {"time_scale", get_time_scale, set_time_scale, 0, false},
     {"paused", get_paused, set_paused, 0, false},
     {"body", body_object_get, body_object_set, 0, false},

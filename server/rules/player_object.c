@@ -2,6 +2,7 @@
 
 #include "server/rules/camera_object.h"
 #include "server/rules/drive_binding.h"
+#include "server/rules/gestures.h"
 #include "server/rules/input_object.h"
 #include "server/rules/mistake.h"
 #include "server/rules/node_object.h"
@@ -117,11 +118,16 @@ static const Field FIELDS[] = {
     {"camera", camera_object_get, camera_object_set, 0, false},
 };
 
-static const luaL_Reg METHODS[] = {{"pressed", pressed},
-                                   {"released", released},
-                                   {"drive", drive},
-                                   {"follow", camera_object_follow},
-                                   {NULL, NULL}};
+static const luaL_Reg METHODS[] = {
+    {"pressed", pressed},
+    {"released", released},
+    {"drive", drive},
+    {"tap", gestures_tap},
+    {"change", gestures_change},
+    {"submit", gestures_submit},
+    {"follow", camera_object_follow},
+    {NULL, NULL},
+};
 
 const Class PLAYER_CLASS = {
     .kind = KIND_PLAYER,

@@ -141,6 +141,7 @@ void rules_destroy(Rules *rules) {
     rules->sandbox = NULL;
     sandbox_destroy(sandbox);
     reader_free_unpacker(&rules->unpacker);
+    array_free(&rules->gestures);
     free(rules);
 }
 
@@ -175,14 +176,19 @@ static void make_call(lua_State *lua, void *argument) {
     lua_call(lua, lua_gettop(lua) - 1, 0);
 }
 
-static Status enter(const Rules *rules, Call call, Error *error) {
-    const Status status = sandbox_protect(rules->sandbox, make_call, &call, error);
+Status rules_protect(const Rules *rules, void (*function)(lua_State *lua, void *argument),
+                     void *argument, Error *error) {
+    const Status status = sandbox_protect(rules->sandbox, function, argument, error);
     const RulesObserver *observer = rules->options.observer;
     if (status == STATUS_INVALID && observer && observer->on_error) {
         observer->on_error(observer->context, error);
         return STATUS_OK;
     }
     return status;
+}
+
+static Status enter(const Rules *rules, Call call, Error *error) {
+    return rules_protect(rules, make_call, &call, error);
 }
 
 static Status on_call(void *context, Handler handler, NodeId node, Reference arguments,

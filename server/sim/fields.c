@@ -208,3 +208,7 @@ void node_set_tap_handler(Scene *scene, NodeId id, Handler handler) {
 Handler node_tap_handler(const Scene *scene, NodeId id) {
     return state_node(scene, id)->on_tap;
 }
+
+void node_set_tap_through(Scene *scene, NodeId id, bool lets_through) {
+    set_flags(scene, state_node(scene, id), FLAG_TAP_THROUGH, lets_through ? FLAG_TAP_THROUGH : 0);
+}

@@ -60,3 +60,4 @@ bool node_paused(const Scene *scene, NodeId id);
 
 void node_set_tap_handler(Scene *scene, NodeId id, Handler handler); // Keeps FLAG_TAPPABLE in step.
 Handler node_tap_handler(const Scene *scene, NodeId id);
+void node_set_tap_through(Scene *scene, NodeId id, bool lets_through);

@@ -38,7 +38,9 @@ void save_write_declared(const SaveHooks *hooks, const Node *node, Writer *write
     }
     writer_array(writer, count);
     for (DeclaredField field = 0; field < DECLARED_COUNT; field++) {
-        if (declared[field]) {
+        if (declared[field] && field == DECLARED_WIDGET) {
+            save_write_widget(hooks, declared[field], writer);
+        } else if (declared[field]) {
             write_one(hooks, field, declared[field], writer);
         }
     }
@@ -68,6 +70,9 @@ static Status redeclare(SceneDecoder *decoder, DeclaredField field, Blob *saved,
                         Blob **out) {
     Emitter emitter;
     Parallax layer;
+    if (field == DECLARED_WIDGET) {
+        return save_read_widget(decoder, saved, names, out);
+    }
     if (field == DECLARED_TEXT) {
         return redeclare_text(saved, out, &decoder->attempt);
     }

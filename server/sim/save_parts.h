@@ -62,6 +62,10 @@ uint32_t save_read_buttons(const SaveHooks *hooks, Reader *reader);
 void save_write_declared(const SaveHooks *hooks, const Node *node, Writer *writer);
 void save_read_declared(SceneDecoder *decoder, Node *node, Reader *reader);
 
+// save_widget.c
+void save_write_widget(const SaveHooks *hooks, const Blob *blob, Writer *writer);
+Status save_read_widget(SceneDecoder *decoder, const Blob *saved, Reader *names, Blob **out);
+
 // save_nodes.c
 void save_write_nodes(SceneEncoder *encoder, const Scene *scene, Writer *writer);
 void save_read_nodes(SceneDecoder *decoder, Reader *reader);
