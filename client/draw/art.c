@@ -1,94 +1,94 @@
 #include "client/draw/art.h"
 
-#include <math.h>
 #include <stdlib.h>
 
 #include "client/draw/art_frames.h"
+#include "client/draw/packing.h"
 #include "shared/content/name.h"
 
 enum { MARKER_SIDE = 32, MARKER_SQUARE = 8 };
-
-static const float DENSITY_MIN = 0.125F, DENSITY_MAX = 4;
-static const int64_t PIXELS_MAX = (int64_t)ATLAS_PAGES_MAX * PAGE_SIDE_MAX * PAGE_SIDE_MAX;
 
 static Status no_memory(Error *error) {
     return error_set(error, STATUS_NO_MEMORY, "no memory for the game's images");
 }
 
-static bool make_marker(Image *image, Frame *frame) {
-    *frame = (Frame){.width = MARKER_SIDE, .height = MARKER_SIDE};
-    if (!image_create(MARKER_SIDE, MARKER_SIDE, image)) {
-        return false;
+// Adds a group whose one frame is the marker.
+static Status add_marker(Packing *packing, Error *error) {
+    PackingGroup *groups = realloc(packing->groups, (packing->group_count + 1) * sizeof *groups);
+    if (!groups) {
+        return no_memory(error);
     }
+    packing->groups = groups;
+    PackingGroup *group = &groups[packing->group_count++];
+    *group = (PackingGroup){0};
+    SDL_Color pixels[MARKER_SIDE * MARKER_SIDE];
+    const SDL_Rect whole = {0, 0, MARKER_SIDE, MARKER_SIDE};
+    const Cutout marker = {{whole.w, whole.h}, whole, whole, {pixels, whole.w, whole.h}};
     for (int y = 0; y < MARKER_SIDE; y++) {
         for (int x = 0; x < MARKER_SIDE; x++) {
             const Uint8 level = (x / MARKER_SQUARE + y / MARKER_SQUARE) % 2 ? 64 : 255;
-            *image_at(image, x, y) = (SDL_Color){level, 0, level, 255};
+            *image_at(&marker.image, x, y) = (SDL_Color){level, 0, level, 255};
         }
     }
-    return true;
+    return pack_create(&marker, 1, false, &group->pack, error);
 }
 
-static Status load_images(Art *art, const Folder *folder, const Catalog *catalog, Image *images,
-                          Error *error) {
-    const float density = fminf(fmaxf(art->density, DENSITY_MIN), DENSITY_MAX);
-    int64_t pixels = 0;
-    for (uint32_t i = 0; i < art->count; i++) {
-        const CatalogTexture *texture = catalog_texture(catalog, i + 1);
-        const Status status = image_load(folder, texture, density, &images[i], error);
-        if (status != STATUS_OK) {
-            return status;
+static void label_frames(Art *art, const Packing *packing, const CatalogTexture *textures) {
+    const Piece *pieces = art->atlas.pieces;
+    for (uint32_t g = 0; g < packing->group_count; g++) {
+        const PackingGroup *group = &packing->groups[g];
+        for (uint32_t i = 0; i < group->count; i++) {
+            const CatalogTexture *texture = group->textures[i];
+            const PackFrame *frame = &group->pack.frames[i];
+            const ptrdiff_t index = texture - textures;
+            art->frames[index] = (Frame){&pieces[frame->first_cut], frame->cut_count,
+                                         texture->width, texture->height};
+            memcpy(art->labels[index].name, texture->name, TEXTURE_NAME_BYTES);
+            art->labels[index].undrawn = texture->undrawn;
         }
-        pixels += (int64_t)images[i].width * images[i].height;
-        if (pixels > PIXELS_MAX) {
-            return error_set(error, STATUS_FULL,
-                             "with \"%s\", the images pass %d million pixels; use fewer or smaller "
-                             "ones",
-                             texture->name, (int)(PIXELS_MAX / 1000000));
-        }
-        image_bleed(&images[i]);
-        art->frames[i] = (Frame){.width = texture->width, .height = texture->height};
-        memcpy(art->labels[i].name, texture->name, TEXTURE_NAME_BYTES);
-        art->labels[i].undrawn = texture->undrawn;
+        pieces += group->pack.cut_count;
     }
-    return make_marker(&images[art->count], &art->frames[art->count]) ? STATUS_OK
-                                                                      : no_memory(error);
+    art->frames[art->count] = (Frame){pieces - 1, 1, MARKER_SIDE, MARKER_SIDE};
 }
 
-static Status fill(Art *art, const Folder *folder, const Catalog *catalog, Error *error) {
+static Status fill(Art *art, const PackingOptions *options, const Catalog *catalog, Error *error) {
     art->count = catalog ? catalog_count(catalog) : 0;
-    const uint32_t frame_count = art->count + 1;
-    art->labels = calloc(frame_count, sizeof *art->labels);
-    art->frames = calloc(frame_count, sizeof *art->frames);
-    Image *images = calloc(frame_count, sizeof *images);
-    Status status = art->labels && art->frames && images
-                        ? load_images(art, folder, catalog, images, error)
-                        : no_memory(error);
+    art->labels = calloc(art->count + 1, sizeof *art->labels);
+    art->frames = calloc(art->count + 1, sizeof *art->frames);
+    if (!art->labels || !art->frames) {
+        return no_memory(error);
+    }
+    const CatalogTexture *textures = catalog ? catalog_texture(catalog, 1) : NULL;
+    Packing packing;
+    Status status = packing_run(options, textures, art->count, &packing, error);
     if (status == STATUS_OK) {
-        status = atlas_pack(&art->atlas, images, art->frames, frame_count, error);
+        status = add_marker(&packing, error);
     }
-    for (uint32_t i = 0; images && i < frame_count; i++) {
-        image_free(&images[i]);
+    if (status == STATUS_OK) {
+        status = atlas_mount(&art->atlas, packing.groups, packing.group_count, error);
     }
-    free(images);
+    if (status == STATUS_OK) {
+        label_frames(art, &packing, textures);
+    }
+    packing_free(&packing);
     return status;
 }
 
-Status art_load(const Folder *folder, float density, Art **out, Error *error) {
-    REQUIRE(out && error);
+Status art_load_with(const PackingOptions *options, Art **out, Error *error) {
+    REQUIRE(options && out && error);
     *out = NULL;
     Art *art = calloc(1, sizeof *art);
     if (!art) {
         return no_memory(error);
     }
-    art->density = density;
+    art->density = options->density;
     Catalog *catalog = NULL;
-    Status status = folder ? catalog_create(folder, &catalog, error) : STATUS_OK;
+    Status status = options->folder ? catalog_create(options->folder, &catalog, error) : STATUS_OK;
     if (status == STATUS_OK) {
-        status = fill(art, folder, catalog, error);
+        status = fill(art, options, catalog, error);
     }
-    if (status == STATUS_OK && folder) {
-        status = emitter_shelf_create(folder, (TextureLookup){0}, &art->emitters, error);
+    if (status == STATUS_OK && options->folder) {
+        status = emitter_shelf_create(options->folder, (TextureLookup){0}, &art->emitters, error);
     }
     catalog_destroy(catalog);
     if (status != STATUS_OK) {
@@ -97,6 +97,10 @@ Status art_load(const Folder *folder, float density, Art **out, Error *error) {
     }
     *out = art;
     return STATUS_OK;
+}
+
+Status art_load(const Folder *folder, float density, Art **out, Error *error) {
+    return art_load_with(&(PackingOptions){.folder = folder, .density = density}, out, error);
 }
 
 void art_destroy(Art *art) {

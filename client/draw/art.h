@@ -11,6 +11,10 @@ typedef struct Art Art;
 // chooses among "@2x" and "@3x" files. A NULL folder gives art with no images. The art does not
 // need the folder afterwards. The caller owns `*out`, which is NULL on failure.
 MUST_USE Status art_load(const Folder *folder, float density, Art **out, Error *error);
+// The same, with a cache, a report of progress and turned frames as packing.h describes them.
+typedef struct PackingOptions PackingOptions;
+MUST_USE Status art_load_with(const PackingOptions *options, Art **out, Error *error);
+
 void art_destroy(Art *art); // Accepts NULL.
 
 float art_density(const Art *art); // As given to art_load.

@@ -1,53 +1,11 @@
 #include "client/draw/atlas.h"
 
-#include <stb_rect_pack.h>
 #include <stdlib.h>
 
-#include "shared/base/array.h"
+#include "client/draw/packing.h"
 
-enum { BORDER = 1, CUT_SIDE_MAX = PAGE_SIDE_MAX - PAGE_WHITE_SIDE - 2 * BORDER };
-
-// What will become one piece.
-typedef struct {
-    const Image *image;
-    SDL_Rect part;
-} Cut;
-
-typedef ARRAY(Cut) Cuts;
-
-// One transparent pixel is kept all round, so that a filtered edge fades as it would untrimmed.
-static SDL_Rect trim(const Image *image) {
-    SDL_Rect part = image_visible_part(image);
-    if (part.w > 0) {
-        const SDL_Rect grown = {part.x - 1, part.y - 1, part.w + 2, part.h + 2};
-        SDL_IntersectRect(&grown, &(SDL_Rect){0, 0, image->width, image->height}, &part);
-    }
-    return part;
-}
-
-static bool cut_up(const Image *image, Cuts *cuts) {
-    const SDL_Rect whole = trim(image);
-    for (int y = 0; y < whole.h; y += CUT_SIDE_MAX) {
-        for (int x = 0; x < whole.w; x += CUT_SIDE_MAX) {
-            const SDL_Rect part = {whole.x + x, whole.y + y, SDL_min(whole.w - x, CUT_SIDE_MAX),
-                                   SDL_min(whole.h - y, CUT_SIDE_MAX)};
-            if (!array_push(cuts, (Cut){image, part})) {
-                return false;
-            }
-        }
-    }
-    return true;
-}
-
-static Piece paste(Page *page, const Cut *cut, const stbrp_rect *spot) {
-    const SDL_Rect part = cut->part;
-    image_copy(cut->image, (SDL_Rect){part.x - BORDER, part.y - BORDER, spot->w, spot->h},
-               &page->image, spot->x, spot->y);
-    Piece piece = page_piece(page, (SDL_Rect){spot->x + BORDER, spot->y + BORDER, part.w, part.h});
-    const float width = (float)cut->image->width, height = (float)cut->image->height;
-    piece.place = (Box){(float)part.x / width, 1 - (float)(part.y + part.h) / height,
-                        (float)(part.x + part.w) / width, 1 - (float)part.y / height};
-    return piece;
+static Status no_memory(Error *error) {
+    return error_set(error, STATUS_NO_MEMORY, "no memory for the game's images");
 }
 
 static int power_of_two_from(int least) {
@@ -58,77 +16,101 @@ static int power_of_two_from(int least) {
     return power;
 }
 
-// Makes a page of as many as fit, and leaves the rest at the front of `spots`.
-static bool fill_page(Atlas *atlas, const Cuts *cuts, stbrp_rect *spots, uint32_t *count) {
-    stbrp_context packer;
-    stbrp_node nodes[PAGE_SIDE_MAX];
-    stbrp_init_target(&packer, PAGE_SIDE_MAX, PAGE_SIDE_MAX, nodes, PAGE_SIDE_MAX);
-    stbrp_pack_rects(&packer, &(stbrp_rect){.w = PAGE_WHITE_SIDE, .h = PAGE_WHITE_SIDE}, 1);
-    stbrp_pack_rects(&packer, spots, (int)*count);
-    int width = 0, height = 0;
-    for (const stbrp_rect *spot = spots; spot < spots + *count; spot++) {
-        if (spot->was_packed) {
-            width = SDL_max(width, spot->x + spot->w);
-            height = SDL_max(height, spot->y + spot->h);
+static Status add_pages(Atlas *atlas, const Bins *bins, bool is_nearest, Error *error) {
+    if (atlas->page_count + bins->count > ATLAS_PAGES_MAX) {
+        return error_set(error, STATUS_FULL,
+                         "the images need more than %d pages; use fewer or smaller ones",
+                         ATLAS_PAGES_MAX);
+    }
+    for (const SDL_Point *size = bins->sizes; size < bins->sizes + bins->count; size++) {
+        Page *page = &atlas->pages[atlas->page_count++];
+        if (!page_create(power_of_two_from(size->x), power_of_two_from(size->y), page)) {
+            return no_memory(error);
         }
-    }
-    Page *page = &atlas->pages[atlas->page_count++];
-    if (!page_create(power_of_two_from(width), power_of_two_from(height), page)) {
-        return false;
-    }
-    uint32_t left = 0;
-    for (const stbrp_rect *spot = spots; spot < spots + *count; spot++) {
-        if (spot->was_packed) {
-            atlas->pieces[spot->id] = paste(page, &cuts->items[spot->id], spot);
-        } else {
-            spots[left++] = *spot;
-        }
-    }
-    *count = left;
-    return true;
-}
-
-static Status fill_pages(Atlas *atlas, const Cuts *cuts) {
-    atlas->pieces = calloc(cuts->count + 1, sizeof *atlas->pieces);
-    stbrp_rect *spots = calloc(cuts->count + 1, sizeof *spots);
-    bool has_memory = atlas->pieces && spots;
-    for (uint32_t i = 0; has_memory && i < cuts->count; i++) {
-        const SDL_Rect part = cuts->items[i].part;
-        spots[i] = (stbrp_rect){.id = (int)i, .w = part.w + 2 * BORDER, .h = part.h + 2 * BORDER};
-    }
-    uint32_t left = cuts->count;
-    while (has_memory && left > 0 && atlas->page_count < ATLAS_PAGES_MAX) {
-        has_memory = fill_page(atlas, cuts, spots, &left);
-    }
-    free(spots);
-    return !has_memory ? STATUS_NO_MEMORY : left > 0 ? STATUS_FULL : STATUS_OK;
-}
-
-Status atlas_pack(Atlas *atlas, const Image *images, Frame *frames, uint32_t count, Error *error) {
-    Cuts cuts = {0};
-    Status status = STATUS_OK;
-    for (uint32_t i = 0; status == STATUS_OK && i < count; i++) {
-        const uint32_t before = cuts.count;
-        status = cut_up(&images[i], &cuts) ? STATUS_OK : STATUS_NO_MEMORY;
-        frames[i].piece_count = cuts.count - before;
-    }
-    if (status == STATUS_OK) {
-        status = fill_pages(atlas, &cuts);
-    }
-    array_free(&cuts);
-    if (status == STATUS_FULL) {
-        return error_set(error, status,
-                         "the images need more than %d pages of %d x %d pixels; use fewer or "
-                         "smaller ones",
-                         ATLAS_PAGES_MAX, PAGE_SIDE_MAX, PAGE_SIDE_MAX);
-    }
-    if (status != STATUS_OK) {
-        return error_set(error, status, "no memory to pack the images");
-    }
-    for (uint32_t i = 0, first = 0; i < count; first += frames[i++].piece_count) {
-        frames[i].pieces = &atlas->pieces[first];
+        page->is_nearest = is_nearest;
     }
     return STATUS_OK;
+}
+
+// All but the free corner, which at the page's own corner must stay white.
+static void move_pixels(Image *image, Page *page, const BinItem *spot) {
+    for (int y = 0; y < image->height; y++) {
+        const int x = y < PAGE_WHITE_SIDE ? PAGE_WHITE_SIDE : 0;
+        memcpy(image_at(&page->image, spot->x + x, spot->y + y), image_at(image, x, y),
+               (size_t)(image->width - x) * sizeof(SDL_Color));
+    }
+    image_free(image);
+}
+
+static Piece make_piece(const PackCut *cut, SDL_Point size, Page *page, const BinItem *spot) {
+    const SDL_Rect part = cut->part, used = pack_locate(cut, part);
+    Piece piece = page_piece(page, (SDL_Rect){spot->x + used.x, spot->y + used.y, used.w, used.h});
+    if (cut->turns) {
+        const Box upright = piece.source;
+        piece.source = (Box){upright.left, upright.top, upright.right, upright.bottom};
+        piece.is_turned = true;
+    }
+    const float width = (float)size.x, height = (float)size.y;
+    piece.place = (Box){(float)part.x / width, 1 - (float)(part.y + part.h) / height,
+                        (float)(part.x + part.w) / width, 1 - (float)part.y / height};
+    return piece;
+}
+
+// `spots` says where on `pages` each of the pack's own pages goes.
+static void mount_pack(Pack *pack, Page *pages, const BinItem *spots, Piece *pieces) {
+    for (uint32_t i = 0; i < pack->page_count; i++) {
+        move_pixels(&pack->pages[i], &pages[spots[i].page], &spots[i]);
+    }
+    for (const PackFrame *frame = pack->frames; frame < pack->frames + pack->frame_count; frame++) {
+        for (uint32_t i = frame->first_cut; i < frame->first_cut + frame->cut_count; i++) {
+            const BinItem *spot = &spots[pack->cuts[i].page];
+            pieces[i] = make_piece(&pack->cuts[i], frame->size, &pages[spot->page], spot);
+        }
+    }
+}
+
+// Mounts the groups of one kind of filtering. `spots` has room for all of their pages.
+static Status mount_kind(Atlas *atlas, PackingGroup *groups, uint32_t count, bool is_nearest,
+                         BinItem *spots, Error *error) {
+    uint32_t spot_count = 0;
+    for (const PackingGroup *group = groups; group < groups + count; group++) {
+        for (uint32_t i = 0; group->is_nearest == is_nearest && i < group->pack.page_count; i++) {
+            const Image *image = &group->pack.pages[i];
+            spots[spot_count++] = (BinItem){.width = image->width, .height = image->height};
+        }
+    }
+    Page *pages = &atlas->pages[atlas->page_count];
+    Bins bins;
+    Status status = bins_fill(spots, spot_count, (BinRules){0}, &bins, error);
+    if (status == STATUS_OK) {
+        status = add_pages(atlas, &bins, is_nearest, error);
+    }
+    Piece *pieces = atlas->pieces;
+    for (PackingGroup *group = groups; status == STATUS_OK && group < groups + count; group++) {
+        if (group->is_nearest == is_nearest) {
+            mount_pack(&group->pack, pages, spots, pieces);
+            spots += group->pack.page_count;
+        }
+        pieces += group->pack.cut_count;
+    }
+    return status;
+}
+
+Status atlas_mount(Atlas *atlas, PackingGroup *groups, uint32_t count, Error *error) {
+    size_t cut_count = 0, page_count = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        cut_count += groups[i].pack.cut_count;
+        page_count += groups[i].pack.page_count;
+    }
+    atlas->pieces = calloc(cut_count + 1, sizeof *atlas->pieces);
+    BinItem *spots = calloc(page_count + 1, sizeof *spots);
+    Status status = atlas->pieces && spots ? mount_kind(atlas, groups, count, false, spots, error)
+                                           : no_memory(error);
+    if (status == STATUS_OK) {
+        status = mount_kind(atlas, groups, count, true, spots, error);
+    }
+    free(spots);
+    return status;
 }
 
 void atlas_free(Atlas *atlas) {
@@ -137,4 +119,10 @@ void atlas_free(Atlas *atlas) {
     }
     free(atlas->pieces);
     *atlas = (Atlas){0};
+}
+
+void atlas_forget_textures(Atlas *atlas) {
+    for (uint32_t i = 0; i < atlas->page_count; i++) {
+        page_forget_textures(&atlas->pages[i]);
+    }
 }

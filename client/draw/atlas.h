@@ -1,5 +1,5 @@
-// Packs images into pages. Transparent margins are trimmed, edges are extruded so that filtering
-// never reaches a neighbour, and an image too big for a page is cut into pieces.
+// Mounts packs on the pages that a renderer draws from. Small packs share a page, so a game with
+// little art takes one draw call however it is divided into atlases.
 #pragma once
 
 #include <stdint.h>
@@ -15,14 +15,19 @@ typedef struct {
     float height;
 } Frame;
 
-// All zero is an empty one. Pieces point into it, so it must not move once packed.
+// All zero is an empty one. Pieces point into it, so it must not move once it is mounted.
 typedef struct {
     Page pages[ATLAS_PAGES_MAX];
     uint32_t page_count;
     Piece *pieces;
 } Atlas;
 
-// Sets the pieces of frames[i] to show images[i]. The atlas must be freed, also on failure.
-MUST_USE Status atlas_pack(Atlas *atlas, const Image *images, Frame *frames, uint32_t count,
-                           Error *error);
+typedef struct PackingGroup PackingGroup;
+
+// Takes the groups' pixels. Their cuts become the atlas' pieces, in the same order. The atlas must
+// be freed, also on failure.
+MUST_USE Status atlas_mount(Atlas *atlas, PackingGroup *groups, uint32_t count, Error *error);
 void atlas_free(Atlas *atlas);
+
+// For when the renderer has lost its textures. The next use makes them again.
+void atlas_forget_textures(Atlas *atlas);

@@ -43,6 +43,10 @@ Glyphs *glyphs_create(void) {
     return glyphs;
 }
 
+void glyphs_forget_textures(Glyphs *glyphs) {
+    page_forget_textures(&glyphs->page);
+}
+
 void glyphs_destroy(Glyphs *glyphs) {
     if (!glyphs) {
         return;

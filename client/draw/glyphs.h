@@ -25,8 +25,9 @@ typedef struct {
     float line_height;
 } FontMetrics;
 
-Glyphs *glyphs_create(void);         // NULL when memory runs out.
-void glyphs_destroy(Glyphs *glyphs); // Accepts NULL.
+Glyphs *glyphs_create(void);                 // NULL when memory runs out.
+void glyphs_destroy(Glyphs *glyphs);         // Accepts NULL.
+void glyphs_forget_textures(Glyphs *glyphs); // As page_forget_textures.
 
 // Opens the font on first use. False, with a warning, if it is not installed; the functions below
 // are then not to be called.

@@ -65,29 +65,23 @@ static bool decode(SDL_RWops *source, Image *out) {
     return made;
 }
 
-// The coarsest file that is fine enough, or else the finest.
-static const FolderFile *choose_file(const CatalogTexture *texture, float density) {
-    const FolderFile *chosen = NULL;
+int image_choose_variant(const CatalogTexture *texture, float density) {
+    int chosen = -1;
     for (int i = 0; i < TEXTURE_DENSITY_MAX; i++) {
-        chosen = texture->files[i] ? texture->files[i] : chosen;
-        if (chosen == texture->files[i] && chosen && (float)(i + 1) >= density - 0.05F) {
+        chosen = texture->files[i] ? i : chosen;
+        if (chosen == i && (float)(i + 1) >= density - 0.05F) {
             break;
         }
     }
-    REQUIRE(chosen);
+    REQUIRE(chosen >= 0);
     return chosen;
 }
 
-Status image_load(const Folder *folder, const CatalogTexture *texture, float density, Image *out,
-                  Error *error) {
+Status image_decode(const Blob *file, const char *path, const CatalogTexture *texture,
+                    float density, Image *out, Error *error) {
     *out = (Image){0};
-    const char *path = choose_file(texture, density)->path;
     const bool is_vector = image_info_is_vector(path);
-    Blob *file = NULL;
-    Status status = (is_vector ? folder_read_text : folder_read)(folder, path, &file, error);
-    if (status != STATUS_OK) {
-        return status;
-    }
+    Status status = STATUS_OK;
     SDL_RWops *source = SDL_RWFromConstMem(file->bytes, (int)file->size);
     if (!source || !(is_vector ? rasterise(source, texture, density, out) : decode(source, out))) {
         status = error_set(error, STATUS_INVALID, "%s: cannot decode it (%s); export it again",
@@ -96,7 +90,6 @@ Status image_load(const Folder *folder, const CatalogTexture *texture, float den
     if (source) {
         SDL_RWclose(source);
     }
-    blob_release(file);
     return status;
 }
 
@@ -153,6 +146,17 @@ void image_copy(const Image *source, SDL_Rect part, Image *target, int x, int y)
         SDL_Color *to = image_at(target, x, y + row);
         for (int column = 0; column < part.w; column++) {
             to[column] = from[SDL_clamp(part.x + column, 0, source->width - 1)];
+        }
+    }
+}
+
+void image_copy_turned(const Image *source, SDL_Rect part, Image *target, int x, int y) {
+    REQUIRE(x >= 0 && y >= 0 && x + part.h <= target->width && y + part.w <= target->height);
+    for (int row = 0; row < part.h; row++) {
+        const SDL_Color *from = image_at(source, 0, SDL_clamp(part.y + row, 0, source->height - 1));
+        for (int column = 0; column < part.w; column++) {
+            *image_at(target, x + part.h - 1 - row, y + column) =
+                from[SDL_clamp(part.x + column, 0, source->width - 1)];
         }
     }
 }

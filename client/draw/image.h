@@ -18,9 +18,13 @@ void image_free(Image *image);
 
 MUST_USE bool image_from_surface(SDL_Surface *surface, Image *out); // False for no memory.
 
-// Decodes whichever of a texture's files best suits `density`, in pixels to a point.
-MUST_USE Status image_load(const Folder *folder, const CatalogTexture *texture, float density,
-                           Image *out, Error *error);
+// Which of a texture's files suits `density`, in pixels to a point: the coarsest that is fine
+// enough, or else the finest.
+int image_choose_variant(const CatalogTexture *texture, float density);
+
+// Decodes the bytes of the file at `path`. A drawing gets the texture's size at that density.
+MUST_USE Status image_decode(const Blob *file, const char *path, const CatalogTexture *texture,
+                             float density, Image *out, Error *error);
 
 static inline SDL_Color *image_at(const Image *image, int x, int y) {
     return &image->pixels[(size_t)y * (size_t)image->width + (size_t)x];
@@ -36,3 +40,6 @@ void image_bleed(Image *image);
 // Copies `part` so that its corner lands at (x, y). Where `part` overhangs the source, the
 // source's edge is repeated.
 void image_copy(const Image *source, SDL_Rect part, Image *target, int x, int y);
+
+// The same, but the copy is turned a quarter clockwise.
+void image_copy_turned(const Image *source, SDL_Rect part, Image *target, int x, int y);

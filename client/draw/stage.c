@@ -55,6 +55,11 @@ Status stage_set_art(Stage *stage, Art *art, Error *error) {
     return canvas_set_art(&stage->canvas, art, error);
 }
 
+void stage_forget_textures(Stage *stage) {
+    atlas_forget_textures(&stage->canvas.art->atlas);
+    glyphs_forget_textures(stage->typesetter.glyphs);
+}
+
 Status stage_set_texture_names(Stage *stage, const char *const *names, uint32_t count,
                                Error *error) {
     return canvas_set_names(&stage->canvas, names, count, error);

@@ -35,6 +35,9 @@ float stage_density(const Stage *stage);
 // Takes `art`, also on failure, in place of any that the stage had.
 MUST_USE Status stage_set_art(Stage *stage, Art *art, Error *error);
 
+// Call it when the renderer has lost its textures. They are made again from memory.
+void stage_forget_textures(Stage *stage);
+
 // Copies the server's texture names: names[0] is texture 1. They find the art by name, whichever
 // of the two is set first. A texture with no art is drawn as a marker.
 MUST_USE Status stage_set_texture_names(Stage *stage, const char *const *names, uint32_t count,

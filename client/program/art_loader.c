@@ -4,12 +4,16 @@
 #include <stdatomic.h>
 #include <stdlib.h>
 
+#include "client/draw/packing.h"
+#include "client/draw/progress_bar.h"
+
 #define DENSITY_TOLERANCE 0.08F
 #define SETTLE_SECONDS 0.25 // So that dragging a window's corner loads once, at the end.
 
 typedef struct {
-    const Folder *folder;
-    float density;
+    PackingOptions options;
+    PackCache cache;
+    PackingProgress progress;
     // The thread's, until it sets `done`.
     Art *art;
     Status status;
@@ -18,6 +22,7 @@ typedef struct {
 } Job;
 
 struct ArtLoader {
+    SDL_Renderer *renderer;
     Stage *stage;
     const Log *log;
     Job job;            // The present one, or the last.
@@ -30,14 +35,15 @@ struct ArtLoader {
 
 static int run_job(void *context) {
     Job *job = context;
-    job->status = art_load(job->folder, job->density, &job->art, &job->error);
+    job->status = art_load_with(&job->options, &job->art, &job->error);
     atomic_store(&job->done, true);
     return 0;
 }
 
 static Status start_job(ArtLoader *loader, Error *error) {
     loader->must_load = false;
-    loader->job.density = loader->wanted_density;
+    loader->job.options.density = loader->wanted_density;
+    atomic_store(&loader->job.progress.done, 0);
     atomic_store(&loader->job.done, false);
     loader->thread = SDL_CreateThread(run_job, "art", &loader->job);
     if (!loader->thread) {
@@ -59,17 +65,30 @@ static Status finish_job(ArtLoader *loader, Error *error) {
 }
 
 static bool is_outdated(const ArtLoader *loader, double now) {
-    const float difference = fabsf(loader->wanted_density - loader->job.density);
-    return difference > DENSITY_TOLERANCE * loader->job.density &&
+    const float difference = fabsf(loader->wanted_density - loader->job.options.density);
+    return difference > DENSITY_TOLERANCE * loader->job.options.density &&
            now - loader->wanted_since >= SETTLE_SECONDS;
 }
 
-ArtLoader *art_loader_create(const Folder *folder, Stage *stage, const Log *log) {
+// SDL's software renderer smooths only what it can copy upright, and is quicker at that too.
+static bool draws_turned_frames_well(SDL_Renderer *renderer) {
+    SDL_RendererInfo info;
+    return SDL_GetRendererInfo(renderer, &info) == 0 && !(info.flags & SDL_RENDERER_SOFTWARE);
+}
+
+ArtLoader *art_loader_create(const Folder *folder, SDL_Renderer *renderer, Stage *stage,
+                             const Log *log) {
     ArtLoader *loader = calloc(1, sizeof *loader);
     if (loader) {
         loader->stage = stage;
         loader->log = log;
-        loader->job.folder = folder;
+        loader->renderer = renderer;
+        Job *job = &loader->job;
+        job->cache = pack_cache_of_user();
+        job->options = (PackingOptions){.folder = folder,
+                                        .may_turn = draws_turned_frames_well(renderer),
+                                        .cache = job->cache.folder.text[0] ? &job->cache : NULL,
+                                        .progress = &job->progress};
         loader->must_load = true;
     }
     return loader;
@@ -77,6 +96,7 @@ ArtLoader *art_loader_create(const Folder *folder, Stage *stage, const Log *log)
 
 void art_loader_destroy(ArtLoader *loader) {
     if (loader && loader->thread) {
+        atomic_store(&loader->job.progress.is_cancelled, true);
         SDL_WaitThread(loader->thread, NULL);
         art_destroy(loader->job.art);
     }
@@ -103,8 +123,10 @@ Status art_loader_update(ArtLoader *loader, float density, double now, Error *er
     return status;
 }
 
-void art_loader_reload(ArtLoader *loader) {
-    loader->must_load = true;
+void art_loader_draw_progress(ArtLoader *loader) {
+    const unsigned total = atomic_load(&loader->job.progress.total);
+    const unsigned done = atomic_load(&loader->job.progress.done);
+    progress_bar_draw(loader->renderer, total ? (float)done / (float)total : 0);
 }
 
 bool art_loader_has_loaded(const ArtLoader *loader) {

@@ -11,13 +11,14 @@
 
 typedef struct ArtLoader ArtLoader;
 
-// All three must outlive the loader. NULL when memory runs out.
-ArtLoader *art_loader_create(const Folder *folder, Stage *stage, const Log *log);
-void art_loader_destroy(ArtLoader *loader); // Waits for a load that is under way. Accepts NULL.
+// All four must outlive the loader. NULL when memory runs out.
+ArtLoader *art_loader_create(const Folder *folder, SDL_Renderer *renderer, Stage *stage,
+                             const Log *log);
+void art_loader_destroy(ArtLoader *loader); // Cancels a load that is under way. Accepts NULL.
 
 // Call it on each frame, with the pixels to a point that are wanted. Only the first load can fail:
 // a later one logs a warning and leaves the art as it is.
 MUST_USE Status art_loader_update(ArtLoader *loader, float density, double now, Error *error);
 
-void art_loader_reload(ArtLoader *loader); // For when the renderer has lost its textures.
+void art_loader_draw_progress(ArtLoader *loader); // In place of the stage, until it has loaded.
 bool art_loader_has_loaded(const ArtLoader *loader);

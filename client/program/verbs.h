@@ -3,3 +3,4 @@
 
 int verbs_play(int argc, char **argv);
 int verbs_join(int argc, char **argv);
+int verbs_pack(int argc, char **argv);

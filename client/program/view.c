@@ -56,7 +56,7 @@ static Status build(View *view, const ViewOptions *options, Error *error) {
     if (status != STATUS_OK) {
         return status;
     }
-    view->loader = art_loader_create(options->folder, view->stage, options->log);
+    view->loader = art_loader_create(options->folder, stage.renderer, view->stage, options->log);
     view->controls = controls_create(game);
     if (!view->loader || !view->controls) {
         return error_set(error, STATUS_NO_MEMORY, "no memory to show the game");
@@ -96,7 +96,7 @@ void view_handle(View *view, const SDL_Event *event) {
         return;
     }
     if (event->type == SDL_RENDER_DEVICE_RESET) {
-        art_loader_reload(view->loader);
+        stage_forget_textures(view->stage);
     }
     controls_handle(view->controls, event);
 }
@@ -124,7 +124,11 @@ void view_draw(View *view, const Picture *picture) {
     if (display_is_minimised(view->display)) {
         return;
     }
-    stage_draw(view->stage, picture);
+    if (view_has_art(view)) {
+        stage_draw(view->stage, picture);
+    } else {
+        art_loader_draw_progress(view->loader);
+    }
     SDL_RenderPresent(display_renderer(view->display));
 }
 

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "server/rules/action_object.h"
+#include "server/rules/atlas_library.h"
 #include "server/rules/audit.h"
 #include "server/rules/body_object.h"
 #include "server/rules/camera_object.h"
@@ -78,6 +79,7 @@ static void install(lua_State *lua, void *argument) {
     object_push(lua, &MATCH_CLASS, 0, sizeof(Object));
     lua_setglobal(lua, "match");
     action_object_install(lua);
+    atlas_library_install(lua);
     declarations_install(lua);
 }
 

@@ -50,7 +50,9 @@ static void print_help(const Command *command) {
     for (size_t i = 0; i < command->option_count; i++) {
         const Option *option = &command->options[i];
         char left[NAME_BYTES];
-        snprintf(left, sizeof left, "--%s %s", option->name, option->value ? option->value : "");
+        const char brief[] = {'-', option->letter, ',', ' ', '\0'};
+        snprintf(left, sizeof left, "%s--%s %s", option->letter ? brief : "", option->name,
+                 option->value ? option->value : "");
         print_row(left, option->help);
     }
     print_row("--help", "Print this");
@@ -158,7 +160,8 @@ static Status read_flag(const Command *command, int argc, char **argv, int *inde
     snprintf(flag, sizeof flag, "%.*s", (int)strcspn(word, "="), word);
     for (size_t i = 0; i < command->option_count; i++) {
         const Option *option = &command->options[i];
-        if (flag[1] != '-' || strcmp(flag + 2, option->name) != 0) {
+        const bool is_short = option->letter && flag[1] == option->letter && flag[2] == '\0';
+        if (!is_short && (flag[1] != '-' || strcmp(flag + 2, option->name) != 0)) {
             continue;
         }
         seen[i] = true;

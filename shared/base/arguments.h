@@ -24,6 +24,7 @@ typedef struct {
     double *number;    // May have a fraction.
     double lowest, highest;
     bool *given; // Optional: set when the flag was given.
+    char letter; // Optional: 'o' makes -o stand for it.
 } Option;
 
 typedef struct {

@@ -6,11 +6,13 @@
 #include "shared/base/array.h"
 #include "shared/base/suggest.h"
 #include "shared/base/utf8.h"
+#include "shared/content/filtering.h"
 #include "shared/content/image_info.h"
 #include "shared/content/name.h"
 
 struct Catalog {
     ARRAY(CatalogTexture) textures;
+    ARRAY(uint32_t) frames; // The numbers of those in atlases: by atlas, then in natural order.
 };
 
 // One image file, and what its path says about it.
@@ -136,6 +138,34 @@ static Status fill(Catalog *catalog, const Folder *folder, const Claims *claims,
     return status;
 }
 
+static int compare_frames(const void *a, const void *b) {
+    const CatalogTexture *first = *(const CatalogTexture *const *)a;
+    const CatalogTexture *second = *(const CatalogTexture *const *)b;
+    const int order = name_compare(first->atlas, second->atlas);
+    return order ? order : name_compare_naturally(first->name, second->name);
+}
+
+static Status list_frames(Catalog *catalog, Error *error) {
+    const CatalogTexture *textures = catalog->textures.items;
+    const CatalogTexture **sorted = calloc(catalog->textures.count + 1, sizeof *sorted);
+    if (!sorted || !array_reserve(&catalog->frames, catalog->textures.count)) {
+        free(sorted);
+        return error_set(error, STATUS_NO_MEMORY, "no memory to list the textures");
+    }
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < catalog->textures.count; i++) {
+        if (textures[i].atlas[0]) {
+            sorted[count++] = &textures[i];
+        }
+    }
+    qsort(sorted, count, sizeof *sorted, compare_frames);
+    for (uint32_t i = 0; i < count; i++) {
+        catalog->frames.items[catalog->frames.count++] = (uint32_t)(sorted[i] - textures) + 1;
+    }
+    free(sorted);
+    return STATUS_OK;
+}
+
 Status catalog_create(const Folder *folder, Catalog **out, Error *error) {
     REQUIRE(folder && out && error);
     *out = NULL;
@@ -149,6 +179,12 @@ Status catalog_create(const Folder *folder, Catalog **out, Error *error) {
         status = fill(catalog, folder, &claims, error);
     }
     array_free(&claims);
+    if (status == STATUS_OK) {
+        status = list_frames(catalog, error);
+    }
+    if (status == STATUS_OK) {
+        status = filtering_read(folder, catalog, catalog->textures.items, error);
+    }
     if (status != STATUS_OK) {
         catalog_destroy(catalog);
         return status;
@@ -160,6 +196,7 @@ Status catalog_create(const Folder *folder, Catalog **out, Error *error) {
 void catalog_destroy(Catalog *catalog) {
     if (catalog) {
         array_free(&catalog->textures);
+        array_free(&catalog->frames);
         free(catalog);
     }
 }
@@ -218,4 +255,50 @@ static Status resolve(const void *catalog, const char *name, uint32_t *number, E
 
 TextureLookup catalog_lookup(const Catalog *catalog) {
     return (TextureLookup){.context = catalog, .resolve = resolve};
+}
+
+static const char *atlas_of_frame(const Catalog *catalog, uint32_t index) {
+    return catalog->textures.items[catalog->frames.items[index] - 1].atlas;
+}
+
+// How many frames are in atlases that precede `name`, or also in that one.
+static uint32_t frames_before(const Catalog *catalog, const char *name, bool inclusive) {
+    uint32_t low = 0, high = catalog->frames.count;
+    while (low < high) {
+        const uint32_t middle = (low + high) / 2;
+        const int order = name_compare(atlas_of_frame(catalog, middle), name);
+        if (order < 0 || (inclusive && order == 0)) {
+            low = middle + 1;
+        } else {
+            high = middle;
+        }
+    }
+    return low;
+}
+
+Status catalog_atlas(const Catalog *catalog, const char *name, CatalogAtlas *out, Error *error) {
+    char bare[TEXTURE_NAME_BYTES + sizeof ".atlas"];
+    utf8_copy(bare, sizeof bare, name);
+    char *dot = strrchr(bare, '.');
+    if (dot && name_compare(dot, ".atlas") == 0) {
+        *dot = '\0';
+    }
+    const uint32_t first = frames_before(catalog, bare, false);
+    const uint32_t end = frames_before(catalog, bare, true);
+    if (first < end) {
+        *out = (CatalogAtlas){&catalog->frames.items[first], end - first};
+        return STATUS_OK;
+    }
+    Suggestion suggestion = suggest_begin(bare);
+    for (uint32_t i = 0; i < catalog->frames.count;
+         i = frames_before(catalog, atlas_of_frame(catalog, i), true)) {
+        suggest_offer(&suggestion, atlas_of_frame(catalog, i));
+    }
+    if (suggestion.nearest) {
+        return error_set(error, STATUS_NOT_FOUND, "there is no atlas \"%s\"; did you mean \"%s\"?",
+                         bare, suggestion.nearest);
+    }
+    return error_set(error, STATUS_NOT_FOUND,
+                     "there is no atlas \"%s\"; put its images in a folder \"%s.atlas\"", bare,
+                     bare);
 }

@@ -20,12 +20,24 @@ enum {
 
 typedef struct Catalog Catalog;
 
+// The part of a file that is a texture, for files that hold many. All zero is the whole file.
+// Sizes are in the file's pixels, as the texture is shown; places count from the top left.
+typedef struct {
+    int32_t x, y; // Of the part, in the file.
+    int32_t width, height;
+    int32_t left, top; // Of the part, in the texture, whose margins may have been trimmed away.
+    int32_t full_width, full_height; // Of the texture, with those margins.
+    int32_t turns; // 1 if it lies in the file a quarter turn clockwise, or else 0.
+} CatalogRegion;
+
 typedef struct {
     char name[TEXTURE_NAME_BYTES];
     char atlas[TEXTURE_NAME_BYTES]; // The atlas that lists this name, or empty.
     float width;                    // In points: the source's size at 1x.
     float height;
     const FolderFile *files[TEXTURE_DENSITY_MAX]; // At 1x, 2x and 3x; NULL where there is none.
+    CatalogRegion regions[TEXTURE_DENSITY_MAX];   // Of each of those files.
+    bool is_nearest;                              // Pixel art, according to "textures.json".
     const char *undrawn; // An SVG element in it that clients leave out, such as "text", or NULL.
 } CatalogTexture;
 
@@ -36,7 +48,7 @@ void catalog_destroy(Catalog *catalog); // Accepts NULL.
 
 uint32_t catalog_count(const Catalog *catalog);
 
-// NULL unless `number` is from 1 to the count.
+// NULL unless `number` is from 1 to the count. Textures lie in one array, in that order.
 const CatalogTexture *catalog_texture(const Catalog *catalog, uint32_t number);
 
 // The texture's number, or zero. Case is ignored, as in folder_find.
@@ -47,3 +59,12 @@ MUST_USE Status catalog_resolve(const Catalog *catalog, const char *name, uint32
                                 Error *error);
 
 TextureLookup catalog_lookup(const Catalog *catalog); // catalog_resolve, for declarations.
+
+typedef struct {
+    const uint32_t *numbers; // Of its textures, in natural order. They last as the catalogue does.
+    uint32_t count;          // At least one.
+} CatalogAtlas;
+
+// `name` may end in ".atlas". An unknown one is STATUS_NOT_FOUND, with the nearest in the message.
+MUST_USE Status catalog_atlas(const Catalog *catalog, const char *name, CatalogAtlas *out,
+                              Error *error);

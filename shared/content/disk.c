@@ -68,6 +68,35 @@ int disk_read(const char *path, void *bytes, size_t *size) {
     return got < 0 ? got : 0;
 }
 
+static int make_folder(const char *path) {
+    uv_fs_t request;
+    const int code = uv_fs_mkdir(NULL, &request, path, 0777, NULL);
+    uv_fs_req_cleanup(&request);
+    return code == 0 || disk_is(path, DISK_FOLDER) ? 0 : code;
+}
+
+int disk_make_folders(const char *path) {
+    DiskPath above;
+    if (!utf8_copy(above.text, sizeof above.text, path)) {
+        return UV_ENAMETOOLONG;
+    }
+    for (char *letter = above.text; *letter; letter++) {
+        if (*letter == '/') {
+            *letter = '\0';
+            make_folder(above.text); // Whether that matters shows at the last.
+            *letter = '/';
+        }
+    }
+    return make_folder(path);
+}
+
+int disk_rename(const char *from, const char *to) {
+    uv_fs_t request;
+    const int code = uv_fs_rename(NULL, &request, from, to, NULL);
+    uv_fs_req_cleanup(&request);
+    return code;
+}
+
 int disk_list(const char *path, bool (*visit)(void *context, const char *name), void *context) {
     uv_fs_t request;
     const int count = uv_fs_scandir(NULL, &request, path, 0, NULL);

@@ -27,5 +27,8 @@ bool disk_is(const char *path, DiskKind kind);
 // Reads up to `*size` bytes, and leaves there how many it got.
 int disk_read(const char *path, void *bytes, size_t *size);
 
+int disk_make_folders(const char *path); // And those above it. It is no error if it is there.
+int disk_rename(const char *from, const char *to); // Replaces `to` in one step.
+
 // Calls `visit` with each name in a folder, in no set order, until it returns false.
 int disk_list(const char *path, bool (*visit)(void *context, const char *name), void *context);

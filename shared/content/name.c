@@ -66,3 +66,51 @@ bool name_has_suffix(const char *name, const char *suffix) {
     const size_t size = strlen(name), wanted = strlen(suffix);
     return size >= wanted && name_compare(name + size - wanted, suffix) == 0;
 }
+
+bool name_has_prefix(const char *name, const char *prefix) {
+    Letters whole = {.text = name, .size = strlen(name)};
+    Letters start = {.text = prefix, .size = strlen(prefix)};
+    for (uint32_t letter; (letter = next_letter(&start)) != 0;) {
+        if (letter != next_letter(&whole)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static size_t digits_ahead(const Letters *letters) {
+    return letters->accent ? 0 : strspn(letters->text + letters->offset, "0123456789");
+}
+
+// Passes a number on each side. They are compared as text, so they may be of any length.
+static int compare_numbers(Letters *first, Letters *second) {
+    first->offset += strspn(first->text + first->offset, "0");
+    second->offset += strspn(second->text + second->offset, "0");
+    const size_t size = digits_ahead(first), other_size = digits_ahead(second);
+    if (size != other_size) {
+        return size < other_size ? -1 : 1;
+    }
+    const int order = memcmp(first->text + first->offset, second->text + second->offset, size);
+    first->offset += size;
+    second->offset += size;
+    return order;
+}
+
+int name_compare_naturally(const char *a, const char *b) {
+    Letters first = {.text = a, .size = strlen(a)};
+    Letters second = {.text = b, .size = strlen(b)};
+    for (;;) {
+        const int order =
+            digits_ahead(&first) && digits_ahead(&second) ? compare_numbers(&first, &second) : 0;
+        if (order != 0) {
+            return order;
+        }
+        const uint32_t x = next_letter(&first), y = next_letter(&second);
+        if (x != y) {
+            return x < y ? -1 : 1;
+        }
+        if (x == 0) {
+            return name_compare(a, b);
+        }
+    }
+}

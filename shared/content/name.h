@@ -9,3 +9,7 @@
 int name_compare(const char *a, const char *b);
 
 bool name_has_suffix(const char *name, const char *suffix); // `suffix` is ASCII; case is ignored.
+bool name_has_prefix(const char *name, const char *prefix); // As name_compare matches them.
+
+// The same order, but that a run of digits counts as its number: "walk9" precedes "walk10".
+int name_compare_naturally(const char *a, const char *b);

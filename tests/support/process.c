@@ -43,6 +43,7 @@ static _Noreturn void become_program(const Process *process, const char *const *
     dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
     dup2(fileno(process->output.file), STDOUT_FILENO);
     dup2(fileno(process->errors.file), STDERR_FILENO);
+    setenv("JUGGLER_CACHE", "off", 1); // No test touches the user's own.
     for (; words[1] && strchr(*words, '='); words++) {
         putenv((char *)*words);
     }

@@ -20,9 +20,9 @@ ScratchPath playing_write_game(const char *rules) {
     scratch_write(&folder, "game.lua", rules);
     write_texture(&folder, "ship.svg", 64, 32);
     write_texture(&folder, "sky.svg", 960, 540);
-    write_texture(&folder, "coin1.svg", 28, 28);
-    write_texture(&folder, "coin2.svg", 28, 28);
-    write_texture(&folder, "coin3.svg", 28, 28);
+    write_texture(&folder, "coins.atlas/coin1.svg", 28, 28);
+    write_texture(&folder, "coins.atlas/coin2.svg", 28, 28);
+    write_texture(&folder, "coins.atlas/coin3.svg", 28, 28);
     return folder;
 }
 

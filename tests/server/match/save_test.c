@@ -355,7 +355,7 @@ static void what_a_save_needs_and_the_game_has_lost_is_named(void **state) {
     const char *const cases[][3] = {
         {INPUTS CATEGORIES COLLECT PLAY, "ship.svg", "texture 'ship'"},
         {INPUTS CATEGORIES COLLECT PLAY, "sky.svg", "texture 'sky'"},
-        {INPUTS CATEGORIES COLLECT PLAY, "coin1.svg", "texture 'coin1'"},
+        {INPUTS CATEGORIES COLLECT PLAY, "coins.atlas/coin1.svg", "texture 'coin1'"},
         {INPUTS CATEGORIES PLAY, NULL, "handler 'collect'"},
         {INPUTS "game.categories = { 'hero' }\n" COLLECT PLAY, NULL, "category 'coin'"},
         {CATEGORIES COLLECT PLAY, NULL, "stick 'move'"},

@@ -1,0 +1,3 @@
+if(JUGGLER_CLIENT)
+    add_module(atlas-bench PROGRAM USES draw)
+endif()
