@@ -8,6 +8,7 @@ typedef struct {
     SDL_Rect source;
     SDL_Rect target;
     SDL_RendererFlip flip;
+    double degrees; // Clockwise, about the top left of `target`.
 } Copy;
 
 static SDL_Rect rect_between(SDL_FPoint a, SDL_FPoint b) {
@@ -28,7 +29,18 @@ static bool is_one_color(const SDL_Vertex *quad) {
     return true;
 }
 
-// False unless the quad shows whole texels in one colour, and is not turned.
+// For a piece that lies turned on its page. SDL's triangles would miss texels, and not smooth them.
+static Copy turned_copy(SDL_FPoint from, SDL_FPoint to, const SDL_FPoint texels[4]) {
+    const SDL_Rect place = rect_between(from, to);
+    const bool flips_x = (from.y < to.y) == (texels[0].x < texels[2].x);
+    const bool flips_y = (from.x < to.x) != (texels[0].y < texels[2].y);
+    return (Copy){rect_between(texels[0], texels[2]),
+                  {place.x, place.y + place.h, place.h, place.w},
+                  (flips_x ? SDL_FLIP_HORIZONTAL : 0) | (flips_y ? SDL_FLIP_VERTICAL : 0),
+                  270};
+}
+
+// False unless the quad shows whole texels in one colour, and is upright on the screen.
 static bool as_copy(const SDL_Vertex *quad, SDL_Point size, Copy *out) {
     SDL_FPoint texels[4];
     for (int i = 0; i < 4; i++) {
@@ -42,9 +54,14 @@ static bool as_copy(const SDL_Vertex *quad, SDL_Point size, Copy *out) {
     const bool flips_x = (from.x < to.x) != (texels[0].x < texels[2].x);
     const bool flips_y = (from.y < to.y) != (texels[0].y < texels[2].y);
     *out = (Copy){rect_between(texels[0], texels[2]), rect_between(from, to),
-                  (flips_x ? SDL_FLIP_HORIZONTAL : 0) | (flips_y ? SDL_FLIP_VERTICAL : 0)};
-    return is_upright(from, quad[1].position, to, quad[3].position) &&
-           is_upright(texels[0], texels[1], texels[2], texels[3]) && is_one_color(quad);
+                  (flips_x ? SDL_FLIP_HORIZONTAL : 0) | (flips_y ? SDL_FLIP_VERTICAL : 0), 0};
+    const bool is_straight = is_upright(texels[0], texels[1], texels[2], texels[3]);
+    const bool is_turned = !is_straight && is_upright(texels[0], texels[3], texels[2], texels[1]);
+    if (is_turned) {
+        *out = turned_copy(from, to, texels);
+    }
+    return is_upright(from, quad[1].position, to, quad[3].position) && (is_straight || is_turned) &&
+           is_one_color(quad);
 }
 
 static SDL_FPoint mix_corners(const SDL_FPoint c[4], float u, float v) {
@@ -113,7 +130,8 @@ void software_draw(SDL_Renderer *renderer, SDL_Texture *texture, SDL_Vertex *ver
         } else if (copy.target.w > 0 && copy.target.h > 0) {
             SDL_SetTextureColorMod(texture, quad->color.r, quad->color.g, quad->color.b);
             SDL_SetTextureAlphaMod(texture, quad->color.a);
-            SDL_RenderCopyEx(renderer, texture, &copy.source, &copy.target, 0, NULL, copy.flip);
+            SDL_RenderCopyEx(renderer, texture, &copy.source, &copy.target, copy.degrees,
+                             copy.degrees != 0 ? &(SDL_Point){0} : NULL, copy.flip);
         }
     }
 }

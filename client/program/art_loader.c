@@ -70,7 +70,7 @@ static bool is_outdated(const ArtLoader *loader, double now) {
            now - loader->wanted_since >= SETTLE_SECONDS;
 }
 
-// SDL's software renderer smooths only what it can copy upright, and is quicker at that too.
+// SDL's software renderer would have to turn each such frame back, every time that it is drawn.
 static bool draws_turned_frames_well(SDL_Renderer *renderer) {
     SDL_RendererInfo info;
     return SDL_GetRendererInfo(renderer, &info) == 0 && !(info.flags & SDL_RENDERER_SOFTWARE);

@@ -96,7 +96,7 @@ static void pixel_art_stays_square_and_the_rest_is_smoothed(void **state) {
         for (int frame = 0; frame < 8; frame++) {
             assert_int_equal(count_wrong(*state, frame, frame & 2 ? -2 : 2, 2), 0);
         }
-        assert_true(may_turn || count_wrong(*state, 8, 2, 2) > 100);
+        assert_true(count_wrong(*state, 8, 2, 2) > 100);
     }
 }
 
