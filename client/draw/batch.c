@@ -1,5 +1,6 @@
 #include "client/draw/batch.h"
 
+#include "client/draw/recording.h"
 #include "client/draw/software.h"
 
 enum { CLIPPED_CORNERS_MAX = 24 }; // Eight would do, were arithmetic exact.
@@ -36,6 +37,10 @@ void batch_flush(Batch *batch) {
                                                      SDL_BLENDMODE_MUL, SDL_BLENDMODE_NONE};
     const uint32_t count = batch->count;
     batch->count = 0;
+    if (batch->recording) {
+        recording_add(batch->recording, batch, count);
+        return;
+    }
     const bool multiplies = batch->blend == BLEND_MULTIPLY;
     SDL_Texture *texture = count ? page_texture(batch->page, batch->renderer, multiplies) : NULL;
     if (!texture) {

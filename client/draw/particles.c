@@ -372,3 +372,11 @@ void particles_draw(Particles *particles, Canvas *canvas, uint32_t index) {
     particles->work.alive += work.alive;
     particles->work.steps += work.steps;
 }
+
+uint32_t particles_owner(const Particles *particles, uint32_t index) {
+    const Source *source = &particles->sources.items[index];
+    if (source->node) {
+        return source->node_index;
+    }
+    return source->target ? source->target_index : PICTURE_NO_PARENT;
+}

@@ -27,3 +27,7 @@ void particles_advance(Particles *particles, Canvas *canvas, Layout *layout, con
                        DrawList *list);
 
 void particles_draw(Particles *particles, Canvas *canvas, uint32_t index); // That of an ITEM_SWARM.
+
+// The index in the picture of the node that an ITEM_SWARM belongs to: its emitter or, once that has
+// gone, its target. PICTURE_NO_PARENT if both have gone.
+uint32_t particles_owner(const Particles *particles, uint32_t index);

@@ -2,9 +2,12 @@
 
 #include <SDL_image.h>
 
+#include "client/draw/changeover.h"
 #include "client/draw/draw_list.h"
 #include "client/draw/figures.h"
+#include "client/draw/filters.h"
 #include "client/draw/framing.h"
+#include "client/draw/groups.h"
 #include "client/draw/layers.h"
 #include "client/draw/particles.h"
 #include "client/draw/sprite.h"
@@ -16,6 +19,9 @@ struct Stage {
     Layers layers;
     Particles particles;
     Typesetter typesetter;
+    Groups groups;
+    Filters filters;
+    Changeover changeover;
     Canvas canvas;
 };
 
@@ -46,12 +52,16 @@ void stage_destroy(Stage *stage) {
         layers_free(&stage->layers);
         particles_free(&stage->particles);
         text_free(&stage->typesetter);
+        groups_free(&stage->groups);
+        filters_free(&stage->filters);
+        changeover_free(&stage->changeover);
         canvas_free(&stage->canvas);
         free(stage);
     }
 }
 
 Status stage_set_art(Stage *stage, Art *art, Error *error) {
+    filters_free(&stage->filters); // They were made from the old art.
     return canvas_set_art(&stage->canvas, art, error);
 }
 
@@ -108,6 +118,56 @@ static void draw_node(Stage *stage, const Placed *placed, const Picture *picture
     }
 }
 
+// What is being drawn: a picture, or one of its groups.
+typedef struct {
+    Stage *stage;
+    const Picture *picture;
+    uint32_t group;
+} Drawing;
+
+static void draw_group(const void *context);
+
+static void draw_item(const Drawing *drawing, DrawItem item) {
+    Stage *stage = drawing->stage;
+    if (item.kind == ITEM_NODE) {
+        draw_node(stage, &stage->layout.placed.items[item.index], drawing->picture);
+    } else if (item.kind == ITEM_SWARM) {
+        particles_draw(&stage->particles, &stage->canvas, item.index);
+    } else {
+        const Group *groups = stage->groups.groups.items, *group = &groups[item.index];
+        const Drawing inner = {.stage = stage, .picture = drawing->picture, .group = item.index};
+        filters_draw(&stage->filters, &stage->canvas, &stage->layout.placed.items[group->top],
+                     group->alpha / groups[group->outer].alpha,
+                     (FilterContent){draw_group, &inner});
+    }
+}
+
+static void draw_group(const void *context) {
+    const Drawing *drawing = context;
+    const Groups *groups = &drawing->stage->groups;
+    for (uint32_t i = groups->groups.items[drawing->group].first; i != GROUPS_END;
+         i = groups->next.items[i]) {
+        draw_item(drawing, drawing->stage->list.items.items[i]);
+    }
+}
+
+static void draw_items(Stage *stage, const Picture *picture) {
+    const Drawing drawing = {.stage = stage, .picture = picture};
+    const DrawItem *items = stage->list.items.items;
+    if (stage->groups.groups.count == 0) {
+        for (uint32_t i = 0; i < stage->list.items.count; i++) {
+            draw_item(&drawing, items[i]);
+        }
+        return;
+    }
+    for (uint32_t i = stage->list.items.count; i-- > 0;) {
+        groups_link(&stage->groups, i, items[i],
+                    items[i].kind == ITEM_SWARM ? particles_owner(&stage->particles, items[i].index)
+                                                : items[i].index);
+    }
+    draw_group(&drawing);
+}
+
 static void draw_picture(Stage *stage, const Picture *picture, Viewport viewport) {
     Canvas *canvas = &stage->canvas;
     if (!framing_place(canvas, &stage->layout, picture, viewport)) {
@@ -116,18 +176,28 @@ static void draw_picture(Stage *stage, const Picture *picture, Viewport viewport
     }
     stage->list.items.count = 0;
     list_nodes(stage);
+    groups_find(&stage->groups, canvas, &stage->layout, &stage->list);
     if (picture->tick_rate > 0) { // An empty picture may have none.
         particles_advance(&stage->particles, canvas, &stage->layout, picture, &stage->list);
     }
     draw_list_sort(&stage->list);
-    for (uint32_t i = 0; i < stage->list.items.count; i++) {
-        const DrawItem item = stage->list.items.items[i];
-        if (item.kind == ITEM_NODE) {
-            draw_node(stage, &stage->layout.placed.items[item.index], picture);
-        } else {
-            particles_draw(&stage->particles, canvas, item.index);
-        }
-    }
+    draw_items(stage, picture);
+}
+
+typedef struct {
+    Stage *stage;
+    Viewport viewport;
+} Painting;
+
+static void paint_scene(void *context, const Picture *picture) {
+    const Painting *painting = context;
+    draw_picture(painting->stage, picture, painting->viewport);
+    batch_flush(&painting->stage->canvas.batch);
+}
+
+static void forget_scene(void *context) {
+    const Painting *painting = context;
+    particles_free(&painting->stage->particles);
 }
 
 static void draw_into(Stage *stage, const Picture *picture, Viewport viewport) {
@@ -138,7 +208,11 @@ static void draw_into(Stage *stage, const Picture *picture, Viewport viewport) {
     SDL_RenderSetViewport(renderer, &viewport.pixels);
     batch_begin(&canvas->batch, (Vec2){(float)viewport.pixels.w, (float)viewport.pixels.h},
                 &canvas->art->atlas.pages[0]);
-    draw_picture(stage, picture, viewport);
+    filters_begin(&stage->filters);
+    changeover_draw(
+        &stage->changeover,
+        &(ScenePainter){renderer, paint_scene, forget_scene, &(Painting){stage, viewport}},
+        picture);
     batch_flush(&canvas->batch);
     SDL_RenderSetViewport(renderer, NULL);
 }
@@ -181,5 +255,6 @@ StageStats stage_stats(const Stage *stage) {
                         .particles = stage->particles.work.alive,
                         .particle_steps = stage->particles.work.steps,
                         .quads = stage->canvas.batch.quads,
-                        .draw_calls = stage->canvas.batch.draw_calls};
+                        .draw_calls = stage->canvas.batch.draw_calls,
+                        .filtered = stage->filters.filtered};
 }

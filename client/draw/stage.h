@@ -62,6 +62,7 @@ typedef struct {
     uint32_t particle_steps; // Particles that were made, and that were worked out.
     uint32_t quads;          // Handed to the renderer, after culling.
     uint32_t draw_calls;
+    uint32_t filtered; // Subtrees that were filtered afresh, because no kept result would do.
 } StageStats;
 
 StageStats stage_stats(const Stage *stage); // Of the last picture drawn.

@@ -69,6 +69,7 @@ state = {}
 ---@field bold boolean
 ---@field emitter (string|Emitter)?
 ---@field parallax Parallax?
+---@field filter Filter?
 ---@field scroll Vector Points a second.
 ---@field time_scale number
 ---@field paused boolean
@@ -160,6 +161,7 @@ function Node:cancel(key) end
 ---@field bold? boolean
 ---@field emitter? string|Emitter
 ---@field parallax? Parallax
+---@field filter? Filter
 ---@field scroll? Vector
 ---@field time_scale? number
 ---@field paused? boolean

@@ -126,6 +126,9 @@ static void copy_kept_values(lua_State *lua, Cloned node) {
     if (lua_getfield(lua, original, "parallax") != LUA_TNIL) {
         lua_setfield(lua, copy, "parallax");
     }
+    if (lua_getfield(lua, original, "filter") != LUA_TNIL) {
+        lua_setfield(lua, copy, "filter");
+    }
     copy_emitter(lua, original, copy);
     lua_settop(lua, original - 1);
 }

@@ -199,7 +199,13 @@ void node_looks_set_described(const Access *access) {
     rules_set_entry(lua, TABLE_DESCRIPTIONS, description_key(access->id, (int)field));
 }
 
+void node_looks_keep_described(const Access *access) {
+    rules_set_entry(access->lua, TABLE_DESCRIPTIONS,
+                    description_key(access->id, access->field->detail));
+}
+
 void node_looks_forget(Rules *rules, NodeId id) {
+    rules_clear_entry(rules, TABLE_DESCRIPTIONS, description_key(id, DECLARED_FILTER));
     rules_clear_entry(rules, TABLE_DESCRIPTIONS, description_key(id, DECLARED_EMITTER));
     rules_clear_entry(rules, TABLE_DESCRIPTIONS, description_key(id, DECLARED_PARALLAX));
 }

@@ -23,5 +23,6 @@ void node_looks_set_scroll(const Access *access);
 // The detail is DECLARED_EMITTER or DECLARED_PARALLAX.
 void node_looks_get_described(const Access *access);
 void node_looks_set_described(const Access *access);
+void node_looks_keep_described(const Access *access); // Pops what the field is to read back as.
 
 void node_looks_forget(Rules *rules, NodeId id); // As it is removed. This cannot raise.

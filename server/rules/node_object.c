@@ -4,6 +4,7 @@
 #include "server/rules/camera_object.h"
 #include "server/rules/copy.h"
 #include "server/rules/mistake.h"
+#include "server/rules/node_filter.h"
 #include "server/rules/node_looks.h"
 #include "server/rules/node_methods.h"
 #include "server/rules/node_viewing.h"
@@ -224,6 +225,7 @@ static const Field FIELDS[] = {
     {"bold", node_looks_get_style, node_looks_set_style, STYLE_BOLD, false},
     {"emitter", node_looks_get_described, node_looks_set_described, DECLARED_EMITTER, false},
     {"parallax", node_looks_get_described, node_looks_set_described, DECLARED_PARALLAX, false},
+    {"filter", node_looks_get_described, node_filter_set, DECLARED_FILTER, false},
     {"scroll", node_looks_get_scroll, node_looks_set_scroll, 0, false},
     {"stack", node_viewing_get_stack, node_viewing_set_stack, 0, false},
     {"edge", node_viewing_get_edge, node_viewing_set_edge, 0, false},

@@ -5,6 +5,7 @@
 #include "server/rules/handler.h"
 #include "server/rules/match_object.h"
 #include "server/rules/mistake.h"
+#include "server/rules/node_filter.h"
 #include "server/rules/node_object.h"
 #include "server/rules/player_object.h"
 #include "server/rules/value.h"
@@ -17,6 +18,7 @@ enum { SCENES_PER_TICK_MAX = 8, WORK_TO_REQUEST = 100, WORK_TO_REMOVE = 10 };
 typedef struct {
     Handler builder;
     Handler enter;
+    Transition transition;
     int argument_count;
     uint32_t node_count;
     uint32_t run_count;
@@ -43,7 +45,7 @@ static void read_kept(lua_State *lua, int list, Request *request) {
 }
 
 static void read_options(lua_State *lua, int options, Request *request) {
-    static const char *const names[] = {"enter", "keep"};
+    static const char *const names[] = {"enter", "keep", "transition"};
     const int top = lua_gettop(lua);
     value_options(lua, options, "present's table of options", names, COUNT_OF(names));
     if (value_push_option(lua, options, "enter")) {
@@ -51,6 +53,9 @@ static void read_options(lua_State *lua, int options, Request *request) {
     }
     if (value_push_option(lua, options, "keep")) {
         read_kept(lua, lua_gettop(lua), request);
+    }
+    if (value_push_option(lua, options, "transition")) {
+        request->transition = node_filter_read_transition(lua, lua_gettop(lua));
     }
     lua_settop(lua, top);
 }
@@ -136,6 +141,9 @@ static void present(lua_State *lua, void *earlier) {
                       SCENES_PER_TICK_MAX);
     }
     clear_scene(lua, request);
+    if (request->transition.seconds > 0) {
+        node_filter_begin_transition(lua, request->transition);
+    }
     lua_getiuservalue(lua, 1, 1);
     luaL_checkstack(lua, request->argument_count + LUA_MINSTACK, NULL);
     handler_push(lua, request->builder);

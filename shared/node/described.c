@@ -87,6 +87,28 @@ Status described_choice(const msgpack_object *value, const char *kind, const cha
                      all);
 }
 
+Status described_rgb(const msgpack_object *value, uint32_t *out, Error *error) {
+    float color[3] = {0};
+    const Status status = described_color(value, color, error);
+    *out = 0;
+    for (int i = 0; i < 3; i++) {
+        *out = *out << 8 | (uint32_t)(color[i] * 255 + 0.5F);
+    }
+    return status;
+}
+
+Status described_kind(const msgpack_object *value, const char *const *names, uint32_t count,
+                      uint32_t *out, Error *error) {
+    const msgpack_object *kind = value;
+    for (uint32_t i = 0; value->type == MSGPACK_OBJECT_MAP && i < value->via.map.size; i++) {
+        char key[WORD_BYTES];
+        if (read_word(&value->via.map.ptr[i].key, key) && strcmp(key, "kind") == 0) {
+            kind = &value->via.map.ptr[i].val;
+        }
+    }
+    return described_choice(kind, "kind", names, count, out, error);
+}
+
 Status described_texture(const msgpack_object *value, TextureLookup textures, uint32_t *out,
                          Error *error) {
     char name[WORD_BYTES];

@@ -21,11 +21,16 @@ MUST_USE Status described_numbers(const msgpack_object *value, uint32_t count, f
                                   Error *error);
 
 MUST_USE Status described_color(const msgpack_object *value, float out[3], Error *error);
+MUST_USE Status described_rgb(const msgpack_object *value, uint32_t *out, Error *error); // 0xRRGGBB
 
 // The value's place in `names`. `kind` is what to call it, such as "key".
 MUST_USE Status described_choice(const msgpack_object *value, const char *kind,
                                  const char *const *names, uint32_t count, uint32_t *out,
                                  Error *error);
+
+// The place in `names` of a name that stands alone, or of a table's `kind`.
+MUST_USE Status described_kind(const msgpack_object *value, const char *const *names,
+                               uint32_t count, uint32_t *out, Error *error);
 
 MUST_USE Status described_texture(const msgpack_object *value, TextureLookup textures,
                                   uint32_t *out, Error *error);

@@ -1,0 +1,86 @@
+#include "client/draw/recording.h"
+
+static const float PIXEL_TOLERANCE = 1.0F / 16;
+static const float TEXTURE_TOLERANCE = 0.1F / PAGE_SIDE_MAX;
+
+void recording_begin(Recording *recording, Vec2 origin) {
+    recording->quads.count = 0;
+    recording->origin = origin;
+    recording->bounds = (Box){INFINITY, INFINITY, -INFINITY, -INFINITY};
+}
+
+void recording_free(Recording *recording) {
+    array_free(&recording->quads);
+}
+
+void recording_add(Recording *recording, const Batch *batch, uint32_t count) {
+    if (!array_reserve(&recording->quads, (size_t)recording->quads.count + count)) {
+        return;
+    }
+    Box bounds = recording->bounds;
+    for (size_t i = 0; i < count; i++) {
+        RecordedQuad *quad = &recording->quads.items[recording->quads.count++];
+        quad->page = batch->page;
+        quad->blend = batch->blend;
+        for (size_t corner = 0; corner < 4; corner++) {
+            SDL_Vertex vertex = batch->vertices[4 * i + corner];
+            const float x = vertex.position.x + recording->origin.x;
+            const float y = vertex.position.y + recording->origin.y;
+            vertex.position = (SDL_FPoint){x, y};
+            quad->corners[corner] = vertex;
+            bounds = (Box){batch_least(x, bounds.left), batch_least(y, bounds.bottom),
+                           batch_most(x, bounds.right), batch_most(y, bounds.top)};
+        }
+    }
+    recording->bounds = bounds;
+}
+
+static bool is_within(SDL_FPoint a, SDL_FPoint b, float tolerance) {
+    return fabsf(a.x - b.x) <= tolerance && fabsf(a.y - b.y) <= tolerance;
+}
+
+static bool corners_match(const SDL_Vertex *a, const SDL_Vertex *b) {
+    return is_within(a->position, b->position, PIXEL_TOLERANCE) &&
+           is_within(a->tex_coord, b->tex_coord, TEXTURE_TOLERANCE) && a->color.r == b->color.r &&
+           a->color.g == b->color.g && a->color.b == b->color.b &&
+           abs(a->color.a - b->color.a) <= 1;
+}
+
+bool recording_matches(const Recording *a, const Recording *b) {
+    bool same = a->quads.count == b->quads.count;
+    for (uint32_t i = 0; same && i < a->quads.count; i++) {
+        const RecordedQuad *first = &a->quads.items[i], *second = &b->quads.items[i];
+        same = first->page == second->page && first->blend == second->blend;
+        for (int corner = 0; same && corner < 4; corner++) {
+            same = corners_match(&first->corners[corner], &second->corners[corner]);
+        }
+    }
+    return same;
+}
+
+void recording_play(const Recording *recording, Batch *batch, const Transform *to_pixels,
+                    float alpha, const Blend blends[BLEND_COUNT]) {
+    for (uint32_t i = 0; i < recording->quads.count; i++) {
+        RecordedQuad quad = recording->quads.items[i];
+        Quad place;
+        for (int corner = 0; corner < 4; corner++) {
+            SDL_Vertex *vertex = &quad.corners[corner];
+            const Vec2 at =
+                transform_point(*to_pixels, (Vec2){vertex->position.x, vertex->position.y});
+            place.corners[corner] = at;
+            vertex->position = (SDL_FPoint){at.x, at.y};
+            vertex->color.a = (Uint8)((float)vertex->color.a * alpha + 0.5F);
+        }
+        const Box bounds = batch_bounds(&place);
+        if (!batch_sees(batch, bounds)) {
+            continue;
+        }
+        if (bounds.left > -BATCH_GUARD && bounds.right < batch->size.x + BATCH_GUARD &&
+            bounds.bottom > -BATCH_GUARD && bounds.top < batch->size.y + BATCH_GUARD) {
+            memcpy(batch_take(batch, quad.page, blends[quad.blend]), quad.corners,
+                   sizeof quad.corners);
+        } else {
+            batch_polygon(batch, quad.page, blends[quad.blend], quad.corners, 4);
+        }
+    }
+}
