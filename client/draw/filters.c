@@ -257,3 +257,21 @@ void filters_draw(Filters *filters, Canvas *canvas, const Placed *top, float alp
     }
     show(filters, kept, canvas, &to_pixels, alpha);
 }
+
+static Vec2 in_points(Vec2 pixels, float density, float steps) {
+    return (Vec2){roundf(pixels.x / density * steps) / steps,
+                  roundf(-pixels.y / density * steps) / steps};
+}
+
+Placed filters_steady(Canvas *canvas, const Placed *placed) {
+    const Transform to_pixels = layout_to_pixels(canvas, placed);
+    const float density = canvas->viewport.views[SPACE_SCREEN].x_axis.x;
+    const Vec2 origin = {roundf(to_pixels.origin.x * 32) / 32,
+                         roundf(to_pixels.origin.y * 32) / 32};
+    canvas->views[placed->space] = (Transform){{density, 0}, {0, -density}, origin};
+    Placed steady = *placed;
+    steady.world = (Transform){in_points(to_pixels.x_axis, density, 4096),
+                               in_points(to_pixels.y_axis, density, 4096),
+                               {0, 0}};
+    return steady;
+}

@@ -33,4 +33,9 @@ void filters_begin(Filters *filters);
 void filters_draw(Filters *filters, Canvas *canvas, const Placed *top, float alpha,
                   FilterContent content);
 
+// For content that rounds to whole pixels, as text does, and so would magnify the noise that a
+// subtree's motion leaves in its place. This is the same node without that noise, in an upright
+// view that it sets for the node's space; the caller puts the old view back.
+Placed filters_steady(Canvas *canvas, const Placed *placed);
+
 void filters_free(Filters *filters); // It is then an empty one.

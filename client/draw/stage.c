@@ -102,6 +102,14 @@ static void list_nodes(Stage *stage) {
     }
 }
 
+static void draw_text(Stage *stage, const Placed *placed) {
+    Canvas *canvas = &stage->canvas;
+    const Transform view = canvas->views[placed->space];
+    const Placed steady = canvas->batch.recording ? filters_steady(canvas, placed) : *placed;
+    text_draw(&stage->typesetter, canvas, &steady);
+    canvas->views[placed->space] = view;
+}
+
 static void draw_node(Stage *stage, const Placed *placed, const Picture *picture) {
     Blob *const *declared = placed->node->appearance.declared;
     if (declared[DECLARED_PARALLAX]) {
@@ -114,7 +122,7 @@ static void draw_node(Stage *stage, const Placed *placed, const Picture *picture
         sprite_draw(&stage->canvas, placed);
     }
     if (declared[DECLARED_TEXT]) {
-        text_draw(&stage->typesetter, &stage->canvas, placed);
+        draw_text(stage, placed);
     }
 }
 
