@@ -141,7 +141,11 @@ static void compose(Changeover *changeover, const ScenePainter *painter, const P
 
 // The last picture as it was shown, which may itself be part of the way through a transition.
 static Target freeze(Changeover *changeover, const ScenePainter *painter) {
-    const SDL_Rect whole = whole_of(painter->renderer);
+    SDL_Rect whole = whole_of(painter->renderer);
+    // A client with no display draws at a token size until it takes its screenshot.
+    if (4 * whole.w < painter->game_size.x && 4 * whole.h < painter->game_size.y) {
+        whole = (SDL_Rect){0, 0, painter->game_size.x, painter->game_size.y};
+    }
     Target still = {0};
     TargetReturn before;
     if (target_enter(&still, painter->renderer, whole.w, whole.h, &before)) {

@@ -24,6 +24,7 @@ typedef struct {
     void (*draw)(void *context, const Picture *picture);
     void (*forget_scene)(void *context); // Nothing of the old scene may linger in the new.
     void *context;
+    SDL_Point game_size; // The old scene is drawn at this size if the viewport is far smaller.
 } ScenePainter;
 
 // Draws the picture, as far through its transition as it is, over the renderer's black viewport.

@@ -199,8 +199,14 @@ typedef struct {
 
 static void paint_scene(void *context, const Picture *picture) {
     const Painting *painting = context;
-    draw_picture(painting->stage, picture, painting->viewport);
-    batch_flush(&painting->stage->canvas.batch);
+    Canvas *canvas = &painting->stage->canvas;
+    SDL_Rect area;
+    SDL_RenderGetViewport(canvas->options.renderer, &area);
+    canvas->batch.size = (Vec2){(float)area.w, (float)area.h};
+    draw_picture(painting->stage, picture,
+                 area.w == painting->viewport.pixels.w ? painting->viewport
+                                                       : framing_of_game(canvas));
+    batch_flush(&canvas->batch);
 }
 
 static void forget_scene(void *context) {
@@ -217,10 +223,13 @@ static void draw_into(Stage *stage, const Picture *picture, Viewport viewport) {
     batch_begin(&canvas->batch, (Vec2){(float)viewport.pixels.w, (float)viewport.pixels.h},
                 &canvas->art->atlas.pages[0]);
     filters_begin(&stage->filters);
-    changeover_draw(
-        &stage->changeover,
-        &(ScenePainter){renderer, paint_scene, forget_scene, &(Painting){stage, viewport}},
-        picture);
+    changeover_draw(&stage->changeover,
+                    &(ScenePainter){renderer,
+                                    paint_scene,
+                                    forget_scene,
+                                    &(Painting){stage, viewport},
+                                    {(int)canvas->options.width, (int)canvas->options.height}},
+                    picture);
     batch_flush(&canvas->batch);
     SDL_RenderSetViewport(renderer, NULL);
 }

@@ -88,6 +88,16 @@ static void a_resized_window_keeps_both_scenes_and_its_bars(void **state) {
     assert_pixel(rig, 250, 20, BLACK);
 }
 
+static void a_tiny_output_still_keeps_a_sharp_old_scene(void **state) {
+    Rig *rig = *state;
+    rig_resize(rig, 10, 8);
+    begin(rig, (Transition){.kind = TRANSITION_REVEAL});
+    rig_draw(rig, 110);
+    rig_resize(rig, RIG_WIDTH, RIG_HEIGHT);
+    rig_draw(rig, 115);
+    assert_int_equal(rig_count(rig, WHITE), 4);
+}
+
 static void a_second_transition_starts_from_the_mixture(void **state) {
     Rig *rig = *state;
     begin(rig, (Transition){.kind = TRANSITION_PUSH});
@@ -121,6 +131,7 @@ int main(void) {
         rig_test(pushes_and_reveals_go_each_way),
         rig_test(a_late_joiner_sees_the_colour_for_the_old_scene),
         rig_test(a_resized_window_keeps_both_scenes_and_its_bars),
+        rig_test(a_tiny_output_still_keeps_a_sharp_old_scene),
         rig_test(a_second_transition_starts_from_the_mixture),
         rig_test(old_particles_leave_with_their_scene),
     };
