@@ -6,13 +6,6 @@ local FRAMES = { "coin1", "coin2", "coin3", "coin4", "coin5", "coin6" }
 local MARGIN = 40 -- Far enough past an edge to be out of sight.
 local SECONDS_TO_CROSS = 5
 
-local SPARKLE = {
-  texture = "spark", z = 6, total = 22, lifetime = 0.55, lifetime_range = 0.4,
-  angle_range = 2 * math.pi, speed = 240, speed_range = 280, damping = 4,
-  scale = 0.9, scale_range = 0.8, scale_sequence = { { 0, 0.5 }, { 0.2, 1 }, { 1, 0 } },
-  rotation_speed_range = 8, color_sequence = { { 0, "#ffffff" }, { 0.25, "#ffd23f" } },
-}
-
 local coins = { SPEED = (sky.WIDTH + 2 * MARGIN) / SECONDS_TO_CROSS }
 
 function coins.drop()
@@ -33,7 +26,7 @@ end
 function coins.take(coin)
   if coin.data.taken then return false end
   coin.data.taken = true
-  coin.emitter = SPARKLE
+  coin:burst("sparkle")
   coin:cancel("cross")
   coin:run(action.sequence {
     action.group { action.fade_out(0.4), action.scale_to(0.2, 0.4) },

@@ -1,1 +1,1 @@
-add_module_tests(draw USES draw)
+add_module_tests(draw USES draw match replicate mirror)

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "server/match/match.h"
+#include "server/sim/events.h"
 #include "server/sim/node.h"
 #include "server/sim/observe.h"
 #include "shared/content/catalog.h"
@@ -144,7 +145,13 @@ static void a_touch_swells_the_ship_while_the_coin_fades_away(void **state) {
     join(flight, "Comet", false);
     const NodeId hull = find(flight, SCENE_ROOT, "hull", 0), coin = touch_a_coin(flight, 1);
     assert_true(shows(flight, SCENE_HUD, "score", "1"));
-    assert_non_null(node_appearance(flight->scene, coin)->declared[DECLARED_EMITTER]);
+    int bursts = 0;
+    Event event;
+    for (PlayerId audience; events_take(flight->scene, &event, &audience);) {
+        bursts += event.kind == EVENT_BURST && event.node == coin;
+        blob_release(event.payload);
+    }
+    assert_int_equal(bursts, 1);
 
     advance(flight, SECOND / 5);
     assert_near(number(flight, hull, NUMBER_SCALE_X), 1.4, 1e-5);
