@@ -24,6 +24,7 @@ typedef enum {
     MESSAGE_SEATED,
     MESSAGE_ENDED,
     MESSAGE_GESTURE,
+    MESSAGE_SURVEY, // survey.h
     MESSAGE_KIND_COUNT,
 } MessageKind;
 

@@ -28,7 +28,6 @@ struct Figures {
     Memo cuts;
     Memo declared;
     Spans *spans;
-    uint64_t cut_count;
     uint32_t quad_count;
     uint32_t edge_count;
     uint32_t point_count;
@@ -60,10 +59,6 @@ void figures_destroy(Figures *figures) {
     }
 }
 
-uint64_t figures_cut_count(const Figures *figures) {
-    return figures->cut_count;
-}
-
 static uint64_t key_of(const Figure *figure, float pixel, bool wants_mesh) {
     const float numbers[] = {figure->size.x, figure->size.y, figure->corner_radius,
                              figure->stroke ? figure->stroke_width : 0, pixel};
@@ -81,7 +76,6 @@ static Cut cut_up(Figures *figures, const Figure *figure, float pixel, bool want
         memo_clear(&figures->cuts);
         figures->quad_count = figures->edge_count = 0;
     }
-    figures->cut_count++;
     Contour contour;
     contour_trace(&contour, figure, pixel);
     MeshQuad *quads = &figures->quads[figures->quad_count];

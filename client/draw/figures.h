@@ -21,5 +21,3 @@ void figures_draw(Canvas *canvas, const Figure *figure, const Transform *to_pixe
 
 // For a node with a DECLARED_SHAPE, which is fitted to its size and anchor.
 void figures_draw_node(Canvas *canvas, const Placed *placed);
-
-uint64_t figures_cut_count(const Figures *figures); // How often one was not remembered.

@@ -1,39 +1,35 @@
-// Letters of the default font, each rasterised once for each size onto one page. When the page
-// fills, it is wiped and filled again with those in use.
+// Letters, each rasterised once for each size onto one page. When the page fills, it is wiped and
+// filled again with those in use.
 #pragma once
 
-#include "client/draw/canvas.h"
+#include "client/draw/fonts.h"
 
-enum { GLYPH_SIZE_MAX = 256 };
+enum { GLYPH_SIZE_MAX = 512, GLYPH_SPREAD_MAX = 32 };
 
 typedef struct Glyphs Glyphs;
 
 typedef struct {
+    const Font *font;
     uint32_t size; // Pixels to the em, from 1 to GLYPH_SIZE_MAX.
-    bool bold;
 } Face;
 
 // In whole pixels from the pen, with y up.
 typedef struct {
     Piece piece; // It has no page if there is nothing to draw.
     Box box;
-    float advance;
 } Glyph;
-
-typedef struct {
-    float ascent; // Both in ems.
-    float line_height;
-} FontMetrics;
 
 Glyphs *glyphs_create(void);                 // NULL when memory runs out.
 void glyphs_destroy(Glyphs *glyphs);         // Accepts NULL.
 void glyphs_forget_textures(Glyphs *glyphs); // As page_forget_textures.
 
-// Opens the font on first use. False, with a warning, if it is not installed; the functions below
-// are then not to be called.
-bool glyphs_open(Glyphs *glyphs, Canvas *canvas, bool bold, FontMetrics *out);
+const Font *glyphs_open(Glyphs *glyphs, Canvas *canvas, const char *name, bool bold); // fonts_open
 
-// It lasts until the next call, which may flush the batch.
-const Glyph *glyphs_get(Glyphs *glyphs, Batch *batch, Face face, uint32_t character);
+// A character that the font lacks comes from its stand-in, or else is the replacement character.
+// `spread` fattens it by that many pixels, for an outline. The result lasts until the next call,
+// which may flush the batch.
+const Glyph *glyphs_get(Glyphs *glyphs, Batch *batch, Face face, uint32_t character, float spread);
 
+// These are in whole pixels. The size may also be FONT_MEASURED_SIZE.
+float glyphs_advance(Glyphs *glyphs, Face face, uint32_t character);
 float glyphs_kerning(Glyphs *glyphs, Face face, uint32_t before, uint32_t character);

@@ -11,6 +11,7 @@
 #include "client/draw/layers.h"
 #include "client/draw/particles.h"
 #include "client/draw/sprite.h"
+#include "client/draw/stage_parts.h"
 #include "client/draw/text.h"
 
 struct Stage {
@@ -231,6 +232,11 @@ static void draw_into(Stage *stage, const Picture *picture, Viewport viewport) {
                                     {(int)canvas->options.width, (int)canvas->options.height}},
                     picture);
     batch_flush(&canvas->batch);
+    if (canvas->options.overlay) {
+        const StageParts parts = {canvas, &stage->layout, &stage->typesetter, stage_stats(stage)};
+        canvas->options.overlay(canvas->options.overlay_context, &parts);
+        batch_flush(&canvas->batch);
+    }
     SDL_RenderSetViewport(renderer, NULL);
 }
 

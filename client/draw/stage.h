@@ -13,15 +13,22 @@
 #include "shared/node/picture.h"
 
 typedef struct Stage Stage;
+typedef struct StageParts StageParts; // stage_parts.h
+
+// Draws last in each picture, over everything else.
+typedef void StageOverlay(void *context, const StageParts *parts);
 
 typedef struct {
     SDL_Renderer *renderer; // Must outlive the stage.
     uint32_t width;         // The game's size, in points.
     uint32_t height;
     ScaleMode scale_mode;
+    const Folder *folder; // Where the game's own fonts are, or NULL. Must outlive the stage.
     // Told once of each thing that cannot be drawn, such as a missing texture. May be NULL.
     void (*warn)(void *context, const char *message);
     void *context;
+    StageOverlay *overlay; // May be NULL.
+    void *overlay_context;
 } StageOptions;
 
 // The stage starts with no art. The caller owns `*out`, which is NULL on failure.

@@ -12,7 +12,9 @@ typedef struct {
     const char *text;
     size_t size;
     Face face;
-    float wrap; // Infinite for none.
+    Vec2 box;   // Zero for no width, or no height.
+    float wrap; // The width that exact advances must fit, or zero.
+    bool snaps; // To whole pixels of the output.
 } Paragraph;
 
 typedef struct {
@@ -55,124 +57,174 @@ static uint32_t next_character(const Paragraph *paragraph, size_t *offset) {
     return character == UTF8_INVALID ? REPLACEMENT_CHARACTER : character == '\t' ? ' ' : character;
 }
 
-// Moves the pen over a character, and gives its glyph, which starts an advance before the pen.
-static const Glyph *step(const Paragraph *paragraph, uint32_t character, uint32_t *before,
-                         float *pen) {
-    static const Glyph nothing = {0};
+// Where a character starts and ends along a line.
+typedef struct {
+    uint32_t character;
+    float start;
+    float end;
+} Pen;
+
+// Only text that snaps is spaced in whole pixels, so the rest keeps its shape through a zoom.
+static void step(const Paragraph *paragraph, bool snaps, uint32_t character, Pen *pen) {
     if (character < ' ') {
-        return &nothing;
+        return;
     }
-    if (*before) {
-        *pen += glyphs_kerning(paragraph->glyphs, paragraph->face, *before, character);
+    const Face face = {paragraph->face.font, snaps ? paragraph->face.size : FONT_MEASURED_SIZE};
+    const float unit = (float)paragraph->face.size / (float)face.size;
+    Glyphs *glyphs = paragraph->glyphs;
+    pen->start = pen->end;
+    if (pen->character) {
+        pen->start += unit * glyphs_kerning(glyphs, face, pen->character, character);
     }
-    const Glyph *glyph =
-        glyphs_get(paragraph->glyphs, paragraph->batch, paragraph->face, character);
-    *pen += glyph->advance;
-    *before = character;
-    return glyph;
+    pen->end = pen->start + unit * glyphs_advance(glyphs, face, character);
+    pen->character = character;
 }
 
-// Breaks at the last space that fits or, in a word too long for a line, between letters.
+// Breaks at the last space that fits or, in a word too long for a line, between letters. It goes
+// by exact widths, so that every display breaks a text in the same places.
 static Line measure_line(const Paragraph *paragraph, size_t start) {
     Line at_space = {.start = start, .end = start};
-    float pen = 0;
-    uint32_t before = 0;
+    Pen pen = {0}, exact = {0};
     for (size_t offset = start; offset < paragraph->size;) {
-        const Line so_far = {start, offset, offset, pen};
+        const Line so_far = {start, offset, offset, pen.end};
         const uint32_t character = next_character(paragraph, &offset);
         if (character == '\n') {
-            return (Line){start, so_far.end, offset, pen};
+            return (Line){start, so_far.end, offset, pen.end};
         }
         if (character == ' ') {
-            at_space = before == ' ' ? at_space : so_far;
+            at_space = pen.character == ' ' ? at_space : so_far;
             at_space.next = offset;
         }
-        step(paragraph, character, &before, &pen);
-        if (pen > paragraph->wrap && character != ' ' && so_far.end > start) {
+        step(paragraph, paragraph->snaps, character, &pen);
+        if (paragraph->wrap > 0) {
+            step(paragraph, false, character, &exact);
+        }
+        if (exact.end > paragraph->wrap && exact.end > exact.start && character > ' ' &&
+            so_far.end > start) {
             return at_space.end > start ? at_space : so_far;
         }
     }
-    return (Line){start, paragraph->size, paragraph->size + 1, pen};
+    return (Line){start, paragraph->size, paragraph->size + 1, pen.end};
 }
 
 static void draw_line(const Paragraph *paragraph, Line line, const Transform *to_pixels,
-                      Paint paint) {
-    float pen = 0;
-    uint32_t before = 0;
+                      Paint paint, float spread) {
+    const float reach = 2 * (float)paragraph->face.size + spread;
+    Pen pen = {0};
     for (size_t offset = line.start; offset < line.end;) {
-        const Glyph *glyph = step(paragraph, next_character(paragraph, &offset), &before, &pen);
+        const uint32_t character = next_character(paragraph, &offset);
+        step(paragraph, paragraph->snaps, character, &pen);
+        const Quad around =
+            batch_quad(to_pixels, (Box){pen.start - reach, -reach, pen.end + reach, reach});
+        if (character <= ' ' || !batch_sees(paragraph->batch, batch_bounds(&around))) {
+            continue;
+        }
+        const Glyph *glyph =
+            glyphs_get(paragraph->glyphs, paragraph->batch, paragraph->face, character, spread);
         if (glyph->piece.page) {
-            const float x = pen - glyph->advance;
-            const Box box = {x + glyph->box.left, glyph->box.bottom, x + glyph->box.right,
-                             glyph->box.top};
+            const Box box = {pen.start + glyph->box.left, glyph->box.bottom,
+                             pen.start + glyph->box.right, glyph->box.top};
             batch_piece(paragraph->batch, &glyph->piece, to_pixels, box, paint);
         }
     }
 }
 
 // Turned or scaled text takes the next of a few sizes, so that a tween does not rasterise them all.
-static uint32_t choose_size(float pixels, bool is_plain) {
-    const float size = is_plain ? roundf(pixels) : ceilf(exp2f(ceilf(4 * log2f(pixels)) / 4));
+static uint32_t choose_size(float pixels, bool snaps) {
+    const float size = snaps ? roundf(pixels) : ceilf(exp2f(ceilf(4 * log2f(pixels)) / 4));
     return (uint32_t)batch_least(batch_most(size, 1), GLYPH_SIZE_MAX);
 }
 
-static void draw_paragraph(const Paragraph *paragraph, const Placed *placed, TextAlign align,
-                           FontMetrics metrics, float height, const Transform *to_pixels,
-                           bool snaps) {
+static void draw_paragraph(const Paragraph *paragraph, const TextBlock *block,
+                           const Transform *to_pixels, Paint paint, float spread) {
     static const float slack_before[ALIGN_COUNT] = {
         [ALIGN_CENTER] = 0.5F, [ALIGN_LEFT] = 0, [ALIGN_RIGHT] = 1};
-    const float *numbers = placed->node->appearance.numbers;
-    const float em = (float)paragraph->face.size, line_height = roundf(metrics.line_height * em);
-    float widest = 0, tall = 0;
+    static const float slack_below[VERTICAL_COUNT] = {
+        [VERTICAL_CENTER] = 0.5F, [VERTICAL_TOP] = 1, [VERTICAL_BOTTOM] = 0};
+    const TextStyle *style = &block->style;
+    const Font *font = paragraph->face.font;
+    const float em = (float)paragraph->face.size,
+                spaced = font->line_height * em * style->line_spacing;
+    const float pitch = paragraph->snaps ? roundf(spaced) : spaced;
+    Vec2 used = {0, font->line_height * em - pitch};
     for (Line line = {0}; line.next <= paragraph->size;) {
         line = measure_line(paragraph, line.next);
-        widest = batch_most(widest, line.width);
-        tall += line_height;
+        used = (Vec2){batch_most(used.x, line.width), used.y + pitch};
     }
-    const bool wraps = isfinite(paragraph->wrap);
-    const float width = wraps ? paragraph->wrap : widest;
-    const float anchor =
-        wraps || align == ALIGN_CENTER ? numbers[NUMBER_ANCHOR_X] : slack_before[align];
-    const float middle = (0.5F - numbers[NUMBER_ANCHOR_Y]) * (height > 0 ? height : tall);
-    float baseline = middle + tall / 2 - metrics.ascent * em;
+    const Vec2 given = paragraph->box;
+    const Vec2 box = {given.x > 0 ? given.x : used.x, given.y > 0 ? given.y : used.y};
+    const Vec2 slack = {slack_before[style->align], slack_below[style->vertical_align]};
+    const Vec2 anchor = {given.x > 0 || style->align == ALIGN_CENTER ? block->anchor.x : slack.x,
+                         given.y > 0 || style->vertical_align == VERTICAL_CENTER ? block->anchor.y
+                                                                                 : slack.y};
+    float baseline = (box.y - used.y) * slack.y - box.y * anchor.y + used.y - font->ascent * em;
     for (Line line = {0}; line.next <= paragraph->size;) {
         line = measure_line(paragraph, line.next);
-        const float left = (width - line.width) * slack_before[align] - width * anchor;
+        const float left = (box.x - line.width) * slack.x - box.x * anchor.x;
         Transform from_line = *to_pixels;
         from_line.origin = transform_point(*to_pixels, (Vec2){left, baseline});
-        if (snaps) {
+        if (paragraph->snaps) {
             from_line.origin = (Vec2){roundf(from_line.origin.x), roundf(from_line.origin.y)};
         }
-        draw_line(paragraph, line, &from_line, layout_fill(placed));
-        baseline -= line_height;
+        draw_line(paragraph, line, &from_line, paint, spread);
+        baseline -= pitch;
     }
+}
+
+// Upright, and at the display's own density, give or take the rounding of its viewport.
+static bool is_plain(const Canvas *canvas, const Transform *to_pixels) {
+    const float density = canvas->views[SPACE_SCREEN].x_axis.x;
+    return to_pixels->x_axis.y == 0 && to_pixels->y_axis.x == 0 &&
+           fabsf(to_pixels->x_axis.x - density) < density * 1e-5F &&
+           fabsf(to_pixels->y_axis.y + density) < density * 0.01F;
+}
+
+void text_draw_block(Typesetter *setter, Canvas *canvas, const TextBlock *block,
+                     const Transform *to_pixels) {
+    const TextStyle *style = &block->style;
+    const float density =
+        batch_most(vec2_length(to_pixels->x_axis), vec2_length(to_pixels->y_axis));
+    const float pixels = style->font_size * density;
+    const Font *font =
+        pixels >= 0.5F ? glyphs_open(setter->glyphs, canvas, style->font, style->bold) : NULL;
+    if (!font) {
+        return;
+    }
+    const bool snaps = is_plain(canvas, to_pixels) && pixels <= GLYPH_SIZE_MAX;
+    const Face face = {font, choose_size(pixels, snaps)};
+    const float exact_per_point = (float)face.size / style->font_size;
+    const float per_point = snaps ? density : exact_per_point;
+    const Transform from_face = {
+        snaps ? (Vec2){1, 0} : vec2_scale(to_pixels->x_axis, 1 / per_point),
+        snaps ? (Vec2){0, -1} : vec2_scale(to_pixels->y_axis, 1 / per_point), to_pixels->origin};
+    const Paragraph paragraph = {.glyphs = setter->glyphs,
+                                 .batch = &canvas->batch,
+                                 .text = block->text,
+                                 .size = block->size,
+                                 .face = face,
+                                 .box = vec2_scale(block->box, per_point),
+                                 .wrap = batch_most(block->box.x, 0) * exact_per_point,
+                                 .snaps = snaps};
+    if (style->outline > 0) { // All of it first, so that it covers no neighbouring letter.
+        const uint32_t rgb = style->outline_color;
+        const SDL_Color color = {(Uint8)(rgb >> 16), (Uint8)(rgb >> 8), (Uint8)rgb,
+                                 block->paint.color.a};
+        draw_paragraph(&paragraph, block, &from_face, (Paint){color, block->paint.blend},
+                       style->outline * per_point);
+    }
+    draw_paragraph(&paragraph, block, &from_face, block->paint, 0);
 }
 
 void text_draw(Typesetter *setter, Canvas *canvas, const Placed *placed) {
     const Appearance *look = &placed->node->appearance;
     const Blob *text = look->declared[DECLARED_TEXT];
-    const TextStyle style = style_of(setter, look->declared[DECLARED_TEXT_STYLE]);
-    Transform to_pixels = layout_to_pixels(canvas, placed);
-    const float density = batch_most(vec2_length(to_pixels.x_axis), vec2_length(to_pixels.y_axis));
-    const float pixels = style.font_size * density;
-    FontMetrics metrics;
-    if (!(pixels >= 0.5F) || !glyphs_open(setter->glyphs, canvas, style.bold, &metrics)) {
-        return;
-    }
-    const Transform world = placed->world;
-    const bool is_plain = world.x_axis.x == 1 && world.y_axis.y == 1 && world.x_axis.y == 0 &&
-                          world.y_axis.x == 0 && pixels <= GLYPH_SIZE_MAX;
-    const Face face = {choose_size(pixels, is_plain), style.bold};
-    const float per_point = is_plain ? density : (float)face.size / style.font_size;
-    to_pixels.x_axis = is_plain ? (Vec2){1, 0} : vec2_scale(to_pixels.x_axis, 1 / per_point);
-    to_pixels.y_axis = is_plain ? (Vec2){0, -1} : vec2_scale(to_pixels.y_axis, 1 / per_point);
-    const float width = look->numbers[NUMBER_WIDTH];
-    const Paragraph paragraph = {.glyphs = setter->glyphs,
-                                 .batch = &canvas->batch,
-                                 .text = (const char *)text->bytes + header_size(text),
-                                 .size = text->size - header_size(text),
-                                 .face = face,
-                                 .wrap = width > 0 ? width * per_point : INFINITY};
-    draw_paragraph(&paragraph, placed, style.align, metrics,
-                   look->numbers[NUMBER_HEIGHT] * per_point, &to_pixels, is_plain);
+    const TextBlock block = {
+        .text = (const char *)text->bytes + header_size(text),
+        .size = text->size - header_size(text),
+        .style = style_of(setter, look->declared[DECLARED_TEXT_STYLE]),
+        .box = {look->numbers[NUMBER_WIDTH], look->numbers[NUMBER_HEIGHT]},
+        .anchor = {look->numbers[NUMBER_ANCHOR_X], look->numbers[NUMBER_ANCHOR_Y]},
+        .paint = layout_fill(placed)};
+    const Transform to_pixels = layout_to_pixels(canvas, placed);
+    text_draw_block(setter, canvas, &block, &to_pixels);
 }

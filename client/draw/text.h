@@ -1,4 +1,4 @@
-// Sets and draws a node's text. Upright text at its own size lands on whole pixels.
+// Sets and draws text. Upright text at its own size lands on whole pixels.
 #pragma once
 
 #include "client/draw/glyphs.h"
@@ -15,3 +15,16 @@ void text_free(Typesetter *setter);
 
 // For a node with a DECLARED_TEXT.
 void text_draw(Typesetter *setter, Canvas *canvas, const Placed *placed);
+
+// Text with no node. Its box and anchor work as a node's do.
+typedef struct {
+    const char *text;
+    size_t size;
+    TextStyle style;
+    Vec2 box; // Zero for no width, or no height.
+    Vec2 anchor;
+    Paint paint;
+} TextBlock;
+
+void text_draw_block(Typesetter *setter, Canvas *canvas, const TextBlock *block,
+                     const Transform *to_pixels);

@@ -29,6 +29,7 @@ struct Connection {
     Playout playout;
     InputFrame controls; // As last set.
     InputSender input;
+    BodyWatch bodies;
     ConnectionStats stats;
     char message[MESSAGE_TEXT_BYTES + 64];
 };
@@ -94,6 +95,7 @@ void connection_destroy(Connection *connection) {
     if (connection) {
         hang_up(connection);
         mirror_destroy(connection->mirror);
+        body_watch_free(&connection->bodies);
         briefing_free(&connection->briefing);
         reader_free_unpacker(&connection->unpacker);
         free(connection);
@@ -186,6 +188,8 @@ static void receive_control(Connection *connection, const TransportEvent *event,
         receive_refusal(connection, &reader);
     } else if (kind == MESSAGE_ENDED) {
         receive_ended(connection, &reader);
+    } else if (kind == MESSAGE_SURVEY && connection->state == CONNECTION_PLAYING) {
+        body_watch_receive(&connection->bodies, &reader);
     } else if (kind >= MESSAGE_KIND_COUNT) {
         return; // A later server may have more to say.
     } else if (connection->state == CONNECTION_JOINING && kind == MESSAGE_REDIRECT) {
@@ -307,6 +311,7 @@ void connection_advance(Connection *connection, double now) {
     }
     playout_advance(&connection->playout, now);
     if (connection->state == CONNECTION_PLAYING) {
+        body_watch_advance(&connection->bodies, connection->transport, connection->peer, now);
         connection->stats.frames++;
         connection->stats.frames_extrapolated += playout_is_extrapolating(&connection->playout);
         if (input_sender_advance(&connection->input, now)) {
@@ -370,6 +375,10 @@ const char *connection_texture_name(const Connection *connection, uint32_t textu
 
 Mirror *connection_mirror(Connection *connection) {
     return connection->mirror;
+}
+
+BodyWatch *connection_body_watch(Connection *connection) {
+    return &connection->bodies;
 }
 
 uint32_t connection_player_id(const Connection *connection) {

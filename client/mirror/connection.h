@@ -15,6 +15,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#include "client/mirror/body_watch.h"
 #include "client/mirror/mirror.h"
 #include "protocol/transport.h"
 #include "shared/base/address.h"
@@ -66,6 +67,7 @@ uint32_t connection_match_id(const Connection *connection);
 uint32_t connection_texture_count(const Connection *connection);
 const char *connection_texture_name(const Connection *connection, uint32_t texture); // From 1.
 Mirror *connection_mirror(Connection *connection);
+BodyWatch *connection_body_watch(Connection *connection); // Never NULL.
 
 void connection_ready(Connection *connection, double now); // Does nothing unless loading.
 

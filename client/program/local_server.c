@@ -153,7 +153,7 @@ static Status spawn(LocalServer *server, const LocalServerOptions *options, Erro
     const char *words[] = {
         program, "serve", options->folder, "--bind", address.text, "--port", port,
         "--bots", bots, "--workers", "1", "--max-matches", "8", "--supervised",
-        "--strict", NULL,
+        "--strict", "--show-bodies", "all", NULL,
     };
     // clang-format on
     uv_stdio_container_t streams[] = {

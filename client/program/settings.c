@@ -3,11 +3,12 @@
 #include <string.h>
 #include <uv.h>
 
+#include "client/program/overlay.h"
 #include "shared/base/utf8.h"
 #include "shared/content/game_info.h"
 
 Settings settings_default(void) {
-    return (Settings){.after_seconds = 1, .impairment.seed = uv_hrtime()};
+    return (Settings){.show = "", .after_seconds = 1, .impairment.seed = uv_hrtime()};
 }
 
 bool settings_parse(const Settings *settings, const Command *command, int argc, char **argv,
@@ -18,6 +19,9 @@ bool settings_parse(const Settings *settings, const Command *command, int argc, 
     const char *name = settings->name ? settings->name : "";
     if (settings->after_given && !settings->screenshot) {
         out->exit_status = arguments_refuse(command, "--after needs --screenshot FILE");
+    } else if (!overlay_parse(settings->show, &(uint32_t){0})) {
+        out->exit_status = arguments_refuse(
+            command, "--show is '%s'; use stats, bodies or stats,bodies", settings->show);
     } else if (!utf8_is_valid(name, strlen(name))) {
         out->exit_status = arguments_refuse(command, "--name is not UTF-8 text");
     } else if (strlen(name) >= PLAYER_NAME_BYTES) {

@@ -9,6 +9,7 @@
 typedef struct {
     const char *name;       // NULL lets the server choose.
     const char *screenshot; // NULL plays in a window.
+    const char *show;       // Overlays, for overlay_parse.
     double after_seconds;
     bool after_given;
     bool full_screen;
@@ -26,6 +27,8 @@ typedef struct {
      .text = &(settings)->screenshot},                                                          \
     {"after", "SECONDS", "How long to play before the screenshot",                              \
      .number = &(settings)->after_seconds, .highest = 86400, .given = &(settings)->after_given}, \
+    {"show", "LIST", "Start with stats (F3), bodies (F4) or stats,bodies on the screen",        \
+     .text = &(settings)->show},                                                                \
     {"json", NULL, "At the end, print what was sent and received as JSON",                      \
      .on = &(settings)->json},                                                                  \
     IMPAIRMENT_OPTIONS(&(settings)->impairment)

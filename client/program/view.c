@@ -50,6 +50,9 @@ static Status build(View *view, const ViewOptions *options, Error *error) {
                                 .height = game->height,
                                 // With no window, the output's size is not one that anybody sees.
                                 .scale_mode = options->windowed ? game->scale_mode : SCALE_FIT,
+                                .folder = options->folder,
+                                .overlay = overlay_draw,
+                                .overlay_context = options->overlay,
                                 .warn = warn,
                                 .context = view};
     status = stage_create(&stage, &view->stage, error);

@@ -5,6 +5,7 @@
 #include <stdbool.h>
 
 #include "client/mirror/connection.h"
+#include "client/program/overlay.h"
 #include "shared/base/log.h"
 #include "shared/content/folder.h"
 
@@ -16,6 +17,7 @@ typedef struct {
     const Log *log;
     bool windowed;
     bool full_screen;
+    Overlay *overlay; // Outlives the view.
 } ViewOptions;
 
 // The caller owns `*out`, which is NULL on failure.

@@ -19,6 +19,7 @@ typedef struct {
     Connection *connection;
     Folder *bundled; // The art, when the options name none.
     View *view;      // NULL until the game is known.
+    Overlay overlay;
     double playing_since;
     bool over;
 } Visit;
@@ -63,6 +64,7 @@ static Status open_view(Visit *visit, Error *error) {
     const ViewOptions view = {.connection = visit->connection,
                               .folder = options->folder ? options->folder : visit->bundled,
                               .log = options->log,
+                              .overlay = &visit->overlay,
                               .full_screen = options->settings->full_screen,
                               .windowed = !options->settings->screenshot};
     return view_create(&view, &visit->view, error);
@@ -74,6 +76,7 @@ static void take_events(Visit *visit) {
             (event.type == SDL_KEYDOWN && event.key.keysym.sym == SDLK_ESCAPE)) {
             visit->over = true;
         } else if (visit->view) {
+            overlay_handle(&visit->overlay, &event);
             view_handle(visit->view, &event);
         }
     }
@@ -112,6 +115,7 @@ static void keep_report(Visit *visit, double now) {
 static Status play_frame(Visit *visit, double now, Error *error) {
     const Settings *settings = visit->options->settings;
     keep_report(visit, now);
+    overlay_update(&visit->overlay, visit->connection, visit->report);
     const Picture picture =
         mirror_sample(connection_mirror(visit->connection), connection_tick(visit->connection));
     if (!settings->screenshot || visit->report->seconds < settings->after_seconds) {
@@ -205,6 +209,7 @@ static void say_goodbye(Visit *visit) {
 Status visit_run(const VisitOptions *options, Report *report, Error *error) {
     *report = (Report){0};
     Visit visit = {.options = options, .report = report};
+    overlay_parse(options->settings->show, &visit.overlay.shown);
     LinkOptions link = link_default_options();
     link.impairment = options->settings->impairment;
     Status status = link_create(&link, &visit.link, error);

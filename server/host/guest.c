@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "server/host/lobby_parts.h"
+#include "server/host/surveyor.h"
 #include "shared/content/catalog.h"
 
 static void turn_away(Lobby *lobby, Guest *guest, const Refusal *refusal) {
@@ -141,6 +142,8 @@ static bool dispatch(Lobby *lobby, Guest *guest, const TransportEvent *event, do
         receive_input(guest, &reader);
     } else if (kind == MESSAGE_GESTURE && is_control && guest->state == GUEST_SEATED) {
         receive_gesture(lobby, guest, &reader);
+    } else if (kind == MESSAGE_SURVEY && is_control && guest->state == GUEST_SEATED) {
+        surveyor_answer(lobby, guest, &reader, now);
     } else if (kind == MESSAGE_HELLO && is_control && guest->state == GUEST_ARRIVING) {
         receive_hello(lobby, guest, &reader, now);
     } else if (kind == MESSAGE_READY && is_control && guest->state == GUEST_LOADING) {

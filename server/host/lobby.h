@@ -30,6 +30,9 @@ enum { LOBBY_MESSAGES_PER_SECOND_MAX = 256 }; // From one client. More are ignor
 
 typedef struct Lobby Lobby;
 
+// Who is sent the outlines of bodies on asking. Local clients are those on a loopback address.
+typedef enum { SHOWS_BODIES_TO_LOCAL, SHOWS_BODIES_TO_ALL, SHOWS_BODIES_TO_NONE } ShowsBodies;
+
 // The three pointers outlive the lobby.
 typedef struct {
     Transport *transport; // The lobby sets the context of each of its peers.
@@ -39,6 +42,7 @@ typedef struct {
     uint32_t bots;        // In each match, as far as people leave room.
     bool strict;          // Look for mistakes in the rules on every tick.
     uint64_t seed;        // A match's seed comes from this and its id.
+    ShowsBodies shows_bodies;
 } LobbyOptions;
 
 // The caller owns `*out`, which is NULL on failure.

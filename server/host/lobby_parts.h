@@ -25,6 +25,7 @@ typedef struct {
     uint32_t index;  // Among the lobby's guests.
     double deadline; // To leave its state; INFINITY once seated.
     char name[PLAYER_NAME_BYTES];
+    double next_survey; // It gets no outlines of bodies before this.
 } Guest;
 
 struct Lobby {

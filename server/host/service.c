@@ -104,6 +104,7 @@ static Status start_worker(Service *service, uint32_t index, Error *error) {
                                 .worker = index,
                                 .bots = service->options.bots,
                                 .strict = service->options.strict,
+                                .shows_bodies = service->options.shows_bodies,
                                 .seed = service->options.seed};
     return worker_start(service->links[index], &lobby, &service->workers[index], error);
 }

@@ -24,6 +24,7 @@ typedef struct {
     uint32_t bots;            // In each match.
     bool strict;              // See server/check/scrutiny.h.
     uint64_t seed;            // Of the matches.
+    ShowsBodies shows_bodies;
 } ServiceOptions;
 
 ServiceOptions service_default_options(void); // With no games.

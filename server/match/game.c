@@ -14,6 +14,7 @@ struct Game {
     Folder *folder;
     Catalog *catalog;
     EmitterShelf *emitters;
+    FontList fonts;
     ARRAY(Blob *) texts;
     ARRAY(SandboxFile) files;
     RulesSource source;
@@ -46,6 +47,9 @@ static Status read_folder(Game *game, Error *error) {
         status = emitter_shelf_create(game->folder, catalog_lookup(game->catalog), &game->emitters,
                                       error);
     }
+    if (status == STATUS_OK) {
+        status = font_list_read(game->folder, &game->fonts, error);
+    }
     for (uint32_t index = 0; status == STATUS_OK && index < folder_file_count(game->folder);
          index++) {
         const char *path = folder_file(game->folder, index)->path;
@@ -58,6 +62,7 @@ static Status read_folder(Game *game, Error *error) {
         .file_count = game->files.count,
         .catalog = game->catalog,
         .emitters = emitter_shelf_lookup(game->emitters),
+        .fonts = &game->fonts,
     };
     return status;
 }

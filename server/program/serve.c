@@ -143,9 +143,16 @@ static int load_and_host(const Arguments *arguments, ServiceOptions options, con
     return status == STATUS_OK ? EXIT_SUCCESS : EXIT_FAILURE;
 }
 
+static bool read_audience(const char *word, ShowsBodies *out) {
+    *out = strcmp(word, "all") == 0    ? SHOWS_BODIES_TO_ALL
+           : strcmp(word, "none") == 0 ? SHOWS_BODIES_TO_NONE
+                                       : SHOWS_BODIES_TO_LOCAL;
+    return *out != SHOWS_BODIES_TO_LOCAL || strcmp(word, "local") == 0;
+}
+
 int serve_main(int argc, char **argv) {
     ServiceOptions options = service_default_options();
-    const char *bind = "0.0.0.0";
+    const char *bind = "0.0.0.0", *whom = "local";
     uint32_t port = options.address.port;
     bool seeded = false, quiet = false, supervised = false;
     const Option flags[] = {
@@ -165,6 +172,8 @@ int serve_main(int argc, char **argv) {
          .given = &seeded},
         {"strict", NULL, "On every tick, end a match whose rules do what a save would lose",
          .on = &options.strict},
+        {"show-bodies", "WHOM", "Who may see bodies with F4: local (default), all or none",
+         .text = &whom},
         {"quiet", NULL, "Log only warnings and errors", .on = &quiet},
         {"supervised", NULL, "Stop when standard input, a pipe, is closed", .on = &supervised},
     };
@@ -190,6 +199,9 @@ int serve_main(int argc, char **argv) {
                                 "--bind is '%s'; give an IPv4 address alone, and the "
                                 "port with --port",
                                 bind);
+    }
+    if (!read_audience(whom, &options.shows_bodies)) {
+        return arguments_refuse(&command, "--show-bodies is '%s'; use local, all or none", whom);
     }
     if (supervised && uv_guess_handle(0) != UV_NAMED_PIPE) {
         return arguments_refuse(&command, "--supervised needs a pipe as standard input");

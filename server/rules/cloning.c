@@ -2,6 +2,7 @@
 
 #include "server/rules/copy.h"
 #include "server/rules/mistake.h"
+#include "server/rules/node_looks.h"
 #include "server/rules/node_object.h"
 #include "server/rules/value.h"
 #include "server/sim/clone.h"
@@ -129,6 +130,7 @@ static void copy_kept_values(lua_State *lua, Cloned node) {
     if (lua_getfield(lua, original, "filter") != LUA_TNIL) {
         lua_setfield(lua, copy, "filter");
     }
+    node_looks_copy_shape(lua, (NodeId)node.original, (NodeId)node.copy);
     copy_emitter(lua, original, copy);
     lua_settop(lua, original - 1);
 }

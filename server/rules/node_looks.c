@@ -9,8 +9,8 @@
 #include "server/rules/value.h"
 #include "server/sim/node.h"
 #include "shared/node/emitter.h"
+#include "shared/node/figure.h"
 #include "shared/node/parallax.h"
-#include "shared/node/text_style.h"
 
 enum { TEXT_BYTES_MAX = DECLARED_BYTES_MAX - 3 }; // Less the longest header that it can need.
 
@@ -91,6 +91,16 @@ void node_looks_set_hidden(const Access *access) {
     node_set_hidden(access->scene, access->id, value_boolean(access->lua, access->value, "hidden"));
 }
 
+void node_looks_get_flip(const Access *access) {
+    const uint32_t flags = appearance_of(access)->words[WORD_FLAGS];
+    lua_pushboolean(access->lua, (flags & (uint32_t)access->field->detail) != 0);
+}
+
+void node_looks_set_flip(const Access *access) {
+    node_set_flipped(access->scene, access->id, (uint32_t)access->field->detail,
+                     value_boolean(access->lua, access->value, access->field->name));
+}
+
 void node_looks_get_text(const Access *access) {
     enum { STRING_8 = 0xd9, STRING_16 = 0xda }; // The shortest strings have their size in the type.
     const Blob *blob = appearance_of(access)->declared[DECLARED_TEXT];
@@ -123,39 +133,6 @@ void node_looks_set_text(const Access *access) {
         mistake_raise(lua, "there is no memory left for this text");
     }
     declare(access, DECLARED_TEXT, blob);
-}
-
-static TextStyle style_of(const Access *access) {
-    TextStyle style;
-    text_style_decode(appearance_of(access)->declared[DECLARED_TEXT_STYLE], &style);
-    return style;
-}
-
-void node_looks_get_style(const Access *access) {
-    const TextStyle style = style_of(access);
-    if (access->field->detail == STYLE_FONT_SIZE) {
-        lua_pushnumber(access->lua, (double)style.font_size);
-    } else if (access->field->detail == STYLE_ALIGN) {
-        lua_pushstring(access->lua, text_style_align_name(style.align));
-    } else {
-        lua_pushboolean(access->lua, style.bold);
-    }
-}
-
-void node_looks_set_style(const Access *access) {
-    lua_State *lua = access->lua;
-    TextStyle style = style_of(access);
-    if (access->field->detail == STYLE_FONT_SIZE) {
-        style.font_size = value_float(lua, access->value, "font_size");
-    } else if (access->field->detail == STYLE_ALIGN) {
-        const char *name = value_string(lua, access->value, "align");
-        mistake_check(lua, text_style_align_from_name(name, &style.align, mistake_error(lua)));
-    } else {
-        style.bold = value_boolean(lua, access->value, "bold");
-    }
-    Blob *blob = NULL;
-    mistake_check(lua, text_style_encode(&style, &blob, mistake_error(lua)));
-    declare(access, DECLARED_TEXT_STYLE, blob);
 }
 
 void node_looks_get_scroll(const Access *access) {
@@ -204,7 +181,53 @@ void node_looks_keep_described(const Access *access) {
                     description_key(access->id, access->field->detail));
 }
 
+// A shape gives the node its size. One made of points gives the anchor that leaves them in place.
+static void fit_to_shape(const Access *access, bool had_points) {
+    const Appearance *look = appearance_of(access);
+    Vec2 points[FIGURE_POINTS_MAX];
+    Figure figure = {0};
+    if (look->declared[DECLARED_SHAPE]) {
+        figure_decode(look->declared[DECLARED_SHAPE], points, &figure);
+    } else if (look->words[WORD_TEXTURE]) {
+        return;
+    }
+    const FigureBox box = figure_box(&figure);
+    put_number(access, NUMBER_WIDTH, box.size.x);
+    put_number(access, NUMBER_HEIGHT, box.size.y);
+    if (had_points || figure_has_points(&figure)) {
+        put_number(access, NUMBER_ANCHOR_X, box.anchor.x);
+        put_number(access, NUMBER_ANCHOR_Y, box.anchor.y);
+    }
+}
+
+void node_looks_set_shape(const Access *access) {
+    lua_State *lua = access->lua;
+    const Blob *previous = appearance_of(access)->declared[DECLARED_SHAPE];
+    Vec2 points[FIGURE_POINTS_MAX];
+    Figure former;
+    const bool had_points =
+        previous && figure_decode(previous, points, &former) && figure_has_points(&former);
+    Blob *blob = NULL;
+    if (!lua_isnil(lua, access->value)) {
+        const Description description = description_push_encoded(lua, access->value, "shape");
+        mistake_check(lua, figure_declare(&description, &blob, mistake_error(lua)));
+    } else if (previous) {
+        lua_pushnil(lua);
+    } else {
+        return;
+    }
+    declare(access, DECLARED_SHAPE, blob);
+    rules_set_entry(lua, TABLE_DESCRIPTIONS, description_key(access->id, DECLARED_SHAPE));
+    fit_to_shape(access, had_points);
+}
+
+void node_looks_copy_shape(lua_State *lua, NodeId original, NodeId copy) {
+    rules_push_entry(lua, TABLE_DESCRIPTIONS, description_key(original, DECLARED_SHAPE));
+    rules_set_entry(lua, TABLE_DESCRIPTIONS, description_key(copy, DECLARED_SHAPE));
+}
+
 void node_looks_forget(Rules *rules, NodeId id) {
+    rules_clear_entry(rules, TABLE_DESCRIPTIONS, description_key(id, DECLARED_SHAPE));
     rules_clear_entry(rules, TABLE_DESCRIPTIONS, description_key(id, DECLARED_FILTER));
     rules_clear_entry(rules, TABLE_DESCRIPTIONS, description_key(id, DECLARED_EMITTER));
     rules_clear_entry(rules, TABLE_DESCRIPTIONS, description_key(id, DECLARED_PARALLAX));

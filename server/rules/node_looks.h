@@ -3,8 +3,6 @@
 
 #include "server/rules/object.h"
 
-enum { STYLE_FONT_SIZE, STYLE_ALIGN, STYLE_BOLD }; // The details of the style fields.
-
 void node_looks_get_texture(const Access *access);
 void node_looks_set_texture(const Access *access);
 void node_looks_get_color(const Access *access);
@@ -15,8 +13,8 @@ void node_looks_get_hidden(const Access *access);
 void node_looks_set_hidden(const Access *access);
 void node_looks_get_text(const Access *access);
 void node_looks_set_text(const Access *access);
-void node_looks_get_style(const Access *access);
-void node_looks_set_style(const Access *access);
+void node_looks_get_flip(const Access *access); // The detail is FLAG_FLIP_X or FLAG_FLIP_Y.
+void node_looks_set_flip(const Access *access);
 void node_looks_get_scroll(const Access *access);
 void node_looks_set_scroll(const Access *access);
 
@@ -24,5 +22,10 @@ void node_looks_set_scroll(const Access *access);
 void node_looks_get_described(const Access *access);
 void node_looks_set_described(const Access *access);
 void node_looks_keep_described(const Access *access); // Pops what the field is to read back as.
+
+// A shape is read as those are. A clone has the declaration already, and needs only its
+// description.
+void node_looks_set_shape(const Access *access);
+void node_looks_copy_shape(lua_State *lua, NodeId original, NodeId copy);
 
 void node_looks_forget(Rules *rules, NodeId id); // As it is removed. This cannot raise.

@@ -8,6 +8,7 @@
 #include "server/rules/node_looks.h"
 #include "server/rules/node_methods.h"
 #include "server/rules/node_viewing.h"
+#include "server/rules/text_fields.h"
 #include "server/rules/value.h"
 #include "server/rules/widget_fields.h"
 #include "server/sim/node.h"
@@ -210,6 +211,9 @@ static const Field FIELDS[] = {
     {"scale", get_number, set_scale, NUMBER_SCALE_X, false},
     {"scale_x", get_number, set_number, NUMBER_SCALE_X, false},
     {"scale_y", get_number, set_number, NUMBER_SCALE_Y, false},
+    {"shape", node_looks_get_described, node_looks_set_shape, DECLARED_SHAPE, false},
+    {"flip_x", node_looks_get_flip, node_looks_set_flip, FLAG_FLIP_X, false},
+    {"flip_y", node_looks_get_flip, node_looks_set_flip, FLAG_FLIP_Y, false},
     {"anchor", get_anchor, set_anchor, 0, false},
     {"texture", node_looks_get_texture, node_looks_set_texture, 0, false},
     {"width", get_number, set_number, NUMBER_WIDTH, false},
@@ -220,9 +224,14 @@ static const Field FIELDS[] = {
     {"blend", node_looks_get_blend, node_looks_set_blend, 0, false},
     {"hidden", node_looks_get_hidden, node_looks_set_hidden, 0, false},
     {"text", node_looks_get_text, node_looks_set_text, 0, false},
-    {"font_size", node_looks_get_style, node_looks_set_style, STYLE_FONT_SIZE, false},
-    {"align", node_looks_get_style, node_looks_set_style, STYLE_ALIGN, false},
-    {"bold", node_looks_get_style, node_looks_set_style, STYLE_BOLD, false},
+    {"font", text_fields_get, text_fields_set, STYLE_FONT, false},
+    {"font_size", text_fields_get, text_fields_set, STYLE_FONT_SIZE, false},
+    {"bold", text_fields_get, text_fields_set, STYLE_BOLD, false},
+    {"align", text_fields_get, text_fields_set, STYLE_ALIGN, false},
+    {"vertical_align", text_fields_get, text_fields_set, STYLE_VERTICAL_ALIGN, false},
+    {"line_spacing", text_fields_get, text_fields_set, STYLE_LINE_SPACING, false},
+    {"outline", text_fields_get, text_fields_set, STYLE_OUTLINE, false},
+    {"outline_color", text_fields_get, text_fields_set, STYLE_OUTLINE_COLOR, false},
     {"emitter", node_looks_get_described, node_looks_set_described, DECLARED_EMITTER, false},
     {"parallax", node_looks_get_described, node_looks_set_described, DECLARED_PARALLAX, false},
     {"filter", node_looks_get_described, node_filter_set, DECLARED_FILTER, false},

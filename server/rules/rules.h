@@ -14,6 +14,7 @@
 #include "shared/base/reader.h"
 #include "shared/base/writer.h"
 #include "shared/content/catalog.h"
+#include "shared/content/font_list.h"
 #include "shared/content/game_info.h"
 
 typedef struct Rules Rules;
@@ -26,6 +27,7 @@ typedef struct {
     size_t file_count;
     const Catalog *catalog;
     EmitterLookup emitters;
+    const FontList *fonts; // NULL for none.
 } RulesSource;
 
 // For those who look for mistakes. It must outlive the rules, and changes nothing that they can

@@ -106,6 +106,11 @@ void node_set_hidden(Scene *scene, NodeId id, bool hidden) {
     set_flags(scene, state_node(scene, id), FLAG_HIDDEN, hidden ? FLAG_HIDDEN : 0);
 }
 
+void node_set_flipped(Scene *scene, NodeId id, uint32_t flag, bool flipped) {
+    REQUIRE(flag == FLAG_FLIP_X || flag == FLAG_FLIP_Y);
+    set_flags(scene, state_node(scene, id), flag, flipped ? flag : 0);
+}
+
 void node_set_blend(Scene *scene, NodeId id, Blend blend) {
     REQUIRE(blend < BLEND_COUNT);
     set_flags(scene, state_node(scene, id), FLAG_BLEND_MASK, (uint32_t)blend << FLAG_BLEND_SHIFT);

@@ -39,6 +39,7 @@ MUST_USE Status node_teleport(Scene *scene, NodeId id, double x, double y, Error
 
 void node_set_texture(Scene *scene, NodeId id, uint32_t texture); // Leaves the size alone.
 void node_set_hidden(Scene *scene, NodeId id, bool hidden);
+void node_set_flipped(Scene *scene, NodeId id, uint32_t flag, bool flipped); // A FLAG_FLIP_ bit.
 void node_set_blend(Scene *scene, NodeId id, Blend blend);
 void node_set_edges(Scene *scene, NodeId id, uint32_t edges); // The bits of edges.h.
 // Retains `blob`, which may be NULL. Not for DECLARED_FLIPBOOK or DECLARED_SCROLL.

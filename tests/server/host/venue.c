@@ -26,9 +26,9 @@ static const char TALLY[] =
     "  end\n"
     "end\n";
 
-static void load_games(Venue *venue) {
+static void load_games(Venue *venue, const char *rules) {
     venue->folder = scratch_create();
-    scratch_write(&venue->folder, "tally/game.lua", TALLY);
+    scratch_write(&venue->folder, "tally/game.lua", rules);
     scratch_write(&venue->folder, "stillborn/game.lua", "function game.start() error('no') end\n");
     const ScratchPath tally = scratch_path(&venue->folder, "tally");
     const ScratchPath stillborn = scratch_path(&venue->folder, "stillborn");
@@ -47,7 +47,7 @@ Venue *venue_open(void **state, VenueOptions options) {
     venue->log = (Log){.file = open_memstream(&venue->log_text, &venue->log_size),
                        .program = "server",
                        .lowest = LOG_INFO};
-    load_games(venue);
+    load_games(venue, options.tally ? options.tally : TALLY);
 
     DirectoryOptions directory = directory_default_options();
     directory.games = (const Game *const *)venue->games;
@@ -66,7 +66,8 @@ Venue *venue_open(void **state, VenueOptions options) {
                                     .directory = venue->directory,
                                     .log = &venue->log,
                                     .worker = i,
-                                    .bots = options.bots};
+                                    .bots = options.bots,
+                                    .shows_bodies = options.shows_bodies};
         assert_ok(lobby_create(&lobby, &venue->lobbies[i], &error), &error);
     }
     return venue;

@@ -27,6 +27,8 @@ typedef struct {
     uint32_t max_matches; // Zero for the default, as is the next.
     uint32_t max_people_per_worker;
     uint32_t bots;
+    const char *tally; // Other rules for that game.
+    ShowsBodies shows_bodies;
 } VenueOptions;
 
 typedef struct {

@@ -1,0 +1,19 @@
+---@meta
+-- Shapes, for the Lua language server. docs/shapes.md explains them.
+
+---@class Figure
+---@field circle? number The radius.
+---@field ellipse? number[] The width and height.
+---@field rect? number[] The width and height.
+---@field polygon? number[] x1, y1, x2, y2, ...
+---@field line? number[] x1, y1, x2, y2
+---@field path? number[] x1, y1, x2, y2, ...
+---@field closed? boolean For a path.
+---@field corner_radius? number For a rect.
+---@field fill? Color|boolean
+---@field fill_alpha? number
+---@field stroke? Color|boolean
+---@field stroke_alpha? number
+---@field stroke_width? number
+---@field join? "miter"|"round"|"bevel"
+---@field cap? "butt"|"round"|"square"

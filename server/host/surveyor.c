@@ -1,0 +1,117 @@
+#include "server/host/surveyor.h"
+
+#include "protocol/survey.h"
+#include "server/sim/body.h"
+#include "server/sim/observe.h"
+#include "shared/physics/inspect.h"
+
+#define PAUSE_SECONDS 0.05
+
+typedef struct {
+    const Scene *scene;
+    uint32_t player;
+    SurveyPlace place;
+} Walk;
+
+// Moves on to a piece that the player may see, and gives its body, or zero at the end.
+static BodyId find_piece(Walk *walk, InspectedPiece *piece) {
+    SurveyPlace *place = &walk->place;
+    for (; place->slot < observe_slot_count(walk->scene);
+         *place = (SurveyPlace){.slot = place->slot + 1}) {
+        const Appearance *look = observe_appearance(walk->scene, place->slot);
+        const BodyId body = look ? body_of(walk->scene, look->words[WORD_ID]) : 0;
+        const uint32_t audience = body ? observe_audience(walk->scene, place->slot) : 0;
+        if (body && (audience == 0 || audience == walk->player) &&
+            inspect_piece(body_world(walk->scene), body, place->piece, piece)) {
+            place->side = place->side < piece->side_count ? place->side : 0; // It may have changed.
+            return body;
+        }
+    }
+    *place = (SurveyPlace){0};
+    return 0;
+}
+
+static SurveyedState state_of(const World *world, BodyId body) {
+    if (!world_body_settings(world, body).dynamic) {
+        return SURVEYED_STATIC;
+    }
+    return world_body_is_sleeping(world, body) ? SURVEYED_SLEEPING : SURVEYED_DYNAMIC;
+}
+
+// The edges of a chain are pieces of their own, and are joined up again here.
+static bool take_outline(Walk *walk, SurveyOutline *out) {
+    InspectedPiece piece;
+    const BodyId body = find_piece(walk, &piece);
+    if (!body) {
+        return false;
+    }
+    const World *world = body_world(walk->scene);
+    SurveyPlace *place = &walk->place;
+    *out = (SurveyOutline){world_body_owner(world, body),
+                           state_of(world, body),
+                           piece.radius,
+                           1,
+                           {piece.corners[place->side]}};
+    for (bool goes_on = true; goes_on && out->point_count < SURVEY_POINTS_MAX;) {
+        const Vec2 end = piece.corners[++place->side];
+        if (piece.radius == 0) {
+            out->points[out->point_count++] = end;
+        }
+        if (place->side == piece.side_count) {
+            *place = (SurveyPlace){place->slot, place->piece + 1, 0};
+            goes_on = piece.side_count == 1 && piece.radius == 0 &&
+                      inspect_piece(world, body, place->piece, &piece) && piece.side_count == 1 &&
+                      piece.radius == 0 && piece.corners[0].x == end.x &&
+                      piece.corners[0].y == end.y;
+        }
+    }
+    return true;
+}
+
+// Gives how many outlines fitted.
+static uint32_t fill_page(Walk *walk, Writer *writer) {
+    for (uint32_t count = 0;; count++) {
+        const SurveyPlace before = walk->place;
+        const size_t size = writer->size;
+        SurveyOutline outline;
+        if (!take_outline(walk, &outline)) {
+            return count;
+        }
+        survey_write_outline(writer, &outline);
+        if (writer->failed) {
+            writer_rewind(writer, size);
+            walk->place = before;
+            return count;
+        }
+    }
+}
+
+void surveyor_answer(const Lobby *lobby, Guest *guest, Reader *request, double now) {
+    const LobbyOptions *options = &lobby->shared.options;
+    Walk walk = {match_scene(guest->table->room.match), guest->seat.player,
+                 survey_read_place(request)};
+    if (*request->failed || now < guest->next_survey) {
+        return;
+    }
+    guest->next_survey = now + PAUSE_SECONDS;
+    const Address address = transport_peer_info(options->transport, guest->peer).address;
+    if (options->shows_bodies != SHOWS_BODIES_TO_ALL &&
+        !(options->shows_bodies == SHOWS_BODIES_TO_LOCAL && address_is_loopback(address))) {
+        survey_send_page(options->transport, guest->peer,
+                         (SurveyPage){.outcome = SURVEY_REFUSED, .from = walk.place}, &(Writer){0},
+                         0);
+        return;
+    }
+    SurveyPage page = {.outcome = SURVEY_MORE_FOLLOW};
+    for (int number = 1; page.outcome == SURVEY_MORE_FOLLOW; number++) {
+        uint8_t bytes[SURVEY_OUTLINE_BYTES_MAX];
+        Writer writer = writer_into(bytes, sizeof bytes);
+        page.from = walk.place;
+        const uint32_t count = fill_page(&walk, &writer);
+        page.next = walk.place;
+        if (number == SURVEY_PAGES_PER_ANSWER || survey_same_place(page.next, (SurveyPlace){0})) {
+            page.outcome = SURVEY_ANSWERED;
+        }
+        survey_send_page(options->transport, guest->peer, page, &writer, count);
+    }
+}
