@@ -4,6 +4,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#include "server/host/lobby.h"
 #include "server/match/game.h"
 #include "shared/base/address.h"
 #include "shared/base/error.h"

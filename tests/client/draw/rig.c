@@ -221,7 +221,7 @@ void rig_text(PictureNode *node, const char *text, float font_size, const char *
     Writer writer = writer_into(bytes, sizeof bytes);
     writer_string(&writer, text);
     declare(node, DECLARED_TEXT, blob_create(bytes, writer.size));
-    TextStyle style = {.font_size = font_size};
+    TextStyle style = {.font_size = font_size, .line_spacing = 1};
     Blob *blob = NULL;
     Error error;
     assert_ok(text_style_align_from_name(align, &style.align, &error), &error);

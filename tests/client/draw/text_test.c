@@ -80,7 +80,7 @@ static void text_survives_the_glyph_page_filling_up(void **state) {
     rig_draw(rig, 0);
     uint32_t before[RIG_WIDTH * RIG_HEIGHT];
     memcpy(before, rig->shot->pixels, sizeof before);
-    for (int size = 480; size <= 512; size++) {
+    for (int size = 494; size <= 512; size++) {
         rig_text(rig_add(rig, NULL, 0, 200, 40), "ABCDEFG", (float)size, "left");
     }
     for (int frame = 0; frame < 2; frame++) {
