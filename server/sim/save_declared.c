@@ -5,6 +5,7 @@
 #include "shared/node/described.h"
 #include "shared/node/emitter_keys.h"
 #include "shared/node/figure.h"
+#include "shared/node/filter.h"
 #include "shared/node/parallax.h"
 #include "shared/node/stack.h"
 #include "shared/node/text_style.h"
@@ -66,6 +67,14 @@ static Status redeclare_text(const Blob *saved, Blob **out, Error *error) {
     return failed ? STATUS_INVALID : described_seal(&writer, out, error);
 }
 
+// A transition that follows the steps is checked by whoever reads it.
+static bool is_filter(const Blob *saved) {
+    Unpacker unpacker = {0};
+    const bool sound = filter_decode(saved, &unpacker, &(Filter){0});
+    reader_free_unpacker(&unpacker);
+    return sound;
+}
+
 static Status redeclare(SceneDecoder *decoder, DeclaredField field, Blob *saved, Reader *names,
                         Blob **out) {
     Emitter emitter;
@@ -89,6 +98,7 @@ static Status redeclare(SceneDecoder *decoder, DeclaredField field, Blob *saved,
          figure_decode(saved, (Vec2[FIGURE_POINTS_MAX]){0}, &(Figure){0})) ||
         (field == DECLARED_VIEWING &&
          (camera_decode(saved, &(Camera){0}) || stack_decode(saved, &(Stack){0}))) ||
+        (field == DECLARED_FILTER && is_filter(saved)) ||
         (field == DECLARED_SCROLL && parallax_decode_scroll(saved, &(Scroll){0}))) {
         *out = blob_retain(saved);
         return STATUS_OK;
