@@ -20,8 +20,9 @@ static Placed place(const PictureNode *node, const Placed *parent) {
 }
 
 bool layout_place(Layout *layout, const Picture *picture) {
-    layout->placed.count = layout->by_id.count = layout->viewed.count = 0;
-    if (!array_reserve(&layout->viewed, picture->count) ||
+    layout->placed.count = layout->by_id.count = layout->viewed.count = layout->emitting.count = 0;
+    if (!array_reserve(&layout->emitting, picture->count) ||
+        !array_reserve(&layout->viewed, picture->count) ||
         !array_reserve(&layout->placed, picture->count) ||
         !array_reserve(&layout->by_id, 2 * (size_t)picture->count + 1)) {
         return false;
@@ -29,6 +30,9 @@ bool layout_place(Layout *layout, const Picture *picture) {
     Placed *placed = layout->placed.items;
     Placed above_root = {.world = TRANSFORM_IDENTITY, .alpha = 1};
     for (uint32_t i = 0; i < picture->count; i++) {
+        if (i + LAYOUT_LOOK_AHEAD < picture->count) {
+            layout_prefetch(picture->nodes[i + LAYOUT_LOOK_AHEAD]);
+        }
         const PictureNode *node = picture->nodes[i];
         const Placed *parent = &above_root;
         if (node->parent < i) {
@@ -39,6 +43,9 @@ bool layout_place(Layout *layout, const Picture *picture) {
                 node->appearance.words[WORD_FLAGS] & FLAG_SCREEN ? SPACE_SCREEN : SPACE_SCENE;
         }
         placed[i] = place(node, parent);
+        if (node->appearance.declared[DECLARED_EMITTER]) {
+            layout->emitting.items[layout->emitting.count++] = i;
+        }
         if (node->appearance.declared[DECLARED_VIEWING] || edges_of(&node->appearance)) {
             layout->viewed.items[layout->viewed.count++] = i;
         }
@@ -51,6 +58,7 @@ void layout_free(Layout *layout) {
     array_free(&layout->placed);
     array_free(&layout->by_id);
     array_free(&layout->viewed);
+    array_free(&layout->emitting);
 }
 
 static uint32_t id_at(const Layout *layout, uint32_t index) {

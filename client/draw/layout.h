@@ -17,9 +17,10 @@ typedef struct {
 
 // All zero is an empty one. It keeps its memory from picture to picture.
 typedef struct Layout {
-    ARRAY(Placed) placed;   // In the picture's order.
-    ARRAY(uint32_t) by_id;  // A hash table of indices plus one, filled when first asked.
-    ARRAY(uint32_t) viewed; // Indices of the few with a camera, a stack or an edge, in order.
+    ARRAY(Placed) placed;     // In the picture's order.
+    ARRAY(uint32_t) by_id;    // A hash table of indices plus one, filled when first asked.
+    ARRAY(uint32_t) viewed;   // Indices of the few with a camera, a stack or an edge, in order.
+    ARRAY(uint32_t) emitting; // And of those with an emitter.
 } Layout;
 
 MUST_USE bool layout_place(Layout *layout, const Picture *picture); // False for no memory.
@@ -27,6 +28,17 @@ void layout_free(Layout *layout);
 
 // The node with this id, or NULL. `*index` is a guess at its index, and is put right.
 const Placed *layout_find(Layout *layout, uint32_t id, uint32_t *index);
+
+// Nodes lie all over the heap, so a walk asks early for those that it will come to. GCC drops a
+// call that only prefetches, unless it is inlined.
+enum { LAYOUT_LOOK_AHEAD = 12 };
+
+__attribute__((always_inline)) static inline void layout_prefetch(const PictureNode *node) {
+    for (size_t offset = 0; offset < sizeof *node; offset += 64) {
+        __builtin_prefetch((const char *)node + offset);
+    }
+    __builtin_prefetch(&node->natural_size);
+}
 
 static inline Transform layout_to_pixels(const Canvas *canvas, const Placed *placed) {
     return transform_multiply(canvas->views[placed->space], placed->world);

@@ -344,10 +344,8 @@ void particles_advance(Particles *particles, Canvas *canvas, Layout *layout, con
     }
     particles->time = time;
     particles->work = (SwarmWork){0};
-    for (uint32_t i = 0; i < picture->count; i++) {
-        if (picture->nodes[i]->appearance.declared[DECLARED_EMITTER]) {
-            adopt(particles, canvas, layout, i, picture->tick_rate);
-        }
+    for (uint32_t i = 0; i < layout->emitting.count; i++) {
+        adopt(particles, canvas, layout, layout->emitting.items[i], picture->tick_rate);
     }
     begin_bursts(particles, canvas, layout, picture);
     for (uint32_t i = 0; i < particles->active; i++) {

@@ -93,6 +93,9 @@ Vec2 stage_point_at(const Stage *stage, Vec2 pixel) {
 static void list_nodes(Stage *stage) {
     for (uint32_t i = 0; i < stage->layout.placed.count; i++) {
         const Placed *placed = &stage->layout.placed.items[i];
+        if (i + LAYOUT_LOOK_AHEAD < stage->layout.placed.count) {
+            layout_prefetch(placed[LAYOUT_LOOK_AHEAD].node);
+        }
         Blob *const *declared = placed->node->appearance.declared;
         if (!placed->hidden && placed->alpha > 0 &&
             (sprite_is_present(placed->node) || declared[DECLARED_PARALLAX] ||
@@ -160,11 +163,27 @@ static void draw_group(const void *context) {
     }
 }
 
+// In order of z, nodes are met at random: their places are asked for first, and then the nodes.
+__attribute__((always_inline)) static inline void look_ahead(const Stage *stage, uint32_t index) {
+    if (index + 2 * LAYOUT_LOOK_AHEAD < stage->list.items.count) {
+        const DrawItem near = stage->list.items.items[index + LAYOUT_LOOK_AHEAD];
+        const DrawItem far = stage->list.items.items[index + 2 * LAYOUT_LOOK_AHEAD];
+        if (far.kind == ITEM_NODE) {
+            __builtin_prefetch(&stage->layout.placed.items[far.index]);
+            __builtin_prefetch(&stage->layout.placed.items[far.index].hidden);
+        }
+        if (near.kind == ITEM_NODE) {
+            layout_prefetch(stage->layout.placed.items[near.index].node);
+        }
+    }
+}
+
 static void draw_items(Stage *stage, const Picture *picture) {
     const Drawing drawing = {.stage = stage, .picture = picture};
     const DrawItem *items = stage->list.items.items;
     if (stage->groups.groups.count == 0) {
         for (uint32_t i = 0; i < stage->list.items.count; i++) {
+            look_ahead(stage, i);
             draw_item(&drawing, items[i]);
         }
         return;

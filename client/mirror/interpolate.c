@@ -3,13 +3,25 @@
 #define TELEPORTS (FIELD_FIRST_WORD + WORD_TELEPORTS)
 #define PARENT (FIELD_FIRST_WORD + WORD_PARENT)
 
-// The first change of the field after `tick`, or NULL.
-static const FieldValue *next_change(const Life *life, uint32_t field, uint32_t tick) {
+// A number's track at `tick`, and its first change after that, which is NULL if there is none.
+typedef struct {
+    const Track *track;
+    uint32_t since;
+    const FieldValue *next;
+} Stretch;
+
+static Stretch stretch_at(const Life *life, uint32_t field, uint32_t tick) {
     const FieldValue *next = NULL;
-    for (uint32_t i = life->log.count; i-- > 0 && life->log.items[i].since > tick;) {
-        next = life->log.items[i].field == field ? &life->log.items[i] : next;
+    for (uint32_t i = life->log.count; i-- > 0;) {
+        const FieldValue *value = &life->log.items[i];
+        if (value->field == field) {
+            if (value->since <= tick) {
+                return (Stretch){&value->track, value->since, next};
+            }
+            next = value;
+        }
     }
-    return next;
+    return (Stretch){&life->base.numbers[field].track, life->base.numbers[field].since, next};
 }
 
 // The tick of the last teleport or change of parent up to `tick`. A node is never drawn between
@@ -30,9 +42,9 @@ static uint32_t later(uint32_t a, uint32_t b) {
 
 static double blended_steps(const Life *life, uint32_t field, const Moment *moment) {
     const uint32_t tick = (uint32_t)moment->tick;
-    const FieldValue present = life_value_at(life, field, tick);
-    const FieldValue *next = next_change(life, field, tick);
-    const double steps = steps_at(&present, moment->tick);
+    const Stretch present = stretch_at(life, field, tick);
+    const FieldValue *next = present.next;
+    const double steps = track_value(present.track, moment->tick - present.since);
     if (!next || next->since > moment->whole_after) {
         return steps;
     }
@@ -47,8 +59,9 @@ static double blended_steps(const Life *life, uint32_t field, const Moment *mome
     if (moment->tick <= from || field == NUMBER_Z) {
         return steps;
     }
-    const double step = replica_difference((NumberField)field, steps_at(next, next->since) -
-                                                                   steps_at(&present, next->since));
+    const double step = replica_difference(
+        (NumberField)field, steps_at(next, next->since) -
+                                track_value(present.track, (double)next->since - present.since));
     return steps + step * (moment->tick - from) / (next->since - from);
 }
 

@@ -18,3 +18,22 @@ typedef struct {
 
 // Brings `life->sample` to the moment. True if its place in the tree changed.
 bool interpolate_life(Life *life, const Moment *moment);
+
+// Call it before sampling `lives[index]`. Lives lie all over the heap, and waiting for each in turn
+// would be most of the work, so this asks early for what later ones will need.
+__attribute__((always_inline)) static inline void
+interpolate_look_ahead(Life *const *lives, uint32_t count, uint32_t index) {
+    enum { FAR = 12, NEAR = 6 };
+    if (index + FAR < count) {
+        const Life *far = lives[index + FAR];
+        __builtin_prefetch(far);
+        __builtin_prefetch(&far->sample);
+        __builtin_prefetch(&far->base.numbers[NUMBER_X]);
+        __builtin_prefetch(&far->base.numbers[NUMBER_SCALE_X]);
+        const Life *near = lives[index + NEAR];
+        if (near->log.count > 0) {
+            __builtin_prefetch(near->log.items);
+            __builtin_prefetch(&near->log.items[near->log.count - 1]);
+        }
+    }
+}

@@ -22,9 +22,9 @@ struct Life {
     FieldSet stale;  // Fields that `sample` has to work out again.
     bool is_shown;   // In the last sample.
     FlipbookPlayer *flipbook;
-    PictureNode sample; // Owns its blobs.
-    Replica base;
     ARRAY(FieldValue) log; // Sorted by tick. Owns its blobs.
+    PictureNode sample;    // Owns its blobs.
+    Replica base;
     uint32_t id;
     uint32_t born_tick;
     Life *earlier; // In the same slot.

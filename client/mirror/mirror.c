@@ -185,6 +185,7 @@ Picture mirror_sample(Mirror *mirror, double tick) {
     const Moment moment = moment_at(mirror, tick);
     bool is_rearranged = census->lost_shown_life;
     for (uint32_t i = 0; i < census->lives.count; i++) {
+        interpolate_look_ahead(census->lives.items, census->lives.count, i);
         Life *life = census->lives.items[i];
         const bool is_shown = moment.tick >= life->shown_tick && moment.tick < life->removed_tick;
         is_rearranged |= is_shown != life->is_shown;

@@ -10,7 +10,7 @@
 #include "server/replicate/replicator.h"
 #include "tests/bench/draw/probes.h"
 
-enum { WARM_FRAMES = 300, FRAMES = 600, PEER_FRAMES = 15, DELAY_TICKS = 6 };
+enum { WARM_FRAMES = 300, FRAMES = 600, PEER_FRAMES = 7, DELAY_TICKS = 6 };
 
 static const char GAME[] = "tests/bench/draw/game";
 
