@@ -199,7 +199,9 @@ static float unrounded(float sent, float own, float step) {
     return fabsf(sent - own) <= step ? own : sent;
 }
 
-void figures_draw_node(Canvas *canvas, const Placed *placed) {
+// Gives the map from the figure's space to the node's. `out` may point into `stretched`.
+static Transform fit_to_node(Canvas *canvas, const Placed *placed,
+                             Vec2 stretched[FIGURE_POINTS_MAX], Figure *out) {
     const Appearance *look = &placed->node->appearance;
     const Declared *declared = declared_of(canvas, look->declared[DECLARED_SHAPE]);
     const FigureBox own = declared->box;
@@ -209,7 +211,6 @@ void figures_draw_node(Canvas *canvas, const Placed *placed) {
                          unrounded(look->numbers[NUMBER_ANCHOR_Y], own.anchor.y, ANCHOR_STEP)};
     Figure figure = declared->figure;
     figure.size = size;
-    Vec2 stretched[FIGURE_POINTS_MAX];
     if (size.x != own.size.x || size.y != own.size.y) {
         const Vec2 by = {own.size.x > 0 ? size.x / own.size.x : 1,
                          own.size.y > 0 ? size.y / own.size.y : 1};
@@ -220,11 +221,25 @@ void figures_draw_node(Canvas *canvas, const Placed *placed) {
     }
     const bool flips_x = look->words[WORD_FLAGS] & FLAG_FLIP_X;
     const bool flips_y = look->words[WORD_FLAGS] & FLAG_FLIP_Y;
-    const Transform into_box = {
-        {flips_x ? -1 : 1, 0},
-        {0, flips_y ? -1 : 1},
-        {((flips_x ? 1 - own.anchor.x : own.anchor.x) - anchor.x) * size.x,
-         ((flips_y ? 1 - own.anchor.y : own.anchor.y) - anchor.y) * size.y}};
+    *out = figure;
+    return (Transform){{flips_x ? -1 : 1, 0},
+                       {0, flips_y ? -1 : 1},
+                       {((flips_x ? 1 - own.anchor.x : own.anchor.x) - anchor.x) * size.x,
+                        ((flips_y ? 1 - own.anchor.y : own.anchor.y) - anchor.y) * size.y}};
+}
+
+bool figures_node_holds(Canvas *canvas, const Placed *placed, Vec2 point) {
+    Vec2 stretched[FIGURE_POINTS_MAX];
+    Figure figure;
+    Transform from_box;
+    return transform_invert(fit_to_node(canvas, placed, stretched, &figure), &from_box) &&
+           figure_holds(&figure, transform_point(from_box, point));
+}
+
+void figures_draw_node(Canvas *canvas, const Placed *placed) {
+    Vec2 stretched[FIGURE_POINTS_MAX];
+    Figure figure;
+    const Transform into_box = fit_to_node(canvas, placed, stretched, &figure);
     const Transform to_pixels = transform_multiply(layout_to_pixels(canvas, placed), into_box);
     figures_draw(canvas, &figure, &to_pixels, layout_fill(placed));
 }

@@ -21,3 +21,4 @@ void figures_draw(Canvas *canvas, const Figure *figure, const Transform *to_pixe
 
 // For a node with a DECLARED_SHAPE, which is fitted to its size and anchor.
 void figures_draw_node(Canvas *canvas, const Placed *placed);
+bool figures_node_holds(Canvas *canvas, const Placed *placed, Vec2 point); // Of its own space.

@@ -23,6 +23,7 @@ struct Stage {
     Groups groups;
     Filters filters;
     Changeover changeover;
+    StagePainter painter;
     Canvas canvas;
 };
 
@@ -76,6 +77,11 @@ Status stage_set_texture_names(Stage *stage, const char *const *names, uint32_t 
     return canvas_set_names(&stage->canvas, names, count, error);
 }
 
+StageParts stage_parts(Stage *stage) {
+    return (StageParts){&stage->canvas, &stage->layout, &stage->typesetter, &stage->painter,
+                        stage_stats(stage)};
+}
+
 Viewport stage_viewport(const Stage *stage) {
     return framing_of_output(&stage->canvas);
 }
@@ -99,7 +105,7 @@ static void list_nodes(Stage *stage) {
         Blob *const *declared = placed->node->appearance.declared;
         if (!placed->hidden && placed->alpha > 0 &&
             (sprite_is_present(placed->node) || declared[DECLARED_PARALLAX] ||
-             declared[DECLARED_SHAPE] || declared[DECLARED_TEXT])) {
+             declared[DECLARED_SHAPE] || declared[DECLARED_WIDGET] || declared[DECLARED_TEXT])) {
             draw_list_add(&stage->list,
                           (DrawItem){draw_list_key(placed->space, placed->z, i), ITEM_NODE, i});
         }
@@ -116,6 +122,10 @@ static void draw_text(Stage *stage, const Placed *placed) {
 
 static void draw_node(Stage *stage, const Placed *placed, const Picture *picture) {
     Blob *const *declared = placed->node->appearance.declared;
+    if (declared[DECLARED_WIDGET] && stage->painter.draw_widget) {
+        stage->painter.draw_widget(stage->painter.context, placed);
+        return;
+    }
     if (declared[DECLARED_PARALLAX]) {
         layers_draw(&stage->layers, &stage->canvas, placed, picture);
     }
@@ -250,9 +260,12 @@ static void draw_into(Stage *stage, const Picture *picture, Viewport viewport) {
                                     &(Painting){stage, viewport},
                                     {(int)canvas->options.width, (int)canvas->options.height}},
                     picture);
+    if (stage->painter.draw_overlay) {
+        stage->painter.draw_overlay(stage->painter.context);
+    }
     batch_flush(&canvas->batch);
     if (canvas->options.overlay) {
-        const StageParts parts = {canvas, &stage->layout, &stage->typesetter, stage_stats(stage)};
+        const StageParts parts = stage_parts(stage);
         canvas->options.overlay(canvas->options.overlay_context, &parts);
         batch_flush(&canvas->batch);
     }

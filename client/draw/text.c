@@ -135,8 +135,14 @@ static uint32_t choose_size(float pixels, bool snaps) {
     return (uint32_t)batch_least(batch_most(size, 1), GLYPH_SIZE_MAX);
 }
 
-static void draw_paragraph(const Paragraph *paragraph, const TextBlock *block,
-                           const Transform *to_pixels, Paint paint, float spread) {
+// Where a paragraph's lines go.
+typedef struct {
+    Box used;
+    float pitch;
+    float slack; // The share of a line's spare room that comes before it.
+} Lines;
+
+static Lines place_lines(const Paragraph *paragraph, const TextBlock *block) {
     static const float slack_before[ALIGN_COUNT] = {
         [ALIGN_CENTER] = 0.5F, [ALIGN_LEFT] = 0, [ALIGN_RIGHT] = 1};
     static const float slack_below[VERTICAL_COUNT] = {
@@ -157,17 +163,26 @@ static void draw_paragraph(const Paragraph *paragraph, const TextBlock *block,
     const Vec2 anchor = {given.x > 0 || style->align == ALIGN_CENTER ? block->anchor.x : slack.x,
                          given.y > 0 || style->vertical_align == VERTICAL_CENTER ? block->anchor.y
                                                                                  : slack.y};
-    float baseline = (box.y - used.y) * slack.y - box.y * anchor.y + used.y - font->ascent * em;
+    const Vec2 low = {(box.x - used.x) * slack.x - box.x * anchor.x,
+                      (box.y - used.y) * slack.y - box.y * anchor.y};
+    return (Lines){{low.x, low.y, low.x + used.x, low.y + used.y}, pitch, slack.x};
+}
+
+static void draw_paragraph(const Paragraph *paragraph, const TextBlock *block,
+                           const Transform *to_pixels, Paint paint, float spread) {
+    const Lines lines = place_lines(paragraph, block);
+    float baseline = lines.used.top - paragraph->face.font->ascent * (float)paragraph->face.size;
     for (Line line = {0}; line.next <= paragraph->size;) {
         line = measure_line(paragraph, line.next);
-        const float left = (box.x - line.width) * slack.x - box.x * anchor.x;
+        const float left =
+            lines.used.left + (lines.used.right - lines.used.left - line.width) * lines.slack;
         Transform from_line = *to_pixels;
         from_line.origin = transform_point(*to_pixels, (Vec2){left, baseline});
         if (paragraph->snaps) {
             from_line.origin = (Vec2){roundf(from_line.origin.x), roundf(from_line.origin.y)};
         }
         draw_line(paragraph, line, &from_line, paint, spread);
-        baseline -= pitch;
+        baseline -= lines.pitch;
     }
 }
 
@@ -179,8 +194,9 @@ static bool is_plain(const Canvas *canvas, const Transform *to_pixels) {
            fabsf(to_pixels->y_axis.y + density) < density * 0.01F;
 }
 
-void text_draw_block(Typesetter *setter, Canvas *canvas, const TextBlock *block,
-                     const Transform *to_pixels) {
+// Gives the face's pixels to a point, or zero if nothing can be drawn.
+static float open_paragraph(Typesetter *setter, Canvas *canvas, const TextBlock *block,
+                            const Transform *to_pixels, Paragraph *out) {
     const TextStyle *style = &block->style;
     const float density =
         batch_most(vec2_length(to_pixels->x_axis), vec2_length(to_pixels->y_axis));
@@ -188,23 +204,35 @@ void text_draw_block(Typesetter *setter, Canvas *canvas, const TextBlock *block,
     const Font *font =
         pixels >= 0.5F ? glyphs_open(setter->glyphs, canvas, style->font, style->bold) : NULL;
     if (!font) {
-        return;
+        return 0;
     }
     const bool snaps = is_plain(canvas, to_pixels) && pixels <= GLYPH_SIZE_MAX;
     const Face face = {font, choose_size(pixels, snaps)};
     const float exact_per_point = (float)face.size / style->font_size;
     const float per_point = snaps ? density : exact_per_point;
+    *out = (Paragraph){.glyphs = setter->glyphs,
+                       .batch = &canvas->batch,
+                       .text = block->text,
+                       .size = block->size,
+                       .face = face,
+                       .box = vec2_scale(block->box, per_point),
+                       .wrap = batch_most(block->box.x, 0) * exact_per_point,
+                       .snaps = snaps};
+    return per_point;
+}
+
+void text_draw_block(Typesetter *setter, Canvas *canvas, const TextBlock *block,
+                     const Transform *to_pixels) {
+    Paragraph paragraph = {0};
+    const float per_point = open_paragraph(setter, canvas, block, to_pixels, &paragraph);
+    if (!(per_point > 0)) {
+        return;
+    }
+    const TextStyle *style = &block->style;
+    const bool snaps = paragraph.snaps;
     const Transform from_face = {
         snaps ? (Vec2){1, 0} : vec2_scale(to_pixels->x_axis, 1 / per_point),
         snaps ? (Vec2){0, -1} : vec2_scale(to_pixels->y_axis, 1 / per_point), to_pixels->origin};
-    const Paragraph paragraph = {.glyphs = setter->glyphs,
-                                 .batch = &canvas->batch,
-                                 .text = block->text,
-                                 .size = block->size,
-                                 .face = face,
-                                 .box = vec2_scale(block->box, per_point),
-                                 .wrap = batch_most(block->box.x, 0) * exact_per_point,
-                                 .snaps = snaps};
     if (style->outline > 0) { // All of it first, so that it covers no neighbouring letter.
         const uint32_t rgb = style->outline_color;
         const SDL_Color color = {(Uint8)(rgb >> 16), (Uint8)(rgb >> 8), (Uint8)rgb,
@@ -215,16 +243,41 @@ void text_draw_block(Typesetter *setter, Canvas *canvas, const TextBlock *block,
     draw_paragraph(&paragraph, block, &from_face, block->paint, 0);
 }
 
-void text_draw(Typesetter *setter, Canvas *canvas, const Placed *placed) {
+Box text_block_bounds(Typesetter *setter, Canvas *canvas, const TextBlock *block,
+                      const Transform *to_pixels) {
+    Paragraph paragraph = {0};
+    const float per_point = open_paragraph(setter, canvas, block, to_pixels, &paragraph);
+    if (!(per_point > 0)) {
+        return (Box){0};
+    }
+    const Box used = place_lines(&paragraph, block).used;
+    return (Box){used.left / per_point, used.bottom / per_point, used.right / per_point,
+                 used.top / per_point};
+}
+
+TextStyle text_style_of(Typesetter *setter, const Placed *placed) {
+    return style_of(setter, placed->node->appearance.declared[DECLARED_TEXT_STYLE]);
+}
+
+static TextBlock block_of(Typesetter *setter, const Placed *placed) {
     const Appearance *look = &placed->node->appearance;
     const Blob *text = look->declared[DECLARED_TEXT];
-    const TextBlock block = {
-        .text = (const char *)text->bytes + header_size(text),
-        .size = text->size - header_size(text),
-        .style = style_of(setter, look->declared[DECLARED_TEXT_STYLE]),
-        .box = {look->numbers[NUMBER_WIDTH], look->numbers[NUMBER_HEIGHT]},
-        .anchor = {look->numbers[NUMBER_ANCHOR_X], look->numbers[NUMBER_ANCHOR_Y]},
-        .paint = layout_fill(placed)};
+    return (TextBlock){.text = (const char *)text->bytes + header_size(text),
+                       .size = text->size - header_size(text),
+                       .style = text_style_of(setter, placed),
+                       .box = {look->numbers[NUMBER_WIDTH], look->numbers[NUMBER_HEIGHT]},
+                       .anchor = {look->numbers[NUMBER_ANCHOR_X], look->numbers[NUMBER_ANCHOR_Y]},
+                       .paint = layout_fill(placed)};
+}
+
+void text_draw(Typesetter *setter, Canvas *canvas, const Placed *placed) {
+    const TextBlock block = block_of(setter, placed);
     const Transform to_pixels = layout_to_pixels(canvas, placed);
     text_draw_block(setter, canvas, &block, &to_pixels);
+}
+
+Box text_bounds(Typesetter *setter, Canvas *canvas, const Placed *placed) {
+    const TextBlock block = block_of(setter, placed);
+    const Transform to_pixels = layout_to_pixels(canvas, placed);
+    return text_block_bounds(setter, canvas, &block, &to_pixels);
 }

@@ -28,3 +28,10 @@ typedef struct {
 
 void text_draw_block(Typesetter *setter, Canvas *canvas, const TextBlock *block,
                      const Transform *to_pixels);
+
+// The room that the lines take when drawn, in the text's own space.
+Box text_bounds(Typesetter *setter, Canvas *canvas, const Placed *placed);
+Box text_block_bounds(Typesetter *setter, Canvas *canvas, const TextBlock *block,
+                      const Transform *to_pixels);
+
+TextStyle text_style_of(Typesetter *setter, const Placed *placed);

@@ -7,6 +7,7 @@
 #include "client/input/controls.h"
 #include "client/program/art_loader.h"
 #include "client/program/display.h"
+#include "client/ui/ui.h"
 
 struct View {
     const Log *log;
@@ -16,11 +17,17 @@ struct View {
     Stage *stage;
     ArtLoader *loader;
     Controls *controls;
+    Connection *connection;
+    Ui *ui;
 };
 
 static void warn(void *context, const char *message) {
     const View *view = context;
     log_write(view->log, LOG_WARNING, "%s", message);
+}
+
+static void send_gesture(void *connection, const Gesture *gesture) {
+    connection_send_gesture(connection, gesture);
 }
 
 static Status name_textures(Stage *stage, const Connection *connection, Error *error) {
@@ -61,7 +68,9 @@ static Status build(View *view, const ViewOptions *options, Error *error) {
     }
     view->loader = art_loader_create(options->folder, stage.renderer, view->stage, options->log);
     view->controls = controls_create(game);
-    if (!view->loader || !view->controls) {
+    view->connection = options->connection;
+    view->ui = ui_create(&(UiOptions){view->stage, game, send_gesture, view->connection});
+    if (!view->loader || !view->controls || !view->ui) {
         return error_set(error, STATUS_NO_MEMORY, "no memory to show the game");
     }
     return name_textures(view->stage, options->connection, error);
@@ -87,11 +96,26 @@ void view_destroy(View *view) {
     if (!view) {
         return;
     }
+    ui_destroy(view->ui);
     controls_destroy(view->controls);
     art_loader_destroy(view->loader);
     stage_destroy(view->stage);
     display_destroy(view->display);
     free(view);
+}
+
+// Text input is off unless a field wants it, or an input method might take the game's letter keys.
+static void follow_typing(const View *view) {
+    const bool is_typing = ui_is_typing(view->ui);
+    if (view->windowed && is_typing != (SDL_IsTextInputActive() == SDL_TRUE)) {
+        (is_typing ? SDL_StartTextInput : SDL_StopTextInput)();
+    }
+}
+
+bool view_offer_to_widgets(View *view, const SDL_Event *event) {
+    const bool is_taken = ui_handle(view->ui, event);
+    follow_typing(view);
+    return is_taken;
 }
 
 void view_handle(View *view, const SDL_Event *event) {
@@ -125,11 +149,16 @@ bool view_has_art(const View *view) {
 
 void view_draw(View *view, const Picture *picture) {
     if (display_is_minimised(view->display)) {
+        ui_look_away(view->ui);
         return;
     }
     if (view_has_art(view)) {
         stage_draw(view->stage, picture);
+        ui_set_player(view->ui, connection_player_id(view->connection));
+        ui_update(view->ui, (double)SDL_GetTicks64() / 1000);
+        follow_typing(view);
     } else {
+        ui_look_away(view->ui);
         art_loader_draw_progress(view->loader);
     }
     SDL_RenderPresent(display_renderer(view->display));

@@ -12,8 +12,8 @@
 typedef struct View View;
 
 typedef struct {
-    const Connection *connection; // Read only during view_create. It must know its game by then.
-    const Folder *folder;         // The game's art. It outlives the view, as does the log.
+    Connection *connection; // It knows its game, and is sent taps for as long as the view draws.
+    const Folder *folder;   // The game's art. It outlives the view, as does the log.
     const Log *log;
     bool windowed;
     bool full_screen;
@@ -24,6 +24,9 @@ typedef struct {
 MUST_USE Status view_create(const ViewOptions *options, View **out, Error *error);
 void view_destroy(View *view); // Accepts NULL.
 
+// True if a widget took the event, which is then nobody else's. It looks at the picture that was
+// last drawn, so call it before the mirror receives anything more.
+bool view_offer_to_widgets(View *view, const SDL_Event *event);
 void view_handle(View *view, const SDL_Event *event);
 InputFrame view_take_input(View *view); // As controls_take, with the pointer.
 

@@ -72,6 +72,9 @@ static Status open_view(Visit *visit, Error *error) {
 
 static void take_events(Visit *visit) {
     for (SDL_Event event; SDL_PollEvent(&event);) {
+        if (visit->view && view_offer_to_widgets(visit->view, &event)) {
+            continue;
+        }
         if (event.type == SDL_QUIT ||
             (event.type == SDL_KEYDOWN && event.key.keysym.sym == SDLK_ESCAPE)) {
             visit->over = true;

@@ -38,6 +38,9 @@ static inline bool figure_has_points(const Figure *figure) {
 // The bounds of the outline or, as a path is nothing but its stroke, of that.
 FigureBox figure_box(const Figure *figure);
 
+// Whether the point is on the stroke or within the outline, even one that has no fill.
+bool figure_holds(const Figure *figure, Vec2 point);
+
 // Checks a maker's description and makes its DECLARED_SHAPE, which the caller releases.
 MUST_USE Status figure_declare(const Description *description, Blob **out, Error *error);
 

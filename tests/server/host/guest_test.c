@@ -112,6 +112,22 @@ static void messages_over_the_rate_are_not_read(void **state) {
     assert_int_equal(counters->ignored_messages, 300 - LOBBY_MESSAGES_PER_SECOND_MAX);
 }
 
+static void gestures_over_the_rate_are_dropped_and_malformed_ones_counted(void **state) {
+    Venue *venue = venue_open(state, (VenueOptions){0});
+    Stranger stranger = sit_down(venue);
+    wait_for(&stranger, 1);
+    for (int i = 0; i < 80; i++) {
+        message_send_gesture(stranger.transport, stranger.peer, &(Gesture){.node = 1});
+        wait_for(&stranger, 0.005);
+    }
+    message_send_gesture(stranger.transport, stranger.peer,
+                         &(Gesture){.kind = GESTURE_SLIDE, .number = (double)NAN});
+    wait_for(&stranger, 0.1);
+    const LobbyCounters *counters = lobby_counters(venue->lobbies[0]);
+    assert_int_equal(counters->ignored_messages, 80 - LOBBY_GESTURES_PER_SECOND_MAX);
+    assert_int_equal(counters->bad_messages, 1);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         VENUE_TEST(another_version_is_told_both_numbers),
@@ -119,6 +135,7 @@ int main(void) {
         VENUE_TEST(garbage_instead_of_a_hello_is_dropped_at_once),
         VENUE_TEST(bad_messages_cost_a_seat_at_the_limit_and_disturb_nobody),
         VENUE_TEST(messages_over_the_rate_are_not_read),
+        VENUE_TEST(gestures_over_the_rate_are_dropped_and_malformed_ones_counted),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
