@@ -70,7 +70,7 @@ void fixture_start_display(Fixture *fixture) {
 }
 
 ScratchPath fixture_write_game(const Fixture *fixture, const char *rules) {
-    char text[1024];
+    char text[4096];
     snprintf(text, sizeof text, "game.title = 'Mine'\ngame.size = { 200, 100 }\n%s", rules);
     scratch_write(&fixture->folder, "my game/game.lua", text);
     return scratch_path(&fixture->folder, "my game");
