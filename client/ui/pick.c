@@ -3,6 +3,7 @@
 #include "client/draw/figures.h"
 #include "client/draw/sprite.h"
 #include "client/ui/parts.h"
+#include "shared/node/filter.h"
 
 enum { SCENE_NODE = 1 };
 
@@ -32,6 +33,25 @@ static bool inherits(const Ui *ui, const Placed *placed, uint32_t flag) {
     return placed != NULL;
 }
 
+static bool is_within(const Ui *ui, const Placed *placed, const Placed *top) {
+    while (placed && placed != top) {
+        placed = shown_parent(ui, placed);
+    }
+    return placed != NULL;
+}
+
+// A filtered subtree is drawn as one, in its top's turn, as far as nodes outside it are concerned.
+static uint64_t turn_beside(const Ui *ui, const Placed *placed, const Placed *other) {
+    const Placed *unit = placed;
+    for (; placed; placed = shown_parent(ui, placed)) {
+        if (filter_is_present(placed->node->appearance.declared[DECLARED_FILTER]) &&
+            !is_within(ui, other, placed)) {
+            unit = placed;
+        }
+    }
+    return draw_list_key(unit->space, unit->z, (uint32_t)(unit - ui->stage.layout->placed.items));
+}
+
 const Placed *pick_at(Ui *ui, Vec2 pixel) {
     const Layout *layout = ui->stage.layout;
     const SDL_Rect sight = stage_viewport(ui->options.stage).pixels;
@@ -39,14 +59,12 @@ const Placed *pick_at(Ui *ui, Vec2 pixel) {
         return NULL;
     }
     const Placed *top = NULL;
-    uint64_t top_key = 0;
-    for (uint32_t i = layout->placed.count; i-- > 0;) {
+    for (uint32_t i = 0; i < layout->placed.count; i++) {
         const Placed *placed = &layout->placed.items[i];
-        const uint64_t key = draw_list_key(placed->space, placed->z, i);
-        if (key >= top_key && !placed->hidden && placed->alpha > 0 &&
-            is_drawn_at(ui, placed, pixel) && !inherits(ui, placed, FLAG_TAP_THROUGH)) {
+        if (!placed->hidden && placed->alpha > 0 && is_drawn_at(ui, placed, pixel) &&
+            !inherits(ui, placed, FLAG_TAP_THROUGH) &&
+            (!top || turn_beside(ui, placed, top) > turn_beside(ui, top, placed))) {
             top = placed;
-            top_key = key;
         }
     }
     for (const Placed *placed = top; placed; placed = shown_parent(ui, placed)) {

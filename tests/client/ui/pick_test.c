@@ -1,5 +1,7 @@
 // What a click hits.
 #include "shared/node/figure.h"
+#include "shared/node/filter.h"
+#include "tests/client/draw/filming.h"
 #include "tests/client/ui/desk.h"
 #include "tests/support/description.h"
 
@@ -50,6 +52,34 @@ static void turning_scaling_and_bars_are_undone(void **state) {
     assert_int_equal(hit(desk, -10, 40), 0);
 }
 
+static void the_camera_moves_the_scene_and_not_the_hud(void **state) {
+    Desk *desk = listening(state);
+    const PictureNode *far = rig_add_box(desk->rig, NULL, RED, 510, 300, 10);
+    PictureNode *hud = filming_add_hud(desk->rig);
+    filming_look_at(hud, 500, 300, 2);
+    const PictureNode *icon = rig_add_box(desk->rig, hud, GREEN, 76, 40, 4);
+    assert_int_equal(hit(desk, 62, 40), WORD(far, ID));
+    assert_near(desk->last.scene_point.x, 506.25, 0.01);
+    assert_near(desk->last.screen_point.x, 62.5, 0.01);
+    assert_int_equal(hit(desk, 76, 40), WORD(icon, ID));
+}
+
+static void a_filtered_subtree_is_hit_where_it_is_drawn(void **state) {
+    Desk *desk = listening(state);
+    PictureNode *group = rig_add(desk->rig, NULL, 0, 50, 40);
+    PictureNode *inner = rig_add_box(desk->rig, group, RED, 0, 0, 20);
+    const PictureNode *outer = rig_add_box(desk->rig, NULL, GREEN, 50, 40, 20);
+    NUMBER(inner, Z) = 5;
+    assert_int_equal(hit(desk, 50, 40), WORD(inner, ID));
+    const Description grey =
+        description_from_json("{'kind': 'grey'}", NULL, &(DescriptionBuffer){0});
+    Error error;
+    assert_ok(filter_declare(&grey, NULL, &group->appearance.declared[DECLARED_FILTER], &error),
+              &error);
+    assert_int_equal(hit(desk, 50, 40), WORD(outer, ID));
+    assert_pixel(desk->rig, 50, 40, GREEN);
+}
+
 static void text_is_hit_by_its_drawn_size(void **state) {
     Desk *desk = listening(state);
     PictureNode *label = rig_add(desk->rig, NULL, 0, 20, 40);
@@ -98,6 +128,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         desk_test(the_topmost_that_is_drawn_is_hit),
         desk_test(turning_scaling_and_bars_are_undone),
+        desk_test(the_camera_moves_the_scene_and_not_the_hud),
+        desk_test(a_filtered_subtree_is_hit_where_it_is_drawn),
         desk_test(text_is_hit_by_its_drawn_size),
         desk_test(a_shape_is_hit_by_its_outline),
         desk_test(nothing_is_sent_that_no_handler_would_hear),
