@@ -32,7 +32,7 @@ Status burst_encode(const Burst *burst, Blob **out, Error *error) {
         return status;
     }
     const float pose[] = {burst->rotation, burst->scale.x, burst->scale.y};
-    const size_t pose_count = pose[2] != pose[1] ? 3 : pose[1] != 1 ? 2 : pose[0] != 0;
+    const size_t pose_count = pose[2] != pose[1] ? 3 : pose[1] != 1 ? 2 : pose[0] != 0 ? 1 : 0;
     const Emitter base = base_of(burst->file);
     uint8_t bytes[DECLARED_BYTES_MAX];
     Writer writer = writer_into(bytes, sizeof bytes);
