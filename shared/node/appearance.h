@@ -52,6 +52,7 @@ typedef enum {
     DECLARED_WIDGET,     // widget.h
     DECLARED_FILTER,     // filter.h; on the scene's root, also transition.h
     DECLARED_SHAPE,      // figure.h
+    DECLARED_TILES,      // tiles.h
     DECLARED_COUNT,
 } DeclaredField;
 
