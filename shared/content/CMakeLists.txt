@@ -1,1 +1,1 @@
-add_module(content USES base node PACKAGES libuv expat jansson stb)
+add_module(content USES base node PACKAGES libuv expat jansson stb zlib libzstd)
