@@ -194,7 +194,7 @@ static bool is_plain(const Canvas *canvas, const Transform *to_pixels) {
            fabsf(to_pixels->y_axis.y + density) < density * 0.01F;
 }
 
-// Gives the face's pixels to a point, or zero if nothing can be drawn.
+// Gives the face's pixels to a point. Leaves `out` alone if nothing can be drawn.
 static float open_paragraph(Typesetter *setter, Canvas *canvas, const TextBlock *block,
                             const Transform *to_pixels, Paragraph *out) {
     const TextStyle *style = &block->style;
@@ -225,7 +225,7 @@ void text_draw_block(Typesetter *setter, Canvas *canvas, const TextBlock *block,
                      const Transform *to_pixels) {
     Paragraph paragraph = {0};
     const float per_point = open_paragraph(setter, canvas, block, to_pixels, &paragraph);
-    if (!(per_point > 0)) {
+    if (!paragraph.face.font) {
         return;
     }
     const TextStyle *style = &block->style;
@@ -247,7 +247,7 @@ Box text_block_bounds(Typesetter *setter, Canvas *canvas, const TextBlock *block
                       const Transform *to_pixels) {
     Paragraph paragraph = {0};
     const float per_point = open_paragraph(setter, canvas, block, to_pixels, &paragraph);
-    if (!(per_point > 0)) {
+    if (!paragraph.face.font) {
         return (Box){0};
     }
     const Box used = place_lines(&paragraph, block).used;

@@ -42,6 +42,7 @@ static bool is_within(const Ui *ui, const Placed *placed, const Placed *top) {
 
 // A filtered subtree is drawn as one, in its top's turn, as far as nodes outside it are concerned.
 static uint64_t turn_beside(const Ui *ui, const Placed *placed, const Placed *other) {
+    REQUIRE(placed);
     const Placed *unit = placed;
     for (; placed; placed = shown_parent(ui, placed)) {
         if (filter_is_present(placed->node->appearance.declared[DECLARED_FILTER]) &&

@@ -1,5 +1,6 @@
 ---@meta
 -- Taps and widgets. docs/interface.md describes them.
+-- luacheck: ignore 212 241
 
 ---@class WidgetOptions
 ---@field color? string Of a button's face, a slider's bar, and a field's caret and border.

@@ -20,6 +20,7 @@ struct WaitingGesture {
 typedef struct {
     NodeId nodes[NODE_DEPTH_MAX + 2];
     uint32_t count;
+    NodeId root; // The last of them.
 } Lineage;
 
 bool gestures_add(Rules *rules, PlayerId player, const Gesture *gesture) {
@@ -49,17 +50,16 @@ static bool trace_lineage(lua_State *lua, const Player *player, NodeId target, L
     if (!node_exists(scene, target)) {
         return false;
     }
-    out->count = 0;
-    NodeId root = target;
+    *out = (Lineage){0};
     for (NodeId node = target; node; node = node_parent(scene, node)) {
         Widget widget;
         if ((node_appearance(scene, node)->words[WORD_FLAGS] & (FLAG_HIDDEN | FLAG_TAP_THROUGH)) ||
             (widget_fields_load(lua, node, &widget) && widget.disabled)) {
             return false;
         }
-        root = out->nodes[out->count++] = node;
+        out->root = out->nodes[out->count++] = node;
     }
-    return root == SCENE_ROOT || root == SCENE_HUD || root == player->hud;
+    return out->root == SCENE_ROOT || out->root == SCENE_HUD || out->root == player->hud;
 }
 
 // The player and the target are at 1 and 2 on the stack. True if the handler keeps the tap.
@@ -83,11 +83,11 @@ static bool offer_tap(lua_State *lua, NodeId node, Vec2 point, bool *heard) {
 }
 
 static void bubble(lua_State *lua, const Gesture *tap, const Lineage *lineage) {
-    const bool in_scene = lineage->nodes[lineage->count - 1] == SCENE_ROOT;
+    const bool in_scene = lineage->root == SCENE_ROOT;
     const bool is_button =
         node_appearance(rules_of(lua)->scene, tap->node)->declared[DECLARED_WIDGET] != NULL;
     bool heard = false;
-    for (uint32_t i = 0; i < lineage->count - in_scene; i++) {
+    for (uint32_t i = 0; i + in_scene < lineage->count; i++) {
         if (offer_tap(lua, lineage->nodes[i], in_scene ? tap->scene_point : tap->screen_point,
                       &heard)) {
             return;

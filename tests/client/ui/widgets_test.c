@@ -175,14 +175,14 @@ static void a_late_answer_loses_no_letters_and_the_last_answer_wins(void **state
     PictureNode *node = desk_add(desk, answer, 50, 40);
     desk_frame(desk, 0.01);
     desk_type(desk, "a");
-    strcpy(answer.text, reported_text(desk));
+    SDL_strlcpy(answer.text, reported_text(desk), sizeof answer.text);
     answer.stamp = desk->last.stamp;
     desk_type(desk, "b");
     desk_declare(node, answer);
     desk_frame(desk, 0.2);
     desk_type(desk, "c");
     assert_string_equal(reported_text(desk), "abc");
-    strcpy(answer.text, "ABC");
+    SDL_strlcpy(answer.text, "ABC", sizeof answer.text);
     answer.stamp = desk->last.stamp;
     desk_declare(node, answer);
     desk_frame(desk, 0.01);
