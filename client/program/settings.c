@@ -8,7 +8,8 @@
 #include "shared/content/game_info.h"
 
 Settings settings_default(void) {
-    return (Settings){.show = "", .after_seconds = 1, .impairment.seed = uv_hrtime()};
+    return (Settings){
+        .show = "", .after_seconds = 1, .volume_percent = 100, .impairment.seed = uv_hrtime()};
 }
 
 bool settings_parse(const Settings *settings, const Command *command, int argc, char **argv,

@@ -13,6 +13,8 @@ typedef struct {
     double after_seconds;
     bool after_given;
     bool full_screen;
+    uint32_t volume_percent;
+    bool is_muted;
     bool json;
     Impairment impairment;
 } Settings;
@@ -23,6 +25,9 @@ typedef struct {
     {"name", "NAME", "What the other players see you as", .text = &(settings)->name},           \
     {"fullscreen", NULL, "Start in full screen; F11 or Alt+Enter switches",                     \
      .on = &(settings)->full_screen},                                                           \
+    {"volume", "PERCENT", "How loud the game is; F7 and F8 change it",                          \
+     .integer = &(settings)->volume_percent, .highest = 100},                                   \
+    {"mute", NULL, "Start with the sound off; F6 switches", .on = &(settings)->is_muted},       \
     {"screenshot", "FILE", "Play with no window, save a PNG of the game's size, and exit",      \
      .text = &(settings)->screenshot},                                                          \
     {"after", "SECONDS", "How long to play before the screenshot",                              \

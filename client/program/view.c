@@ -7,6 +7,7 @@
 #include "client/input/controls.h"
 #include "client/program/art_loader.h"
 #include "client/program/display.h"
+#include "client/sound/speaker.h"
 #include "client/ui/ui.h"
 
 struct View {
@@ -19,6 +20,7 @@ struct View {
     Controls *controls;
     Connection *connection;
     Ui *ui;
+    Speaker *speaker;
 };
 
 static void warn(void *context, const char *message) {
@@ -73,6 +75,10 @@ static Status build(View *view, const ViewOptions *options, Error *error) {
     if (!view->loader || !view->controls || !view->ui) {
         return error_set(error, STATUS_NO_MEMORY, "no memory to show the game");
     }
+    if (options->windowed) {
+        view->speaker = speaker_create(&(SpeakerOptions){
+            options->folder, options->log, options->volume_percent, options->is_muted});
+    }
     return name_textures(view->stage, options->connection, error);
 }
 
@@ -97,6 +103,7 @@ void view_destroy(View *view) {
         return;
     }
     ui_destroy(view->ui);
+    speaker_destroy(view->speaker);
     controls_destroy(view->controls);
     art_loader_destroy(view->loader);
     stage_destroy(view->stage);
@@ -125,6 +132,7 @@ void view_handle(View *view, const SDL_Event *event) {
     if (event->type == SDL_RENDER_DEVICE_RESET) {
         stage_forget_textures(view->stage);
     }
+    speaker_handle(view->speaker, event);
     controls_handle(view->controls, event);
 }
 
@@ -144,12 +152,25 @@ Status view_load_art(View *view, double now, Error *error) {
 }
 
 bool view_has_art(const View *view) {
-    return art_loader_has_loaded(view->loader);
+    return art_loader_has_loaded(view->loader) && speaker_has_loaded(view->speaker);
+}
+
+static Sight sight_of(const Viewport *viewport, Space space) {
+    const Box box = viewport_sight(viewport, space);
+    return (Sight){{(box.left + box.right) / 2, (box.bottom + box.top) / 2},
+                   {box.right - box.left, box.top - box.bottom}};
+}
+
+static void play_sounds(View *view, const Picture *picture) {
+    const Viewport viewport = stage_viewport(view->stage);
+    const Listener listener = {sight_of(&viewport, SPACE_SCENE), sight_of(&viewport, SPACE_SCREEN)};
+    speaker_play(view->speaker, picture, &listener);
 }
 
 void view_draw(View *view, const Picture *picture) {
     if (display_is_minimised(view->display)) {
         ui_look_away(view->ui);
+        play_sounds(view, picture);
         return;
     }
     if (view_has_art(view)) {
@@ -161,6 +182,7 @@ void view_draw(View *view, const Picture *picture) {
         ui_look_away(view->ui);
         art_loader_draw_progress(view->loader);
     }
+    play_sounds(view, picture); // After drawing, which moves the camera.
     SDL_RenderPresent(display_renderer(view->display));
 }
 

@@ -18,6 +18,8 @@ typedef struct {
     bool windowed;
     bool full_screen;
     Overlay *overlay; // Outlives the view.
+    uint32_t volume_percent;
+    bool is_muted;
 } ViewOptions;
 
 // The caller owns `*out`, which is NULL on failure.
@@ -31,7 +33,7 @@ void view_handle(View *view, const SDL_Event *event);
 InputFrame view_take_input(View *view); // As controls_take, with the pointer.
 
 MUST_USE Status view_load_art(View *view, double now, Error *error); // Never waits; call it often.
-bool view_has_art(const View *view);
+bool view_has_art(const View *view);                                 // And its sounds.
 
 void view_draw(View *view, const Picture *picture); // May wait for the screen to refresh.
 double view_frame_seconds(const View *view);        // The least time to spend on a frame.

@@ -65,6 +65,8 @@ static Status open_view(Visit *visit, Error *error) {
                               .folder = options->folder ? options->folder : visit->bundled,
                               .log = options->log,
                               .overlay = &visit->overlay,
+                              .volume_percent = options->settings->volume_percent,
+                              .is_muted = options->settings->is_muted,
                               .full_screen = options->settings->full_screen,
                               .windowed = !options->settings->screenshot};
     return view_create(&view, &visit->view, error);

@@ -29,6 +29,7 @@ game.inputs = { move = { stick = "left" } }
 function game.start()
   state.seats_taken = {}
   sky.add()
+  match.music = { name = "drift", volume = 0.6, fade = 3 }
   match:every(1, "drop_coin")
   game.start_round()
 end
@@ -48,6 +49,7 @@ local function finish_round(winner)
   state.round_over = true
   winner.data.wins = winner.data.wins + 1
   ships.celebrate(winner.data.ship)
+  scene:play("win")
   hud.announce(hud.short_name(winner) .. " wins!", "Get ready for round " .. state.round + 1,
     winner.data.color, SECONDS_BETWEEN_ROUNDS)
   match:after(SECONDS_BETWEEN_ROUNDS, "start_round")
@@ -80,6 +82,7 @@ end
 
 game.drop_coin = coins.drop
 game.bot = bot.fly
+game.bump = ships.bump
 
 ---Named by each ship's `contacts`.
 ---@param ship Node
@@ -87,9 +90,13 @@ game.bot = bot.fly
 function game.collect(ship, coin)
   if not coins.take(coin) then return end
   ships.swell(ship)
+  -- A player's own coins ring out above everyone else's.
+  local player = ship.data.player
+  for _, listener in ipairs(match:players()) do
+    coin:play("coin", { player = listener, volume = listener == player and 1 or 0.3 })
+  end
   if state.round_over then return end
 
-  local player = ship.data.player
   player.data.score = player.data.score + 1
   if player.data.score == COINS_TO_WIN then finish_round(player) end
   hud.show_score(player, COINS_TO_WIN)

@@ -56,7 +56,8 @@ function ships.add(player)
     name = "ship", x = SEATS[seat].x, y = SEATS[seat].y, z = 5, data = { player = player },
     body = {
       circle = 30, allows_rotation = false, friction = 0, restitution = 0.5,
-      category = "ship", collides = { "ship", "wall" }, contacts = { coin = "collect" },
+      category = "ship", collides = { "ship", "wall" },
+      contacts = { coin = "collect", ship = "bump" },
     },
   }
   local hull = ship:add { name = "hull", texture = "ship" }
@@ -96,6 +97,13 @@ function ships.swell(ship)
     action.scale_to(1.4, 0.2),
     action.scale_to(1, 0.2),
   }, { key = "swell" })
+end
+
+---Both ships are told of a bump, so the one on the lower seat makes the sound.
+---@param ship Node
+---@param other Node
+function ships.bump(ship, other)
+  if ship.data.player.data.seat < other.data.player.data.seat then ship:play("bump") end
 end
 
 ---@param ship Node

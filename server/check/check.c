@@ -7,6 +7,7 @@
 #include "server/sandbox/sandbox.h"
 #include "shared/content/catalog.h"
 #include "shared/content/image_info.h"
+#include "shared/content/sound_info.h"
 
 // A file that nothing requires is not run, since it may be meant for another purpose.
 static Status check_source(const Folder *folder, const char *path, Error *error) {
@@ -58,17 +59,25 @@ static Status check_image(const Folder *folder, const char *path, Error *error) 
     return image_info_is_vector(path) ? STATUS_OK : check_pixels(folder, path, error);
 }
 
+static Status check_sound(const Folder *folder, const char *path, Error *error) {
+    double seconds;
+    return sound_info_read(folder, path, &seconds, NULL, error);
+}
+
 static void check_files(const Folder *folder, CheckResult *result) {
     for (uint32_t index = 0; index < folder_file_count(folder); index++) {
         const char *path = folder_file(folder, index)->path;
         const char *extension = strrchr(path, '.');
         const bool is_source = extension && strcasecmp(extension, ".lua") == 0;
-        if (!is_source && !image_info_is_image(path)) {
+        const bool is_sound = sound_info_is_sound(path);
+        if (!is_source && !is_sound && !image_info_is_image(path)) {
             continue;
         }
         Error error;
         result->files++;
-        if ((is_source ? check_source : check_image)(folder, path, &error) != STATUS_OK) {
+        if ((is_source  ? check_source
+             : is_sound ? check_sound
+                        : check_image)(folder, path, &error) != STATUS_OK) {
             findings_add(&result->findings, 0, FINDING_NO_TICK, &error);
         }
     }

@@ -13,6 +13,7 @@
 struct Game {
     Folder *folder;
     Catalog *catalog;
+    SoundList sounds;
     EmitterShelf *emitters;
     FontList fonts;
     ARRAY(Blob *) texts;
@@ -44,6 +45,10 @@ static Status read_source(Game *game, const char *path, Error *error) {
 static Status read_folder(Game *game, Error *error) {
     Status status = catalog_create(game->folder, &game->catalog, error);
     if (status == STATUS_OK) {
+        status = sound_list_make(game->folder, &game->sounds, error);
+        sound_list_measure(&game->sounds, game->folder);
+    }
+    if (status == STATUS_OK) {
         status = emitter_shelf_create(game->folder, catalog_lookup(game->catalog), &game->emitters,
                                       error);
     }
@@ -61,6 +66,7 @@ static Status read_folder(Game *game, Error *error) {
         .files = game->files.items,
         .file_count = game->files.count,
         .catalog = game->catalog,
+        .sounds = &game->sounds,
         .emitters = emitter_shelf_lookup(game->emitters),
         .fonts = &game->fonts,
     };
@@ -109,6 +115,7 @@ void game_destroy(Game *game) {
     array_free(&game->texts);
     array_free(&game->files);
     emitter_shelf_destroy(game->emitters);
+    array_free(&game->sounds);
     catalog_destroy(game->catalog);
     folder_close(game->folder);
     free(game);

@@ -2,6 +2,7 @@
 
 #include "server/rules/handler.h"
 #include "server/rules/mistake.h"
+#include "server/rules/sound_binding.h"
 #include "server/rules/value.h"
 #include "shared/node/flipbook.h"
 
@@ -261,6 +262,12 @@ static int custom(lua_State *lua) {
     return finish(lua, action_custom(handler, seconds, push_owner(lua), mistake_error(lua)));
 }
 
+static int sound(lua_State *lua) {
+    const SoundEffect effect = sound_binding_read_effect(lua, 1);
+    return finish(lua,
+                  action_sound(effect.name, effect.volume, push_owner(lua), mistake_error(lua)));
+}
+
 static int remove_node(lua_State *lua) {
     return finish(lua, action_remove(push_owner(lua), mistake_error(lua)));
 }
@@ -306,29 +313,14 @@ static int refuse_unknown(lua_State *lua) {
 
 void action_object_install(lua_State *lua) {
     static const luaL_Reg constructors[] = {
-        {"tween", tween},
-        {"move_to", move_to},
-        {"move_by", move_by},
-        {"rotate_to", rotate_to},
-        {"rotate_by", rotate_by},
-        {"scale_to", scale_to},
-        {"fade_to", fade_to},
-        {"fade_in", fade_in},
-        {"fade_out", fade_out},
-        {"colorize", colorize},
-        {"resize", resize},
-        {"follow", follow},
-        {"animate", animate},
-        {"wait", wait_for},
-        {"sequence", sequence},
-        {"group", group},
-        {"times", times},
-        {"forever", forever},
-        {"reversed", reversed},
-        {"call", call},
-        {"custom", custom},
-        {"remove", remove_node},
-        {NULL, NULL},
+        {"tween", tween},         {"move_to", move_to},     {"move_by", move_by},
+        {"rotate_to", rotate_to}, {"rotate_by", rotate_by}, {"scale_to", scale_to},
+        {"fade_to", fade_to},     {"fade_in", fade_in},     {"fade_out", fade_out},
+        {"colorize", colorize},   {"resize", resize},       {"follow", follow},
+        {"animate", animate},     {"wait", wait_for},       {"sequence", sequence},
+        {"group", group},         {"times", times},         {"forever", forever},
+        {"reversed", reversed},   {"call", call},           {"custom", custom},
+        {"sound", sound},         {"remove", remove_node},  {NULL, NULL},
     };
     lua_createtable(lua, 0, COUNT_OF(constructors) - 1);
     luaL_setfuncs(lua, constructors, 0);

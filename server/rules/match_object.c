@@ -4,6 +4,7 @@
 #include "server/rules/mistake.h"
 #include "server/rules/player_object.h"
 #include "server/rules/presentation.h"
+#include "server/rules/sound_binding.h"
 #include "server/rules/value.h"
 #include "server/sim/player.h"
 
@@ -156,6 +157,7 @@ static int finish(lua_State *lua) {
 
 static const Field MATCH_FIELDS[] = {
     {"tick", get_tick, NULL, 0, false},
+    {"music", sound_binding_get_music, sound_binding_set_music, 0, false},
     {"time", get_time, NULL, 0, false},
     {"scene", presentation_get_name, NULL, 0, false},
 };

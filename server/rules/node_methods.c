@@ -8,6 +8,7 @@
 #include "server/rules/mistake.h"
 #include "server/rules/node_object.h"
 #include "server/rules/query_methods.h"
+#include "server/rules/sound_binding.h"
 #include "server/rules/steer_method.h"
 #include "server/rules/value.h"
 #include "server/sim/geometry.h"
@@ -209,6 +210,7 @@ const luaL_Reg NODE_METHODS[] = {
     {"near", query_methods_near},
     {"steer", steer_method},
     {"burst", burst_method},
+    {"play", sound_binding_play_on_node},
     {"run", run},
     {"cancel", cancel},
     {NULL, NULL},

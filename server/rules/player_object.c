@@ -6,6 +6,7 @@
 #include "server/rules/input_object.h"
 #include "server/rules/mistake.h"
 #include "server/rules/node_object.h"
+#include "server/rules/sound_binding.h"
 #include "server/rules/value.h"
 
 enum { KEPT_INPUT = KEPT_DATA + 1 };
@@ -114,6 +115,7 @@ static const Field FIELDS[] = {
     {"pointer", input_object_get_pointer, input_object_set_pointer, 0, false},
     {"grounded", drive_binding_get_grounded, NULL, 0, false},
     {"ground", drive_binding_get_ground, NULL, 0, false},
+    {"music", sound_binding_get_music, sound_binding_set_music, 0, false},
     {"hud", get_hud, NULL, 0, false},
     {"camera", camera_object_get, camera_object_set, 0, false},
 };
@@ -122,6 +124,7 @@ static const luaL_Reg METHODS[] = {
     {"pressed", pressed},
     {"released", released},
     {"drive", drive},
+    {"play", sound_binding_play_for_player},
     {"tap", gestures_tap},
     {"change", gestures_change},
     {"submit", gestures_submit},

@@ -18,6 +18,7 @@
 #include "server/rules/match_object.h"
 #include "server/rules/node_object.h"
 #include "server/rules/player_object.h"
+#include "server/rules/sound_binding.h"
 
 static const Class *const CLASSES[KIND_COUNT] = {
     &NODE_CLASS,   &PLAYER_CLASS,  &BODY_CLASS,  &INPUT_CLASS,  &ACTION_CLASS,
@@ -216,6 +217,7 @@ SceneHooks rules_hooks(Rules *rules) {
     return (SceneHooks){.context = rules,
                         .call = on_call,
                         .custom = on_custom,
+                        .sound = sound_binding_on_sound,
                         .contact = on_contact,
                         .removed = on_removed};
 }

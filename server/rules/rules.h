@@ -16,6 +16,7 @@
 #include "shared/content/catalog.h"
 #include "shared/content/font_list.h"
 #include "shared/content/game_info.h"
+#include "shared/content/sound_list.h"
 
 typedef struct Rules Rules;
 
@@ -26,6 +27,7 @@ typedef struct {
     const SandboxFile *files;
     size_t file_count;
     const Catalog *catalog;
+    const SoundList *sounds;
     EmitterLookup emitters;
     const FontList *fonts; // NULL for none.
 } RulesSource;

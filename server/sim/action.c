@@ -258,7 +258,7 @@ Status action_custom(Handler handler, double seconds, Action **out, Error *error
     return status;
 }
 
-Status action_sound(const char *name, Action **out, Error *error) {
+Status action_sound(const char *name, float volume, Action **out, Error *error) {
     *out = NULL;
     const size_t size = strlen(name) + 1;
     if (size > NODE_NAME_BYTES_MAX + 1) {
@@ -268,6 +268,7 @@ Status action_sound(const char *name, Action **out, Error *error) {
     const Status status = action_allocate(ACTION_SOUND, 0, (uint32_t)size, 1, out, error);
     if (status == STATUS_OK) {
         memcpy((*out)->name, name, size);
+        (*out)->volume = volume;
     }
     return status;
 }

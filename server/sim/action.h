@@ -85,7 +85,7 @@ typedef struct {
 MUST_USE Status action_call(ActionCall call, Action **out, Error *error);
 // Calls the handler on each tick. The last call is given exactly `seconds`.
 MUST_USE Status action_custom(Handler handler, double seconds, Action **out, Error *error);
-MUST_USE Status action_sound(const char *name, Action **out, Error *error);
+MUST_USE Status action_sound(const char *name, float volume, Action **out, Error *error);
 MUST_USE Status action_remove(Action **out, Error *error);
 
 Action *action_retain(Action *action);

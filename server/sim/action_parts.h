@@ -64,6 +64,7 @@ struct Action {
     union {
         ActionCall call; // CALL and CUSTOM.
         int64_t repeats; // ACTION_ENDLESS for ever.
+        float volume;    // SOUND.
     };
 };
 

@@ -191,7 +191,8 @@ static void play_handler(Playhead *head, const Step *step) {
         head->status = hooks->custom(hooks->context, action->call.handler, node,
                                      (double)time / MICROSECONDS_PER_SECOND, head->error);
     } else if (action->kind == ACTION_SOUND && hooks->sound) {
-        head->status = hooks->sound(hooks->context, action->name, node, head->error);
+        head->status =
+            hooks->sound(hooks->context, action->name, action->volume, node, head->error);
     }
 }
 

@@ -52,7 +52,7 @@ static void write_record(SceneEncoder *encoder, const Action *action, Writer *wr
         writer_bool(writer, action->backwards);
     } else if (action->kind == ACTION_SOUND) {
         save_write_text(writer, action->name);
-        writer_nil(writer);
+        writer_number(writer, action->volume);
     } else {
         const int64_t detail = action->kind == ACTION_REPEAT ? action->repeats
                                : action->kind == ACTION_ANIMATE
@@ -255,9 +255,10 @@ static Status read_kind(Record *record, ActionKind kind) {
     case ACTION_CALL:
     case ACTION_CUSTOM:
         return read_call(record, kind);
-    case ACTION_SOUND:
-        return action_sound(save_read_text(record->decoder, &record->values), record->out,
-                            record->error);
+    case ACTION_SOUND: {
+        const char *name = save_read_text(record->decoder, &record->values);
+        return action_sound(name, reader_within(&record->values, 0, 1), record->out, record->error);
+    }
     case ACTION_REMOVE:
         return action_remove(record->out, record->error);
     case ACTION_SEQUENCE:

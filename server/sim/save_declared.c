@@ -7,6 +7,7 @@
 #include "shared/node/figure.h"
 #include "shared/node/filter.h"
 #include "shared/node/parallax.h"
+#include "shared/node/sound.h"
 #include "shared/node/stack.h"
 #include "shared/node/text_style.h"
 
@@ -99,6 +100,7 @@ static Status redeclare(SceneDecoder *decoder, DeclaredField field, Blob *saved,
         (field == DECLARED_VIEWING &&
          (camera_decode(saved, &(Camera){0}) || stack_decode(saved, &(Stack){0}))) ||
         (field == DECLARED_FILTER && is_filter(saved)) ||
+        (field == DECLARED_MUSIC && sound_decode_music(saved, &(Music){0})) ||
         (field == DECLARED_SCROLL && parallax_decode_scroll(saved, &(Scroll){0}))) {
         *out = blob_retain(saved);
         return STATUS_OK;

@@ -39,7 +39,7 @@ typedef struct {
     // `node` is zero for a timer. The arguments stay with their action.
     Status (*call)(void *context, Handler handler, NodeId node, Reference arguments, Error *error);
     Status (*custom)(void *context, Handler handler, NodeId node, double elapsed, Error *error);
-    Status (*sound)(void *context, const char *name, NodeId node, Error *error);
+    Status (*sound)(void *context, const char *name, float volume, NodeId node, Error *error);
     // For contacts and for separations.
     Status (*contact)(void *context, Handler handler, NodeId node, NodeId other, const Hit *hit,
                       Error *error);

@@ -60,6 +60,7 @@ static void restore_defaults(Scene *scene, Node *root) {
     fresh.words[WORD_TELEPORTS] = root->appearance.words[WORD_TELEPORTS] + 1;
     // A hud's camera is left to cameras_clear.
     fresh.declared[DECLARED_VIEWING] = blob_retain(root->appearance.declared[DECLARED_VIEWING]);
+    fresh.declared[DECLARED_MUSIC] = blob_retain(root->appearance.declared[DECLARED_MUSIC]);
     appearance_release(&root->appearance);
     root->appearance = fresh;
     state_mark(scene, root, FIELDS_ALL & ~FIELD_OF_WORD(WORD_ID));

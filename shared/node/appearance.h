@@ -53,6 +53,7 @@ typedef enum {
     DECLARED_FILTER,     // filter.h; on the scene's root, also transition.h
     DECLARED_SHAPE,      // figure.h
     DECLARED_TILES,      // tiles.h
+    DECLARED_MUSIC,      // sound.h. On a hud.
     DECLARED_COUNT,
 } DeclaredField;
 

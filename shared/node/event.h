@@ -9,7 +9,7 @@
 
 // These numbers are on the wire. A client ignores a kind that it does not know.
 typedef enum {
-    EVENT_SOUND,
+    EVENT_SOUND, // sound.h
     EVENT_BURST, // Of particles.
 } EventKind;
 

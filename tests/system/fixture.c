@@ -15,6 +15,7 @@ int fixture_set_up(void **state) {
     unsetenv("DISPLAY");
     unsetenv("WAYLAND_DISPLAY");
     unsetenv("SDL_VIDEODRIVER");
+    setenv("SDL_AUDIODRIVER", "dummy", true);
     setenv("XDG_RUNTIME_DIR", fixture->folder.text, true);
     setenv("DBUS_SESSION_BUS_ADDRESS", "disabled:", true);
     setenv("DBUS_SYSTEM_BUS_ADDRESS", "disabled:", true);

@@ -186,7 +186,7 @@ static void custom_is_told_the_time_and_sound_its_name(void **state) {
     Action *custom;
     Action *sound;
     OK(action_custom(5, 0.04, &custom, &f->error));
-    OK(action_sound("ping", &sound, &f->error));
+    OK(action_sound("ping", 1, &sound, &f->error));
     run(f, SCENE_ROOT, SEQUENCE(custom, sound));
     ticks(f, 10);
     assert_int_equal(f->call_count, 4);

@@ -21,7 +21,8 @@ static Status on_custom(void *f, Handler handler, NodeId node, double elapsed, E
     return log_call(f, (Call){.handler = handler, .node = node, .elapsed = elapsed});
 }
 
-static Status on_sound(void *f, const char *name, NodeId node, Error *error) {
+static Status on_sound(void *f, const char *name, float volume, NodeId node, Error *error) {
+    (void)volume;
     (void)error;
     return log_call(f, (Call){.handler = (Handler)name[0], .node = node});
 }

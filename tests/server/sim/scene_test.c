@@ -190,7 +190,7 @@ static void the_state_is_one_msgpack_value(void **state) {
     Action *sound;
     OK(player_hud(f->scene, 1, &hud, &f->error));
     OK(juggler_named(f->scene, "menu", &juggler, &f->error));
-    OK(action_sound("ping", &sound, &f->error));
+    OK(action_sound("ping", 1, &sound, &f->error));
     run(f, hud, sound);
     Writer writer = writer_growing(1 << 24);
     scene_encode(f->scene, &writer);

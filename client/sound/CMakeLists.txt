@@ -1,0 +1,1 @@
+add_module(sound USES base math node content PACKAGES sdl2 SDL2_mixer)
