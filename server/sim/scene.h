@@ -59,6 +59,9 @@ typedef struct {
     // Borrowed, so that the scenes of a thread can share one. With NULL the scene makes its own.
     WorldScratch *scratch;
     SceneHooks hooks;
+    // For restoring the bodies of maps; see map_bodies.h. It is given `terrains`, and may be NULL.
+    const struct Terrain *(*find_terrain)(const void *terrains, const char *name, const char *key);
+    const void *terrains;
 } SceneOptions;
 
 SceneOptions scene_default_options(void);

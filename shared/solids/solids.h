@@ -1,0 +1,37 @@
+// What is solid in a map, and of what stuff. It is worked out once for a game and never changes, so
+// every match and thread shares it. docs/map-bodies.md has the rules.
+#pragma once
+
+#include "shared/physics/terrain.h"
+#include "shared/tiled/placement.h"
+
+enum { SOLIDS_PARTS_MAX = 1024, SOLIDS_NAMED_PARTS_MAX = 256, SOLIDS_TILE_PIECES_MAX = 256 };
+
+typedef struct Solids Solids;
+
+// All that is of one material in one layer, or one named object. In a match it is one body.
+typedef struct {
+    const char *name;     // The object's, or else the layer's.
+    uint32_t layer;       // An index into the map's.
+    uint32_t object;      // The id of the named object, or zero.
+    const char *category; // Names with commas or spaces between them, or "".
+    float friction, restitution;
+    bool one_way;
+    Terrain terrain; // In scene space.
+} SolidPart;
+
+// Borrows the map, and copies `name`, by which saves refer to it. A shape or property that cannot
+// be used gets a warning; `warn` may be NULL. The caller owns `*out`, which is NULL on failure.
+MUST_USE Status solids_create(const Map *map, const char *name, MapWarn warn, void *context,
+                              Solids **out, Error *error);
+void solids_destroy(Solids *solids); // Accepts NULL.
+
+uint32_t solids_part_count(const Solids *solids);
+const SolidPart *solids_part(const Solids *solids, uint32_t index); // In order of layer.
+const Terrain *solids_find(const Solids *solids, const char *key);  // By its `key`, or NULL.
+
+// Tells of every convex piece of the map as it was loaded that may meet `region`, to show them. All
+// is in scene space. A circle is one corner and a radius, and an edge is two corners.
+typedef void (*SolidsShow)(void *context, const SolidPart *part, const Vec2 *corners,
+                           uint32_t count, float radius);
+void solids_show(const Solids *solids, MapRect region, SolidsShow show, void *context);
