@@ -1,6 +1,6 @@
 ---@meta
 -- Effects and music, for the Lua language server. docs/sound.md explains them.
--- luacheck: ignore 212 241
+-- luacheck: ignore 122 212 241
 
 ---@class SoundOptions
 ---@field volume? number From 0 to 1, which is the default.
