@@ -1,5 +1,6 @@
 #include "client/draw/chores.h"
 
+#include <SDL.h>
 #include <stdatomic.h>
 #include <uv.h>
 
@@ -33,6 +34,12 @@ static void work(void *context) {
     }
 }
 
+// SDL keeps a message for each thread that has failed, and frees it only in threads of its own.
+static void work_in_thread(void *context) {
+    work(context);
+    SDL_TLSCleanup();
+}
+
 Status chores_run(Chore *chore, void *context, uint32_t count, Error *error) {
     Queue queue = {.chore = chore, .context = context, .count = count};
     Worker workers[WORKERS_MAX] = {{.queue = &queue}};
@@ -40,7 +47,7 @@ Status chores_run(Chore *chore, void *context, uint32_t count, Error *error) {
     uint32_t started = 1; // The first is this thread.
     for (; started < cores && started < count && started < WORKERS_MAX; started++) {
         workers[started].queue = &queue;
-        if (uv_thread_create(&workers[started].thread, work, &workers[started]) != 0) {
+        if (uv_thread_create(&workers[started].thread, work_in_thread, &workers[started]) != 0) {
             break;
         }
     }

@@ -188,7 +188,7 @@ static void draw_paragraph(const Paragraph *paragraph, const TextBlock *block,
 
 // Upright, and at the display's own density, give or take the rounding of its viewport.
 static bool is_plain(const Canvas *canvas, const Transform *to_pixels) {
-    const float density = canvas->views[SPACE_SCREEN].x_axis.x;
+    const float density = canvas->viewport.views[SPACE_SCREEN].x_axis.x;
     return to_pixels->x_axis.y == 0 && to_pixels->y_axis.x == 0 &&
            fabsf(to_pixels->x_axis.x - density) < density * 1e-5F &&
            fabsf(to_pixels->y_axis.y + density) < density * 0.01F;

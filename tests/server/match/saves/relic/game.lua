@@ -27,7 +27,7 @@ function game.start()
   state.lift.body.one_way = true
   local lamp = scene:add { x = 150, y = 170, body = { circle = 4 } }
   state.cord = scene:joint { kind = "limit", a = lamp, anchor_b = { 130, 170 } }
-  scene:add { x = 196, y = 2, body = { rect = { 4, 4 }, collides = { "wall" } } } -- It falls asleep.
+  scene:add { x = 196, y = 2, body = { rect = { 4, 4 }, collides = { "wall" } } } -- It will sleep.
   scene:add { x = 100, y = 100 }:steer { speed = 30, wander = 1 }
   match:juggler("slow").speed = 0.5
   match:every(0.3, "drop", { radius = 6 })
