@@ -1,0 +1,1 @@
+add_module(tiled USES base math node content PACKAGES jansson)
