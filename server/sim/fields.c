@@ -89,7 +89,7 @@ Status node_teleport(Scene *scene, NodeId id, double x, double y, Error *error) 
     Node *node = state_node(scene, id);
     const Status status = assign(scene, node, NUMBER_X, (const double[]){x, y}, 2, error);
     if (status == STATUS_OK) {
-        state_store_word(scene, node, WORD_TELEPORTS, node->appearance.words[WORD_TELEPORTS] + 1);
+        state_count_teleport(scene, node);
     }
     return status;
 }

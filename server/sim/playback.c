@@ -56,6 +56,10 @@ static void finish_change(Playhead *head, const Step *step, FieldSet fields) {
         state_mark(head->scene, head->node, fields);
         head->scene->changes.items[head->node->change].arrived |= (uint32_t)fields;
     }
+    if (step->action->duration == 0 &&
+        (fields & (FIELD_OF_NUMBER(NUMBER_X) | FIELD_OF_NUMBER(NUMBER_Y)))) {
+        state_count_teleport(head->scene, head->node);
+    }
     move_bodies(head, step, fields);
 }
 

@@ -178,6 +178,11 @@ static inline void state_store_word(Scene *scene, Node *node, WordField field, u
     }
 }
 
+// Clients do not draw the node between where it was and where this tick leaves it.
+static inline void state_count_teleport(Scene *scene, Node *node) {
+    state_store_word(scene, node, WORD_TELEPORTS, node->appearance.words[WORD_TELEPORTS] + 1);
+}
+
 static inline Vec2 state_pair(const Node *node, NumberField first) {
     return (Vec2){node->appearance.numbers[first], node->appearance.numbers[first + 1]};
 }

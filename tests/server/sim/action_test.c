@@ -229,6 +229,18 @@ static void nesting_and_doubling_stop_at_their_limits(void **state) {
     }
 }
 
+static void a_move_of_no_duration_is_a_teleport(void **state) {
+    Fixture *f = *state;
+    const NodeId node = add(f, SCENE_ROOT, 0, 0);
+    run(f, node,
+        SEQUENCE(tween(NUMBER_ALPHA, 0.5, 0), tween(NUMBER_X, 10, 0.1), wait_for(0.1),
+                 tween(NUMBER_Y, 50, 0), wait_for(0.2), move_by(50, 0, 0, EASING_LINEAR)));
+    for (uint32_t jumps = 0; jumps < 3; jumps++) {
+        ticks(f, 10);
+        assert_int_equal(node_appearance(f->scene, node)->words[WORD_TELEPORTS], jumps);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         SCENE_TEST(a_delayed_door_is_halfway_at_4_s_and_exactly_shut_at_6),
@@ -246,6 +258,7 @@ int main(void) {
         SCENE_TEST(custom_is_told_the_time_and_sound_its_name),
         SCENE_TEST(impossible_actions_are_refused),
         SCENE_TEST(nesting_and_doubling_stop_at_their_limits),
+        SCENE_TEST(a_move_of_no_duration_is_a_teleport),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
