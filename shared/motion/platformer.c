@@ -17,20 +17,63 @@ typedef struct {
     const Surfaces *surfaces;
 } Frame;
 
-static Frame frame_of(const Drive *drive, const DrivePlace *place) {
-    const Vec2 up =
-        vec2_length(place->gravity) > 0 ? vec2_scale(vec2_unit(place->gravity), -1) : (Vec2){0, 1};
-    const Vec2 right = vec2_scale(vec2_left(up), up.y < 0 ? 1 : -1);
-    return (Frame){up, right, rotation_from_angle(drive->max_slope).cosine - 1e-4F,
-                   place->surfaces};
-}
-
 static bool is_walkable(const Frame *frame, const Surface *surface) {
     return vec2_dot(surface->normal, frame->up) >= frame->level;
 }
 
 static bool is_underfoot(const Frame *frame, const Surface *surface) {
     return surface->gap <= SURFACE_TOUCH && is_walkable(frame, surface);
+}
+
+// Two surfaces that face each other and close in below hold a figure as a level floor would. In the
+// blend of them whose sideways pushes cancel, what is left of the normal points up.
+static bool find_wedge(const Frame *frame, const Surface *left, const Surface *right,
+                       Surface *floor) {
+    const float of_left = -vec2_dot(right->normal, frame->right);
+    const float of_right = vec2_dot(left->normal, frame->right);
+    const float left_lift = of_left * vec2_dot(left->normal, frame->up);
+    const float right_lift = of_right * vec2_dot(right->normal, frame->up);
+    if (of_left <= 0 || of_right <= 0 || left_lift + right_lift < WALL_LEVEL ||
+        greater(left->gap, right->gap) > SURFACE_TOUCH) {
+        return false;
+    }
+    *floor = left_lift >= right_lift ? *left : *right;
+    floor->normal = frame->up;
+    floor->gap = (of_left * left->gap + of_right * right->gap) / (left_lift + right_lift);
+    floor->one_way = left->one_way && right->one_way;
+    return is_underfoot(frame, floor);
+}
+
+// The surfaces, or for a figure that only a wedge holds, a copy in `spare` with the wedge's floor.
+static const Surfaces *with_wedge(const Frame *frame, Surfaces *spare) {
+    const Surfaces *found = frame->surfaces;
+    for (uint32_t i = 0; i < found->count; i++) {
+        if (is_underfoot(frame, &found->items[i])) {
+            return found;
+        }
+    }
+    for (uint32_t left = 0; left < found->count; left++) {
+        for (uint32_t right = 0; right < found->count; right++) {
+            Surface floor;
+            if (find_wedge(frame, &found->items[left], &found->items[right], &floor)) {
+                *spare = *found;
+                spare->count += spare->count < SURFACES_MAX;
+                spare->items[spare->count - 1] = floor;
+                return spare;
+            }
+        }
+    }
+    return found;
+}
+
+static Frame frame_of(const Drive *drive, const DrivePlace *place, Surfaces *spare) {
+    const Vec2 up =
+        vec2_length(place->gravity) > 0 ? vec2_scale(vec2_unit(place->gravity), -1) : (Vec2){0, 1};
+    const Vec2 right = vec2_scale(vec2_left(up), up.y < 0 ? 1 : -1);
+    Frame frame = {up, right, rotation_from_angle(drive->max_slope).cosine - 1e-4F,
+                   place->surfaces};
+    frame.surfaces = with_wedge(&frame, spare);
+    return frame;
 }
 
 // The direction along a surface that has a run of 1.
@@ -152,7 +195,8 @@ static bool takes_off(const Drive *drive, DriveState *state, bool held, float se
 
 DriveResult platformer_step(const Drive *drive, DriveState state, const InputFrame *input,
                             const DrivePlace *place, float seconds) {
-    const Frame frame = frame_of(drive, place);
+    Surfaces spare;
+    const Frame frame = frame_of(drive, place, &spare);
     const Vec2 stick = {input_axis(input, drive->stick, 0), input_axis(input, drive->stick, 1)};
     const float wanted = within(vec2_dot(stick, frame.right), 1) * drive->speed;
     const float pull = vec2_length(place->gravity);
@@ -256,7 +300,8 @@ static const Surface *follow_ground(const Frame *frame, float seconds, DriveResu
 
 DriveResult drive_land(const Drive *drive, DriveState state, const DrivePlace *place,
                        float seconds) {
-    const Frame frame = frame_of(drive, place);
+    Surfaces spare;
+    const Frame frame = frame_of(drive, place, &spare);
     DriveResult result = {.state = state};
     const Surface *ground = find_support(&frame, state.ground);
     if (!ground && state.walking) {

@@ -262,6 +262,34 @@ static void mistakes_are_explained(void **state) {
     }
 }
 
+static void it_stands_in_a_wedge_and_jumps_out(void **state) {
+    (void)state;
+    static const char *const wedges[] = {"-100,200, 0,0, 100,200", "-40,300, 0,0, 120,200",
+                                         "-12,200, -12,0, 88,200"};
+    for (size_t i = 0; i < COUNT_OF(wedges); i++) {
+        char setup[256];
+        snprintf(setup, sizeof setup, "scene:add { body = { chain = { %s } } }; hero(bot, 3, 70)",
+                 wedges[i]);
+        play(setup, 200,
+             "if t == 50 then state.y = h.y end\n"
+             "if t > 50 and t <= 100 or t > 190 then is(bot.grounded, true); "
+             "  near(h.y, state.y, 0.7) end\n"
+             "bot.input.move = { t > 60 and t < 75 and 1 or t >= 75 and t < 90 and -1 or 0, 0 }\n"
+             "bot.input.jump = t >= 100\n"
+             "if t > 100 and t < 135 then is(bot.grounded, false) end\n"
+             "if t == 120 then near(h.y, state.y + 100, 1) end");
+    }
+}
+
+static void one_steep_slope_or_a_shaft_is_no_ground(void **state) {
+    (void)state;
+    const char *each = "is(bot.grounded, false); bot.input.jump = t % 2 == 0\n"
+                       "if t == 40 then is(h.y < -100, true) end";
+    play("scene:add { body = { edge = { -500,-1000, 50,100 } } }; hero(bot, -16, 0)", 40, each);
+    play("scene:add { body = { chain = { -10,99, -10,-999, 10,-999, 10,99 } } }; hero(bot, 0, 0)",
+         40, each);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(it_speeds_up_and_stops_on_tiles),
@@ -280,6 +308,8 @@ int main(void) {
         cmocka_unit_test(a_follower_stops_on_the_pointer_and_faces_it),
         cmocka_unit_test(a_restored_match_plays_on_as_the_unbroken_one),
         cmocka_unit_test(mistakes_are_explained),
+        cmocka_unit_test(it_stands_in_a_wedge_and_jumps_out),
+        cmocka_unit_test(one_steep_slope_or_a_shaft_is_no_ground),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
