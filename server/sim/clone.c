@@ -3,6 +3,7 @@
 #include "server/sim/action_parts.h"
 #include "server/sim/state.h"
 #include "server/sim/steering_state.h"
+#include "shared/node/stack.h"
 #include "shared/physics/joint.h"
 
 // Where the next entry of each list goes.
@@ -152,6 +153,11 @@ static Status copy_joint(Scene *scene, const IdMap *copies, Cloned *entry, Error
     return status;
 }
 
+static NodeId copy_or_same(const IdMap *copies, NodeId original) {
+    NodeId copy = 0;
+    return original && id_map_get(copies, original, &copy) ? copy : original;
+}
+
 // The copy wanders by its own whims, or a cloned flock would move as one.
 static Status copy_steering(Scene *scene, const IdMap *copies, Cloned node, Error *error) {
     const Steerer *original = steering_find(scene, (NodeId)node.original);
@@ -160,15 +166,31 @@ static Status copy_steering(Scene *scene, const IdMap *copies, Cloned node, Erro
     }
     SteeringOptions options = original->options;
     for (BehaviorKind kind = 0; kind < BEHAVIOR_COUNT; kind++) {
-        NodeId *target = &options.behaviors[kind].node;
-        NodeId copy = 0;
-        *target = *target && id_map_get(copies, *target, &copy) ? copy : *target;
+        options.behaviors[kind].node = copy_or_same(copies, options.behaviors[kind].node);
     }
     const Vec2 velocity = original->velocity;
     const Status status = steering_start(scene, (NodeId)node.copy, &options, error);
     if (status == STATUS_OK) {
         steering_find(scene, (NodeId)node.copy)->velocity = velocity;
     }
+    return status;
+}
+
+static Status copy_stack(Scene *scene, const IdMap *copies, NodeId copy, Error *error) {
+    const Blob *declared = node_appearance(scene, copy)->declared[DECLARED_VIEWING];
+    Stack stack;
+    if (!declared || !stack_decode(declared, &stack)) {
+        return STATUS_OK;
+    }
+    for (uint32_t i = 0; i < stack.near_count; i++) {
+        stack.near[i] = copy_or_same(copies, stack.near[i]);
+    }
+    Blob *blob = NULL;
+    const Status status = stack_encode(&stack, &blob, error);
+    if (status == STATUS_OK) {
+        node_declare(scene, copy, DECLARED_VIEWING, blob);
+    }
+    blob_release(blob);
     return status;
 }
 
@@ -184,6 +206,9 @@ static Status copy_links(Scene *scene, const Clone *clone, Error *error) {
     }
     for (uint32_t i = 0; i < clone->counts[CLONED_NODES] && status == STATUS_OK; i++) {
         status = copy_steering(scene, &copies, nodes[i], error);
+        if (status == STATUS_OK) {
+            status = copy_stack(scene, &copies, (NodeId)nodes[i].copy, error);
+        }
     }
     list_joints(scene, clone);
     for (uint32_t i = 0; i < clone->counts[CLONED_JOINTS] && status == STATUS_OK; i++) {

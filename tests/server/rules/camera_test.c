@@ -113,6 +113,19 @@ static void mistakes_say_what_is_wanted(void **state) {
     assert_non_null(strstr(playing_failure("game.scale_mode = 'strech'", 0).message, "stretch"));
 }
 
+static void a_cloned_stack_fades_near_the_copies_of_what_was_cloned_with_it(void **state) {
+    (void)state;
+    checking_play("function game.start()\n"
+                  "  local grove, hero = scene:add(), scene:add()\n"
+                  "  local tree, owl = grove:add(), grove:add()\n"
+                  "  tree.stack = { fade_near = { owl, hero } }\n"
+                  "  local copies = grove:clone():children()\n"
+                  "  local near = copies[1].stack.fade_near\n"
+                  "  is(near[1], copies[2]); is(near[2], hero); is(tree.stack.fade_near[1], owl)\n"
+                  "  print('done')\n"
+                  "end\n");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_players_settings_lie_over_the_scenes),
@@ -121,6 +134,7 @@ int main(void) {
         cmocka_unit_test(a_new_scene_clears_all_but_the_following_of_what_is_kept),
         cmocka_unit_test(stacks_and_edges_read_back_and_are_cloned),
         cmocka_unit_test(mistakes_say_what_is_wanted),
+        cmocka_unit_test(a_cloned_stack_fades_near_the_copies_of_what_was_cloned_with_it),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
