@@ -1,6 +1,7 @@
 #include "client/sound/speaker.h"
 
 #include <math.h>
+#include <string.h>
 
 #include "client/sound/mixdown.h"
 #include "client/sound/shelf.h"
@@ -14,6 +15,7 @@ enum { BUFFER_FRAMES = 512, VOLUME_KEY_STEP = 10, MISSING_NAMES_MAX = 64 };
 struct Speaker {
     SpeakerOptions options;
     SoundList sounds;
+    void *alsa; // The library, where there is one.
     bool has_audio;
     bool is_open;
     Shelf *shelf;
@@ -47,7 +49,28 @@ static float master_gain(const SpeakerOptions *options) {
     return share * share;
 }
 
+typedef void AlsaComplaint(const char *file, int line, const char *function, int code,
+                           const char *format, ...);
+
+static void ignore_complaint(const char *file, int line, const char *function, int code,
+                             const char *format, ...) {
+    (void)file, (void)line, (void)function, (void)code, (void)format;
+}
+
+// ALSA prints a trace of its own for each failure that SDL then reports to us in one line.
+static void *quieten_alsa(void) {
+    void *alsa = SDL_LoadObject("libasound.so.2");
+    void *symbol = alsa ? SDL_LoadFunction(alsa, "snd_lib_error_set_handler") : NULL;
+    if (symbol) {
+        int (*set_handler)(AlsaComplaint *) = NULL;
+        memcpy((void *)&set_handler, (const void *)&symbol, sizeof set_handler);
+        set_handler(ignore_complaint);
+    }
+    return alsa;
+}
+
 static bool open_device(Speaker *speaker) {
+    speaker->alsa = quieten_alsa();
     speaker->lock = SDL_CreateMutex();
     speaker->has_audio = speaker->lock && SDL_InitSubSystem(SDL_INIT_AUDIO) == 0;
     speaker->is_open = speaker->has_audio && Mix_OpenAudioDevice(MIXDOWN_RATE, AUDIO_S16SYS, 2,
@@ -97,6 +120,7 @@ void speaker_destroy(Speaker *speaker) {
     SDL_DestroyMutex(speaker->lock);
     reader_free_unpacker(&speaker->unpacker);
     array_free(&speaker->sounds);
+    SDL_UnloadObject(speaker->alsa);
     free(speaker);
 }
 

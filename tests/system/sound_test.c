@@ -1,5 +1,6 @@
 // From a line of Lua to the samples that the real client writes.
 #include <stdlib.h>
+#include <string.h>
 
 #include "tests/support/wave.h"
 #include "tests/system/fixture.h"
@@ -37,10 +38,22 @@ static void a_muted_client_writes_silence(void **state) {
     free(heard.frames);
 }
 
+static void a_missing_sound_card_costs_one_line(void **state) {
+    Fixture *fixture = *state;
+    const ScratchPath game = fixture_write_game(fixture, "function game.join() match:finish() end");
+    wave_write(&game, "beep.wav", WAVE_RATE, FRAMES, 8000, 8000);
+    Process *client = FIXTURE_START(fixture, "SDL_VIDEODRIVER=dummy", "SDL_AUDIODRIVER=alsa",
+                                    "AUDIODEV=absent", "juggler", "play", game.text);
+    assert_int_equal(process_wait(client), 0);
+    assert_contains(process_errors(client), "playing without sound");
+    assert_null(strstr(process_errors(client), "ALSA lib"));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         FIXTURE_TEST(a_sound_at_the_right_edge_is_heard_there_once),
         FIXTURE_TEST(a_muted_client_writes_silence),
+        FIXTURE_TEST(a_missing_sound_card_costs_one_line),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
