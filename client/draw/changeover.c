@@ -175,14 +175,18 @@ static void begin_scene(Changeover *changeover, const ScenePainter *painter,
     changeover->transition = next;
 }
 
+void changeover_forget_textures(Changeover *changeover) {
+    target_free(&changeover->outgoing);
+    target_free(&changeover->incoming);
+}
+
 void changeover_draw(Changeover *changeover, const ScenePainter *painter, const Picture *picture) {
     if (!is_same_scene(&changeover->last, picture)) {
         begin_scene(changeover, painter, picture);
     }
     if (time_share(&changeover->transition, picture) >= 1) {
         changeover->transition = (Transition){0};
-        target_free(&changeover->outgoing);
-        target_free(&changeover->incoming);
+        changeover_forget_textures(changeover);
     }
     compose(changeover, painter, picture);
     keep_picture(changeover, picture);
@@ -192,7 +196,6 @@ void changeover_free(Changeover *changeover) {
     keep_picture(changeover, &(Picture){0});
     array_free(&changeover->nodes);
     array_free(&changeover->order);
-    target_free(&changeover->outgoing);
-    target_free(&changeover->incoming);
+    changeover_forget_textures(changeover);
     reader_free_unpacker(&changeover->unpacker);
 }

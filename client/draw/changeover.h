@@ -30,4 +30,7 @@ typedef struct {
 // Draws the picture, as far through its transition as it is, over the renderer's black viewport.
 void changeover_draw(Changeover *changeover, const ScenePainter *painter, const Picture *picture);
 
+// A transition that is under way goes on, with its colour in place of the old scene.
+void changeover_forget_textures(Changeover *changeover);
+
 void changeover_free(Changeover *changeover);

@@ -70,6 +70,8 @@ Status stage_set_art(Stage *stage, Art *art, Error *error) {
 void stage_forget_textures(Stage *stage) {
     atlas_forget_textures(&stage->canvas.art->atlas);
     glyphs_forget_textures(stage->typesetter.glyphs);
+    filters_free(&stage->filters);
+    changeover_forget_textures(&stage->changeover);
 }
 
 Status stage_set_texture_names(Stage *stage, const char *const *names, uint32_t count,

@@ -129,7 +129,7 @@ void view_handle(View *view, const SDL_Event *event) {
     if (display_handle(view->display, event)) {
         return;
     }
-    if (event->type == SDL_RENDER_DEVICE_RESET) {
+    if (event->type == SDL_RENDER_DEVICE_RESET || event->type == SDL_RENDER_TARGETS_RESET) {
         stage_forget_textures(view->stage);
     }
     speaker_handle(view->speaker, event);

@@ -124,6 +124,16 @@ static void old_particles_leave_with_their_scene(void **state) {
     assert_pixel(rig, 54, 44, BLUE);
 }
 
+static void after_a_reset_the_old_scene_is_the_transitions_colour(void **state) {
+    Rig *rig = *state;
+    begin(rig, (Transition){.kind = TRANSITION_PUSH, .color = GREEN});
+    rig_draw(rig, 115);
+    stage_forget_textures(rig->stage);
+    rig_draw(rig, 145);
+    assert_int_equal(rig_count(rig, GREEN), 2000);
+    assert_pixel(rig, 90, 10, BLUE);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         rig_test(a_fade_passes_through_its_colour),
@@ -134,6 +144,7 @@ int main(void) {
         rig_test(a_tiny_output_still_keeps_a_sharp_old_scene),
         rig_test(a_second_transition_starts_from_the_mixture),
         rig_test(old_particles_leave_with_their_scene),
+        rig_test(after_a_reset_the_old_scene_is_the_transitions_colour),
     };
     return rig_run(tests, COUNT_OF(tests));
 }
