@@ -8,6 +8,7 @@
 #define MEASURING_SECONDS 0.5
 
 enum { FONT_SIZE = 13, LINE_HEIGHT = 16, MARGIN = 8, PANEL_WIDTH = 230 };
+enum { QUIT_PATIENCE_MS = 2000 };
 
 static const uint32_t STATE_COLORS[SURVEYED_STATES] = {0x50A0FFFF, 0x40FF60FF, 0xFFB030FF};
 
@@ -35,6 +36,20 @@ void overlay_handle(Overlay *overlay, const SDL_Event *event) {
         const SDL_Keycode key = event->key.keysym.sym;
         overlay->shown ^= key == SDLK_F3 ? OVERLAY_STATS : key == SDLK_F4 ? OVERLAY_BODIES : 0U;
     }
+}
+
+static bool is_asking_to_quit(const Overlay *overlay) {
+    return SDL_GetTicks64() < overlay->asks_until_ms;
+}
+
+bool overlay_confirms_quit(Overlay *overlay, const SDL_Event *event) {
+    if (event->type != SDL_KEYDOWN || event->key.repeat) {
+        return false;
+    }
+    const bool is_escape = event->key.keysym.sym == SDLK_ESCAPE;
+    const bool confirms = is_escape && is_asking_to_quit(overlay);
+    overlay->asks_until_ms = is_escape ? SDL_GetTicks64() + QUIT_PATIENCE_MS : 0;
+    return confirms;
 }
 
 void overlay_update(Overlay *overlay, Connection *connection, const Report *report) {
@@ -117,7 +132,9 @@ static float draw_panel(const StageParts *parts, float top, const char *text, in
     const Transform to_pixels = {{density, 0},
                                  {0, -density},
                                  {(MARGIN + size.x / 2) * density, (top + size.y / 2) * density}};
-    const Figure panel = {.kind = FIGURE_RECT, .size = size, .corner_radius = 4, .fill = 0xC0};
+    // Opaque, or a hud's text would show through the figures.
+    const Figure panel = {
+        .kind = FIGURE_RECT, .size = size, .corner_radius = 4, .fill = 0x14181EFF};
     figures_draw(parts->canvas, &panel, &to_pixels, FIGURES_PLAIN);
     const TextBlock block = {text,
                              strlen(text),
@@ -144,6 +161,9 @@ void overlay_draw(void *context, const StageParts *parts) {
         top = draw_panel(parts, MARGIN, text, 6);
     }
     if (shows_bodies && overlay->bodies->is_refused) {
-        draw_panel(parts, top + MARGIN, "This server does not show bodies", 2);
+        top = draw_panel(parts, top + MARGIN, "This server does not show bodies", 2);
+    }
+    if (is_asking_to_quit(overlay)) {
+        draw_panel(parts, top + MARGIN, "Press Escape again to quit", 1);
     }
 }

@@ -77,8 +77,7 @@ static void take_events(Visit *visit) {
         if (visit->view && view_offer_to_widgets(visit->view, &event)) {
             continue;
         }
-        if (event.type == SDL_QUIT ||
-            (event.type == SDL_KEYDOWN && event.key.keysym.sym == SDLK_ESCAPE)) {
+        if (event.type == SDL_QUIT || overlay_confirms_quit(&visit->overlay, &event)) {
             visit->over = true;
         } else if (visit->view) {
             overlay_handle(&visit->overlay, &event);

@@ -43,13 +43,14 @@ static void a_form_reaches_the_rules_and_the_games_controls_stay_quiet(void **st
     XDOTOOL(fixture, MOVE_TO("200", "40"), "click", "1", "sleep", "0.2", "type", "Banana");
     XDOTOOL(fixture, "key", "Return");
     process_await(client, "named <Bana>");
-    XDOTOOL(fixture, "key", "Tab", "Escape"); // This gives the focus back, and does not quit.
+    // The first Escape gives the focus back, and one too many does not quit.
+    XDOTOOL(fixture, "key", "Tab", "Escape", "Escape");
     XDOTOOL(fixture, MOVE_TO("40", "100"), "mousedown", "1", MOVE_TO("280", "20"), "mouseup", "1",
             MOVE_TO("100", "160"), "click", "1");
     process_await(client, "size 3, fired 0");
     XDOTOOL(fixture, MOVE_TO("310", "150"), "click", "1");
     process_await(client, "box at 155, 24");
-    XDOTOOL(fixture, "key", "Escape");
+    XDOTOOL(fixture, "key", "Escape", "Escape");
     assert_int_equal(process_wait(client), 0);
 }
 

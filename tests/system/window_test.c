@@ -51,7 +51,7 @@ static void a_key_in_one_client_moves_the_ship_in_the_other(void **state) {
     assert_near(after.y, before.y, 5);
     assert_near(find_ship(fixture, SECOND_SEAT_BLUE).x, 220, 25);
 
-    XDOTOOL(fixture, "keyup", "Right", "key", "Escape");
+    XDOTOOL(fixture, "keyup", "Right", "key", "Escape", "Escape");
     assert_int_equal(process_wait(pilot), 0);
     assert_int_equal(process_json_number(pilot, "mismatches"), 0);
 }
