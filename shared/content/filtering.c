@@ -105,7 +105,8 @@ static Status read_choices(Choices *choices, json_t *root, Error *error) {
 
 Status filtering_read(const Folder *folder, const Catalog *catalog, CatalogTexture *textures,
                       Error *error) {
-    const FolderFile *file = folder_find(folder, "textures.json");
+    // It speaks of a whole game, and a loose folder holds only some of the textures that it names.
+    const FolderFile *file = folder_is_loose(folder) ? NULL : folder_find(folder, "textures.json");
     if (!file) {
         return STATUS_OK;
     }

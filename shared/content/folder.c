@@ -7,12 +7,14 @@
 
 #include "shared/base/array.h"
 #include "shared/content/disk.h"
+#include "shared/content/loose_files.h"
 #include "shared/content/name.h"
 #include "shared/content/plain_text.h"
 
 struct Folder {
     DiskPath root;
     ARRAY(FolderFile) files;
+    LooseFiles *loose; // If set, it stands in place of `files`.
     uint32_t entry_count;
     uint64_t total_bytes;
 };
@@ -42,8 +44,8 @@ static Status locate(const Folder *folder, const char *path, DiskPath *real, Dis
         return refused(folder, path, code, error);
     }
     const size_t size = strlen(folder->root.text);
-    if (strncmp(real->text, folder->root.text, size) != 0 ||
-        (size > 1 && real->text[size] != '/' && real->text[size] != '\0')) {
+    if (!folder->loose && (strncmp(real->text, folder->root.text, size) != 0 ||
+                           (size > 1 && real->text[size] != '/' && real->text[size] != '\0'))) {
         return error_set(error, STATUS_INVALID,
                          "%s: this link leads out of the folder; put a copy there instead",
                          joined.text);
@@ -145,6 +147,32 @@ Status folder_open(const char *path, Folder **out, Error *error) {
     return STATUS_OK;
 }
 
+Status folder_open_loose(const char *path, Folder **out, Error *error) {
+    REQUIRE(path && out && error);
+    *out = NULL;
+    DiskPath root;
+    const int code = disk_real_path(path, &root);
+    if (code != 0) {
+        return error_set(error, STATUS_NOT_FOUND, "%s: cannot open it: %s", path,
+                         uv_strerror(code));
+    }
+    Folder *folder = calloc(1, sizeof *folder);
+    if (folder) {
+        folder->root = root;
+        folder->loose = loose_files_create(folder->root.text);
+    }
+    if (!folder || !folder->loose) {
+        free(folder);
+        return error_set(error, STATUS_NO_MEMORY, "no memory to open %s", path);
+    }
+    *out = folder;
+    return STATUS_OK;
+}
+
+bool folder_is_loose(const Folder *folder) {
+    return folder->loose != NULL;
+}
+
 void folder_close(Folder *folder) {
     if (!folder) {
         return;
@@ -153,6 +181,7 @@ void folder_close(Folder *folder) {
         free((char *)folder->files.items[i].path);
     }
     array_free(&folder->files);
+    loose_files_destroy(folder->loose);
     free(folder);
 }
 
@@ -166,31 +195,33 @@ const char *folder_path(const Folder *folder) {
 }
 
 uint32_t folder_file_count(const Folder *folder) {
-    return folder->files.count;
+    return folder->loose ? loose_files_count(folder->loose) : folder->files.count;
 }
 
 const FolderFile *folder_file(const Folder *folder, uint32_t index) {
+    if (folder->loose) {
+        return loose_files_at(folder->loose, index);
+    }
     REQUIRE(index < folder->files.count);
     return &folder->files.items[index];
 }
 
-// Spells a path as the listing does. False if it is absolute, too long, or climbs out.
-static bool normalise(const char *path, char out[FOLDER_PATH_BYTES]) {
+// Spells a path as the listing does. False if it is absolute, too long, or climbs out
+// when it may not.
+static bool normalise(const char *path, bool may_climb, char out[FOLDER_PATH_BYTES]) {
     if (path[0] == '/' || path[0] == '\\') {
         return false;
     }
-    size_t size = 0;
+    size_t size = 0, climbed = 0; // The latter is the size of the leading "../..".
     while (*path) {
         const size_t part = strcspn(path, "/\\");
-        if (part == 2 && path[0] == '.' && path[1] == '.') {
-            if (size == 0) {
-                return false;
-            }
+        const bool is_up = part == 2 && path[0] == '.' && path[1] == '.';
+        if (is_up && size > climbed) {
             do {
                 size--;
             } while (size > 0 && out[size] != '/');
         } else if (part > 1 || (part == 1 && path[0] != '.')) {
-            if (size + part + 2 > FOLDER_PATH_BYTES) {
+            if (size + part + 2 > FOLDER_PATH_BYTES || (is_up && !may_climb)) {
                 return false;
             }
             if (size > 0) {
@@ -198,6 +229,7 @@ static bool normalise(const char *path, char out[FOLDER_PATH_BYTES]) {
             }
             memcpy(out + size, path, part);
             size += part;
+            climbed = is_up ? size : climbed;
         }
         path += part + (path[part] != '\0');
     }
@@ -207,8 +239,11 @@ static bool normalise(const char *path, char out[FOLDER_PATH_BYTES]) {
 
 const FolderFile *folder_find(const Folder *folder, const char *path) {
     char wanted[FOLDER_PATH_BYTES];
-    if (!normalise(path, wanted)) {
+    if (!normalise(path, folder_is_loose(folder), wanted)) {
         return NULL;
+    }
+    if (folder->loose) {
+        return loose_files_find(folder->loose, wanted);
     }
     const FolderFile *files = folder->files.items;
     uint32_t low = 0;

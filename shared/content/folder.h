@@ -35,6 +35,12 @@ MUST_USE Status folder_open(const char *path, Folder **out, Error *error);
 // of a bundled game. STATUS_NOT_FOUND lists the bundled games.
 MUST_USE Status folder_open_game(const char *game, Folder **out, Error *error);
 
+// For looking at a file outside any game, and never for a game: nothing is listed or confined.
+// folder_find looks on the disk, through links and leading "../" too, and the folder's files are
+// those that it has found so far, in that order.
+MUST_USE Status folder_open_loose(const char *path, Folder **out, Error *error);
+bool folder_is_loose(const Folder *folder);
+
 void folder_close(Folder *folder); // Accepts NULL.
 
 // The games that came with this program, sorted. They are in the first of "games",
