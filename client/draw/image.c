@@ -4,6 +4,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "shared/content/designer.h"
 #include "shared/content/image_info.h"
 
 bool image_create(int width, int height, Image *out) {
@@ -58,10 +59,25 @@ static bool rasterise(SDL_RWops *source, const CatalogTexture *texture, float de
     return made;
 }
 
+// The TIFF library multiplies colours by their alpha, whichever way the file has them.
+static void unmultiply(Image *image) {
+    for (int i = 0; i < image->width * image->height; i++) {
+        SDL_Color *pixel = &image->pixels[i];
+        const int alpha = SDL_max(pixel->a, 1);
+        pixel->r = (Uint8)SDL_min((pixel->r * 255 + alpha / 2) / alpha, 255);
+        pixel->g = (Uint8)SDL_min((pixel->g * 255 + alpha / 2) / alpha, 255);
+        pixel->b = (Uint8)SDL_min((pixel->b * 255 + alpha / 2) / alpha, 255);
+    }
+}
+
 static bool decode(SDL_RWops *source, Image *out) {
+    const bool is_tiff = IMG_isTIF(source);
     SDL_Surface *surface = IMG_Load_RW(source, 0);
     const bool made = surface && image_from_surface(surface, out);
     SDL_FreeSurface(surface);
+    if (made && is_tiff) {
+        unmultiply(out);
+    }
     return made;
 }
 
@@ -81,7 +97,13 @@ Status image_decode(const Blob *file, const char *path, const CatalogTexture *te
                     float density, Image *out, Error *error) {
     *out = (Image){0};
     const bool is_vector = image_info_is_vector(path);
-    Status status = STATUS_OK;
+    Blob *embedded = NULL;
+    Status status =
+        designer_is_file(path) ? designer_unpack_image(file, path, &embedded, error) : STATUS_OK;
+    if (status != STATUS_OK) {
+        return status;
+    }
+    file = embedded ? embedded : file;
     SDL_RWops *source = SDL_RWFromConstMem(file->bytes, (int)file->size);
     if (!source || !(is_vector ? rasterise(source, texture, density, out) : decode(source, out))) {
         status = error_set(error, STATUS_INVALID, "%s: cannot decode it (%s); export it again",
@@ -90,6 +112,7 @@ Status image_decode(const Blob *file, const char *path, const CatalogTexture *te
     if (source) {
         SDL_RWclose(source);
     }
+    blob_release(embedded);
     return status;
 }
 

@@ -1,8 +1,11 @@
 // Four floats at a time, in the vectors that GCC and Clang give every processor.
 #pragma once
 
+#include <math.h>
 #include <stdbool.h>
 #include <stdint.h>
+
+#include "shared/math/elementary.h"
 
 enum { LANES = 4 };
 
@@ -44,6 +47,27 @@ static inline Lanes lanes_magnitude(Lanes value) {
 
 static inline LaneMask lanes_truncate(Lanes value) {
     return __builtin_convertvector(value, LaneMask);
+}
+
+static inline Lanes lanes_root(Lanes value) {
+#ifdef __SSE__
+    return __builtin_ia32_sqrtps(value);
+#else
+    return (Lanes){sqrtf(value[0]), sqrtf(value[1]), sqrtf(value[2]), sqrtf(value[3])};
+#endif
+}
+
+// Within 0.001, which no eye can tell.
+static inline void lanes_rough_rotation(Lanes radians, Lanes *cosine, Lanes *sine) {
+    static const float ROUNDER = 0x1.8p23F; // Adding this leaves no bits for a fraction.
+    const Lanes turns = lanes_within(radians * (float)(0.5 / ELEMENTARY_PI), -1e6F, 1e6F);
+    const Lanes half = (turns - ((turns + ROUNDER) - ROUNDER)) * (float)ELEMENTARY_PI;
+    const Lanes squared = half * half;
+    const Lanes half_sine = half * (1 + squared * (-0.16605F + squared * 0.00761F));
+    const Lanes half_cosine =
+        1 + squared * (-0.49994F + squared * (0.04151F - squared * 0.001276F));
+    *cosine = 1 - 2 * half_sine * half_sine;
+    *sine = 2 * half_sine * half_cosine;
 }
 
 static inline bool lanes_any(LaneMask mask) {

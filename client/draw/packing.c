@@ -213,7 +213,7 @@ static Status pack_group(void *context, uint32_t index, Error *error) {
 
 static Status run_stages(Job *job, Error *error) {
     // Both libraries would otherwise set themselves up in whichever threads came first.
-    IMG_Init(IMG_INIT_PNG | IMG_INIT_JPG);
+    IMG_Init(IMG_INIT_PNG | IMG_INIT_JPG | IMG_INIT_TIF);
     if (sodium_init() < 0) {
         job->options.cache = NULL;
     }

@@ -80,7 +80,7 @@ static bool make_room(Particles *particles, uint32_t room) {
         return false;
     }
     Swarm *swarm = &particles->sources.items[index].swarm;
-    Brood *ring = realloc(swarm->ring, room / LANES * sizeof *ring);
+    Brood *ring = realloc(swarm->ring, swarm_bytes(room));
     if (!ring) {
         return false;
     }

@@ -1,5 +1,6 @@
 #include "client/draw/swarm.h"
 
+#include "client/draw/course.h"
 #include "shared/base/hash.h"
 #include "shared/base/random.h"
 
@@ -9,6 +10,10 @@ static const Box NOWHERE = {INFINITY, INFINITY, -INFINITY, -INFINITY};
 // particle never shares one with the oldest.
 uint32_t swarm_room(const Emitter *emitter) {
     return (emitter_most_alive(emitter) + 2 + LANES - 1) / LANES * LANES + LANES;
+}
+
+size_t swarm_bytes(uint32_t room) {
+    return room / LANES * (sizeof(Brood) + sizeof(Course));
 }
 
 static void note_birthplace(Swarm *swarm, const Transform *place) {
@@ -29,6 +34,7 @@ static void note_birthplace(Swarm *swarm, const Transform *place) {
 }
 
 void swarm_start(Swarm *swarm, uint64_t seed, double start, const Nozzle *nozzle) {
+    swarm->has_courses = course_is_needed(&swarm->emitter);
     swarm->seed = seed;
     swarm->start = start;
     swarm->due = swarm->next = 0;
@@ -119,12 +125,12 @@ static void put_pair(Lanes pair[2], uint32_t lane, Vec2 value) {
 }
 
 static void conceive(const Emitter *emitter, Random random, const Transform *place, Brood *brood,
-                     uint32_t lane) {
+                     Course *course, uint32_t lane) {
     brood->life[lane] = spread(&random, emitter->lifetime, emitter->lifetime_range);
     put_pair(brood->position, lane,
              transform_point(*place, spread_pair(&random, (float[2]){0}, emitter->position_range)));
-    const Rotation heading =
-        rotation_from_angle(spread(&random, emitter->angle, emitter->angle_range));
+    const float angle = spread(&random, emitter->angle, emitter->angle_range);
+    const Rotation heading = rotation_from_angle(angle);
     const float speed = spread(&random, emitter->speed, emitter->speed_range);
     put_pair(brood->velocity, lane,
              transform_vector(*place, (Vec2){heading.cosine * speed, heading.sine * speed}));
@@ -141,6 +147,9 @@ static void conceive(const Emitter *emitter, Random random, const Transform *pla
     }
     brood->color_blend[lane] =
         spread(&random, emitter->color_blend.value, emitter->color_blend.range);
+    if (course) {
+        course_conceive(course, brood, lane, emitter, place, angle, random);
+    }
     if (place->x_axis.y != 0 || place->x_axis.x < 0) {
         brood->rotation[lane] += atan2f(place->x_axis.y, place->x_axis.x);
     }
@@ -172,7 +181,8 @@ static void give_birth(Swarm *swarm, const Nozzle *from, const Nozzle *to) {
     if (lane == 0) {
         *brood = (Brood){0}; // A lane with no life is never drawn.
     }
-    conceive(&swarm->emitter, (Random){hash_add(swarm->seed, swarm->next)}, &place, brood, lane);
+    conceive(&swarm->emitter, (Random){hash_add(swarm->seed, swarm->next)}, &place, brood,
+             swarm->has_courses ? course_of(swarm, slot / LANES) : NULL, lane);
     brood->birth[lane] = birth;
     brood->node_alpha[lane] = from->alpha + (to->alpha - from->alpha) * part;
 }

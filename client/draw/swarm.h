@@ -29,6 +29,14 @@ typedef struct {
     Lanes node_alpha;
 } Brood;
 
+static inline Lanes swarm_ages(const Brood *brood, double time) {
+    const double *birth = brood->birth;
+    // Rounding can put a birth a hair after the moment that brought it about.
+    return lanes_most((Lanes){(float)(time - birth[0]), (float)(time - birth[1]),
+                              (float)(time - birth[2]), (float)(time - birth[3])},
+                      lanes_of(0));
+}
+
 // Where an emitter was at one moment.
 typedef struct {
     double time;
@@ -51,15 +59,17 @@ typedef struct {
     double last_birth;          // ...and when the last of those is.
     uint64_t next;              // The first that has been neither made nor passed over.
     Birthplaces birthplaces[2]; // The newer first; together they cover all that live.
-    Brood *ring;                // The caller's, with room for swarm_room.
+    Brood *ring;                // The caller's, of swarm_bytes(capacity).
     uint32_t capacity;          // In particles.
     uint32_t oldest;
-    uint32_t count; // From the oldest that lives; some after it may have died.
+    uint32_t count;   // From the oldest that lives; some after it may have died.
+    bool has_courses; // See course.h.
     uint32_t path_count;
     Nozzle path[SWARM_PATH_MAX]; // From the last birth that was made to the present.
 } Swarm;
 
 uint32_t swarm_room(const Emitter *emitter); // Particles, in whole broods.
+size_t swarm_bytes(uint32_t room);
 
 // Starts afresh with the emitter, ring and capacity that `swarm` holds.
 void swarm_start(Swarm *swarm, uint64_t seed, double start, const Nozzle *nozzle);

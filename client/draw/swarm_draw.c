@@ -1,6 +1,8 @@
 // The part of swarm.h that turns particles into quads, a brood at a time.
 #include "client/draw/swarm.h"
 
+#include "client/draw/course.h"
+
 static const float PLAIN_SIDE = 4;
 
 // One frame of the flip-book, at scale 1.
@@ -103,27 +105,29 @@ static void finish_brush(Brush *brush, Canvas *canvas) {
 }
 
 // How far from its birthplace any part of a particle can get.
-static float reach(const Emitter *emitter, float radius, float node_scale) {
+static float reach(const Swarm *swarm, float radius, float node_scale) {
+    const Emitter *emitter = &swarm->emitter;
     const float life = emitter_longest_life(emitter);
     float swell = emitter->scale_sequence.count ? 0 : 1;
     for (uint32_t i = 0; i < emitter->scale_sequence.count; i++) {
         swell = batch_most(swell, emitter->scale_sequence.values[i][0]);
     }
-    const float scale = emitter->scale.value + emitter->scale.range / 2 +
+    const float scale = batch_most(emitter->scale.value + emitter->scale.range / 2,
+                                   emitter->end_scale.value + emitter->end_scale.range / 2) +
                         batch_most(emitter->scale.speed, 0) * life;
     const float speed = fabsf(emitter->speed) + emitter->speed_range / 2;
     const float pull =
         batch_most(fabsf(emitter->acceleration[0]) + emitter->acceleration_range[0] / 2,
                    fabsf(emitter->acceleration[1]) + emitter->acceleration_range[1] / 2);
     const float coast = emitter->damping * life > 1 ? 1 / emitter->damping : life;
-    return (radius * scale * swell + speed * coast) * node_scale +
+    const float detour = swarm->has_courses ? course_reach(emitter) : 0;
+    return (radius * scale * swell + speed * coast + detour) * node_scale +
            pull * life * batch_least(life / 2, coast);
 }
 
 static bool is_in_sight(const Swarm *swarm, const Batch *batch, const Brush *brush) {
     const Birthplaces *a = &swarm->birthplaces[0], *b = &swarm->birthplaces[1];
-    const float more =
-        reach(&swarm->emitter, vec2_length(brush->half), batch_most(a->scale, b->scale));
+    const float more = reach(swarm, vec2_length(brush->half), batch_most(a->scale, b->scale));
     const Quad quad =
         batch_quad(&brush->to_pixels, (Box){batch_least(a->box.left, b->box.left) - more,
                                             batch_least(a->box.bottom, b->box.bottom) - more,
@@ -160,23 +164,10 @@ static inline void position_at(const Brood *brood, float damping, Lanes age, Lan
     }
 }
 
-// Within 0.001, which no eye can tell.
-static inline void rough_rotation(Lanes radians, Lanes *cosine, Lanes *sine) {
-    static const float ROUNDER = 0x1.8p23F; // Adding this leaves no bits for a fraction.
-    const Lanes turns = lanes_within(radians * (float)(0.5 / ELEMENTARY_PI), -1e6F, 1e6F);
-    const Lanes half = (turns - ((turns + ROUNDER) - ROUNDER)) * (float)ELEMENTARY_PI;
-    const Lanes squared = half * half;
-    const Lanes half_sine = half * (1 + squared * (-0.16605F + squared * 0.00761F));
-    const Lanes half_cosine =
-        1 + squared * (-0.49994F + squared * (0.04151F - squared * 0.001276F));
-    *cosine = 1 - 2 * half_sine * half_sine;
-    *sine = 2 * half_sine * half_cosine;
-}
-
 static inline void place_brood(const Brush *brush, const Brood *brood, Lanes age, Lanes scale,
                                Poses *out) {
     Lanes cosine, sine, position[2];
-    rough_rotation(brood->rotation + brood->rotation_speed * age, &cosine, &sine);
+    lanes_rough_rotation(brood->rotation + brood->rotation_speed * age, &cosine, &sine);
     position_at(brood, brush->emitter->damping, age, position);
     cosine *= scale;
     sine *= scale;
@@ -253,11 +244,7 @@ static inline void draw_particle(Batch *batch, const Brush *brush, const Poses *
 static inline LaneMask draw_brood(Batch *batch, const Brush *brush, const Brood *brood,
                                   double time) {
     const Emitter *emitter = brush->emitter;
-    const double *birth = brood->birth;
-    // Rounding can put a birth a hair after the moment that brought it about.
-    const Lanes since = lanes_most((Lanes){(float)(time - birth[0]), (float)(time - birth[1]),
-                                           (float)(time - birth[2]), (float)(time - birth[3])},
-                                   lanes_of(0));
+    const Lanes since = swarm_ages(brood, time);
     const LaneMask lives = since < brood->life;
     const Lanes age = lanes_choose(lives, since, lanes_of(0));
     const Lanes lived = age / lanes_most(brood->life, lanes_of(1e-12F));
@@ -303,8 +290,14 @@ SwarmWork swarm_draw(Swarm *swarm, Canvas *canvas, const Transform *to_pixels, d
     const uint32_t brood_count =
         swarm->count ? (swarm->oldest % LANES + swarm->count + LANES - 1) / LANES : 0;
     LaneMask alive = {0};
+    Brood followed;
     for (uint32_t i = 0, at = swarm->oldest / LANES; i < brood_count; i++) {
-        alive -= draw_brood(&canvas->batch, &brush, &swarm->ring[at], time);
+        const Brood *brood = &swarm->ring[at];
+        if (swarm->has_courses) {
+            course_follow(course_of(swarm, at), &swarm->ring[at], &swarm->emitter, time, &followed);
+            brood = &followed;
+        }
+        alive -= draw_brood(&canvas->batch, &brush, brood, time);
         at = at + 1 < swarm->capacity / LANES ? at + 1 : 0;
     }
     return (SwarmWork){(uint32_t)(alive[0] + alive[1] + alive[2] + alive[3]), made + swarm->count};

@@ -6,6 +6,7 @@
 #include "shared/base/array.h"
 #include "shared/base/suggest.h"
 #include "shared/base/utf8.h"
+#include "shared/content/designer.h"
 #include "shared/content/filtering.h"
 #include "shared/content/image_info.h"
 #include "shared/content/name.h"
@@ -40,7 +41,7 @@ static Status read_claim(const FolderFile *file, Claim *out, Error *error) {
     }
     char *end = strrchr(part, '.');
     REQUIRE(end);
-    *end = '\0';
+    *end = designer_is_file(part) ? '.' : '\0'; // So "fire.pex" never clashes with fire.png.
     if (end - part > 3 && (name_has_suffix(part, "@1x") || name_has_suffix(part, "@2x") ||
                            name_has_suffix(part, "@3x"))) {
         out->density = (uint32_t)(end[-2] - '0');
@@ -68,7 +69,7 @@ static int compare_claims(const void *a, const void *b) {
 static Status gather_claims(const Folder *folder, Claims *claims, Error *error) {
     for (uint32_t i = 0; i < folder_file_count(folder); i++) {
         const FolderFile *file = folder_file(folder, i);
-        if (!image_info_is_image(file->path)) {
+        if (!image_info_is_image(file->path) && !designer_holds_texture(folder, file->path)) {
             continue;
         }
         if (!array_reserve(claims, claims->count + 1)) {

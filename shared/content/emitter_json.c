@@ -1,8 +1,8 @@
 // Our own emitter files: a JSON object with the keys of docs/particles.md.
 #include <jansson.h>
-#include <stdlib.h>
 
 #include "shared/content/emitter_format.h"
+#include "shared/content/numeral.h"
 
 enum { JSON_VERSION = 1, JSON_BYTES_MAX = 64 << 10, LIST_DEPTH_MAX = 2 };
 
@@ -21,16 +21,10 @@ static bool mentions(const Blob *text, const char *key) {
     return false;
 }
 
-// A number, in quotes or not.
+// In quotes or not. People type these files, and their "1,000" could mean either of two numbers.
 static bool as_number(const json_t *value, double *out) {
     const char *text = json_string_value(value);
-    if (!text) {
-        *out = json_number_value(value);
-        return json_is_number(value);
-    }
-    char *end = NULL;
-    *out = strtod(text, &end);
-    return end != text && !text[strspn(text, " +-.0123456789eE")] && !end[strspn(end, " ")];
+    return !(text && strchr(text, ',')) && numeral_from_json(value, out);
 }
 
 // What no key could take is written as nil, so that the key's own check says what it wants.
@@ -88,8 +82,9 @@ static Status misspelt(const char *path, const json_error_t *fault, Error *error
                      remedy);
 }
 
-static Status read_json(const Folder *folder, const char *path, Writer *keys, bool *is_meant,
-                        Error *error) {
+static Status read_json(const Folder *folder, const char *path, EmitterWarnings warnings,
+                        Writer *keys, bool *is_meant, Error *error) {
+    (void)warnings; // What it does not know is an error.
     *is_meant = false;
     Blob *text = NULL;
     Status status = folder_read_text(folder, path, &text, error);

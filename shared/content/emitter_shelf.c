@@ -5,12 +5,13 @@
 
 #include "shared/base/array.h"
 #include "shared/base/suggest.h"
-#include "shared/content/emitter_format.h"
+#include "shared/content/designer.h"
 #include "shared/content/name.h"
 
-enum { KEYS_BYTES_MAX = 1 << 20 };
+enum { KEYS_BYTES_MAX = 1 << 20, FILE_WARNINGS_MAX = 16 };
 
-static const EmitterFormat *const FORMATS[] = {&EMITTER_FORMAT_JSON};
+static const EmitterFormat *const FORMATS[] = {&EMITTER_FORMAT_JSON, &EMITTER_FORMAT_PEX,
+                                               &EMITTER_FORMAT_PLIST};
 
 typedef struct {
     EmitterFile file;
@@ -20,7 +21,26 @@ typedef struct {
 
 struct EmitterShelf {
     ARRAY(Entry) entries; // By name; an emitter comes before other files of its name.
+    ARRAY(Blob *) warnings;
+    uint32_t warnings_left; // To the file that is being read.
 };
+
+static void keep_warning(void *context, const char *message) {
+    EmitterShelf *shelf = context;
+    Blob *text = shelf->warnings_left > 0 ? blob_create(message, strlen(message)) : NULL;
+    if (text && array_push(&shelf->warnings, text)) {
+        shelf->warnings_left--;
+    } else {
+        blob_release(text);
+    }
+}
+
+void emitter_shelf_warn(const EmitterShelf *shelf, void (*warn)(void *context, const char *message),
+                        void *context) {
+    for (uint32_t i = 0; i < shelf->warnings.count; i++) {
+        warn(context, (const char *)shelf->warnings.items[i]->bytes);
+    }
+}
 
 static const EmitterFormat *format_of(const char *path) {
     for (size_t i = 0; i < COUNT_OF(FORMATS); i++) {
@@ -38,14 +58,14 @@ static Status any_texture(const void *context, const char *name, uint32_t *numbe
 }
 
 static Status read_emitter(const Folder *folder, const FolderFile *file, TextureLookup textures,
-                           Emitter *out, bool *is_meant, Error *error) {
+                           EmitterWarnings warnings, Emitter *out, bool *is_meant, Error *error) {
     const EmitterFormat *format = format_of(file->path);
     if (file->size > format->bytes_max) {
         return error_set(error, STATUS_FULL, "%s: an emitter has at most %u KiB; name another file",
                          file->path, format->bytes_max >> 10);
     }
     Writer keys = writer_growing(KEYS_BYTES_MAX);
-    Status status = format->read(folder, file->path, &keys, is_meant, error);
+    Status status = format->read(folder, file->path, warnings, &keys, is_meant, error);
     if (status == STATUS_OK) {
         const Description description = {
             .bytes = keys.bytes, .size = keys.size, .textures = textures};
@@ -58,6 +78,35 @@ static Status read_emitter(const Folder *folder, const FolderFile *file, Texture
     return status;
 }
 
+Status emitter_summarise(const Folder *folder, const char *path, EmitterWarnings warnings,
+                         EmitterSummary *out, bool *is_meant, Error *error) {
+    *is_meant = false;
+    const FolderFile *file = folder_find(folder, path);
+    if (!file || !format_of(file->path)) {
+        return error_set(error, STATUS_NOT_FOUND,
+                         "%s: there is no such emitter; name a .json, .pex or .plist file", path);
+    }
+    Status status = read_emitter(folder, file, (TextureLookup){.resolve = any_texture}, warnings,
+                                 &out->emitter, is_meant, error);
+    if (status != STATUS_OK) {
+        return status;
+    }
+    out->max_particles = emitter_most_alive(&out->emitter);
+    out->lifetime = (double)out->emitter.lifetime;
+    bool is_radial =
+        out->emitter.radius.value != 0 || out->emitter.end_radius.value != EMITTER_NO_END;
+    if (designer_is_file(path)) {
+        Design design = {0};
+        status = designer_read(folder, file->path, (EmitterWarnings){0}, &design, is_meant, error);
+        out->max_particles = status == STATUS_OK ? (uint32_t)design.max_particles : 0;
+        out->lifetime = design.lifetime.value;
+        is_radial = design.emitter_type != 0;
+        blob_release(design.texture_data);
+    }
+    out->mode = is_radial ? "radial" : "gravity";
+    return status;
+}
+
 static Status add_file(EmitterShelf *shelf, const Folder *folder, uint32_t index,
                        TextureLookup textures, Error *error) {
     const FolderFile *file = folder_file(folder, index);
@@ -66,8 +115,10 @@ static Status add_file(EmitterShelf *shelf, const Folder *folder, uint32_t index
     const size_t length = strlen(name) - strlen(format_of(name)->extension);
     Entry entry = {.index = index};
     bool is_meant = false;
+    shelf->warnings_left = FILE_WARNINGS_MAX;
     const Status status =
-        read_emitter(folder, file, textures, &entry.file.emitter, &is_meant, error);
+        read_emitter(folder, file, textures, (EmitterWarnings){keep_warning, shelf},
+                     &entry.file.emitter, &is_meant, error);
     if (status != STATUS_OK && is_meant) {
         return status;
     }
@@ -143,6 +194,10 @@ void emitter_shelf_destroy(EmitterShelf *shelf) {
         for (uint32_t i = 0; i < shelf->entries.count; i++) {
             blob_release(shelf->entries.items[i].fault);
         }
+        for (uint32_t i = 0; i < shelf->warnings.count; i++) {
+            blob_release(shelf->warnings.items[i]);
+        }
+        array_free(&shelf->warnings);
         array_free(&shelf->entries);
         free(shelf);
     }

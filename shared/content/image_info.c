@@ -1,10 +1,12 @@
 #include "shared/content/image_info.h"
 
 #include <expat.h>
+#include <math.h>
 #include <stb_image.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "shared/content/designer.h"
 #include "shared/content/name.h"
 
 enum { SVG_DEPTH_MAX = 100 }; // Inside the rasteriser's own limit of 128.
@@ -46,6 +48,48 @@ static Status read_raster(const Blob *file, const char *path, ImageInfo *out, Er
     }
     *out = (ImageInfo){.width = (float)width, .height = (float)height};
     return STATUS_OK;
+}
+
+// Zero past the end of the file.
+static uint32_t tiff_number(const Blob *file, uint64_t offset, uint32_t size) {
+    uint32_t value = 0;
+    for (uint32_t i = 0; i < size && offset + size <= file->size; i++) {
+        value = value << 8 | file->bytes[offset + (file->bytes[0] == 'M' ? i : size - 1 - i)];
+    }
+    return value;
+}
+
+// A TIFF file points to a counted list of 12-byte entries: a tag, a type, a count and a value.
+static Status read_tiff(const Blob *file, const char *path, ImageInfo *out, Error *error) {
+    enum { TAG_WIDTH = 256, TAG_HEIGHT = 257, TYPE_SHORT = 3 };
+    *out = (ImageInfo){0};
+    const uint64_t list = tiff_number(file, 4, 4);
+    for (uint64_t i = 0; i < tiff_number(file, list, 2); i++) {
+        const uint64_t entry = list + 2 + 12 * i;
+        const uint32_t tag = tiff_number(file, entry, 2);
+        const float value = (float)tiff_number(
+            file, entry + 8, tiff_number(file, entry + 2, 2) == TYPE_SHORT ? 2 : 4);
+        out->width = tag == TAG_WIDTH ? fmaxf(out->width, value) : out->width;
+        out->height = tag == TAG_HEIGHT ? fmaxf(out->height, value) : out->height;
+    }
+    return out->width > 0 && out->height > 0
+               ? STATUS_OK
+               : error_set(error, STATUS_INVALID,
+                           "%s: its embedded TIFF is damaged or cut short; export it again", path);
+}
+
+static Status read_embedded(const Blob *file, const char *path, ImageInfo *out, Error *error) {
+    Blob *image = NULL;
+    Status status = designer_unpack_image(file, path, &image, error);
+    if (status == STATUS_OK && image->size >= 4 &&
+        (memcmp(image->bytes, "MM\0*", 4) == 0 || memcmp(image->bytes, "II*\0", 4) == 0)) {
+        status = read_tiff(image, path, out, error);
+    } else if (status == STATUS_OK) {
+        status = read_raster(image, "its embedded texture", out, error);
+        status = status == STATUS_OK ? status : error_prefix(error, status, "%s: ", path);
+    }
+    blob_release(image);
+    return status;
 }
 
 typedef struct {
@@ -147,7 +191,9 @@ Status image_info_read(const Folder *folder, const char *path, int side_max, Ima
     Blob *file = NULL;
     Status status = (is_vector ? folder_read_text : folder_read)(folder, path, &file, error);
     if (status == STATUS_OK) {
-        status = (is_vector ? read_svg : read_raster)(file, path, out, error);
+        status = (is_vector                ? read_svg
+                  : designer_is_file(path) ? read_embedded
+                                           : read_raster)(file, path, out, error);
     }
     blob_release(file);
     if (status == STATUS_OK && (out->width > (float)side_max || out->height > (float)side_max)) {

@@ -15,6 +15,7 @@ typedef struct {
 bool image_info_is_image(const char *path);  // By its extension: PNG, JPEG or SVG.
 bool image_info_is_vector(const char *path); // SVG.
 
+// For a Particle Designer file, it tells of the image inside.
 // A damaged file, or one with a side over `side_max`, is an error that names it.
 MUST_USE Status image_info_read(const Folder *folder, const char *path, int side_max,
                                 ImageInfo *out, Error *error);

@@ -86,6 +86,10 @@ static Status read_target(const msgpack_object *value, EmitterTarget *out, Error
 static Status read_value(const msgpack_object *value, const EmitterKey *key, TextureLookup textures,
                          Emitter *emitter, Error *error) {
     void *field = (char *)emitter + key->offset;
+    if (value->type == MSGPACK_OBJECT_BOOLEAN && !value->via.boolean &&
+        emitter_keys_drop_end(emitter, key)) {
+        return STATUS_OK;
+    }
     switch (key->kind) {
     case KEY_NUMBERS:
         return described_numbers(value, key->width, field, error);
@@ -146,6 +150,7 @@ static void make_way(const msgpack_object_map *map, Emitter *emitter) {
     }
     if (find_value(map, "color")) {
         emitter->color_sequence = (EmitterSequence){0};
+        emitter->end_color[0] = emitter->end_color[1] = emitter->end_color[2] = EMITTER_NO_END;
     }
 }
 

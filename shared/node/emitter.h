@@ -19,6 +19,13 @@ enum {
     EMITTER_ALIVE_MAX = 65536, // Particles of one emitter at one time.
 };
 
+#define EMITTER_NO_END (-2e6F) // Out of every range: an end value that is not given.
+
+typedef struct {
+    float value;
+    float range;
+} EmitterSpread;
+
 typedef struct {
     float value;
     float range;
@@ -74,6 +81,17 @@ typedef struct {
     uint32_t blend; // A Blend, or BLEND_COUNT for the node's.
     float z;
     EmitterTarget target;
+    EmitterSpread radial; // These two are accelerations.
+    EmitterSpread tangential;
+    EmitterSpread radius;
+    EmitterSpread orbit_speed;
+    EmitterSpread end_radius;
+    EmitterSpread end_scale;
+    EmitterSpread end_rotation;
+    EmitterSpread end_alpha;
+    float end_color[3];
+    float end_color_range[3];
+    float facing;
 } Emitter;
 
 struct EmitterFile {

@@ -1,6 +1,7 @@
 #include "shared/node/emitter_keys.h"
 
 #include <stddef.h>
+#include <string.h>
 
 #define FIELD(member) offsetof(Emitter, member), sizeof((Emitter *)0)->member
 #define ANY -EMITTER_NUMBER_MAX, EMITTER_NUMBER_MAX
@@ -44,6 +45,25 @@ const EmitterKey EMITTER_KEYS[EMITTER_KEY_COUNT] = {
     {"blend", KEY_BLEND, FIELD(blend), 0, 0, 0},
     {"z", KEY_NUMBERS, FIELD(z), 1, ANY},
     {"target", KEY_TARGET, FIELD(target), 0, 0, 0},
+    {"radial_acceleration", KEY_NUMBERS, FIELD(radial.value), 1, ANY},
+    {"radial_acceleration_range", KEY_NUMBERS, FIELD(radial.range), 1, NOT_NEGATIVE},
+    {"tangential_acceleration", KEY_NUMBERS, FIELD(tangential.value), 1, ANY},
+    {"tangential_acceleration_range", KEY_NUMBERS, FIELD(tangential.range), 1, NOT_NEGATIVE},
+    {"radius", KEY_NUMBERS, FIELD(radius.value), 1, ANY},
+    {"radius_range", KEY_NUMBERS, FIELD(radius.range), 1, NOT_NEGATIVE},
+    {"orbit_speed", KEY_NUMBERS, FIELD(orbit_speed.value), 1, ANY},
+    {"orbit_speed_range", KEY_NUMBERS, FIELD(orbit_speed.range), 1, NOT_NEGATIVE},
+    {"end_radius", KEY_NUMBERS, FIELD(end_radius.value), 1, ANY},
+    {"end_radius_range", KEY_NUMBERS, FIELD(end_radius.range), 1, NOT_NEGATIVE},
+    {"end_scale", KEY_NUMBERS, FIELD(end_scale.value), 1, ANY},
+    {"end_scale_range", KEY_NUMBERS, FIELD(end_scale.range), 1, NOT_NEGATIVE},
+    {"end_rotation", KEY_NUMBERS, FIELD(end_rotation.value), 1, ANY},
+    {"end_rotation_range", KEY_NUMBERS, FIELD(end_rotation.range), 1, NOT_NEGATIVE},
+    {"end_alpha", KEY_NUMBERS, FIELD(end_alpha.value), 1, ANY},
+    {"end_alpha_range", KEY_NUMBERS, FIELD(end_alpha.range), 1, NOT_NEGATIVE},
+    {"end_color", KEY_COLOR, FIELD(end_color), 3, 0, 1},
+    {"end_color_range", KEY_NUMBERS, FIELD(end_color_range), 3, 0, 2},
+    {"facing", KEY_NUMBERS, FIELD(facing), 1, 0, 1},
 };
 
 Emitter emitter_keys_defaults(void) {
@@ -52,7 +72,23 @@ Emitter emitter_keys_defaults(void) {
                      .alpha.value = 1,
                      .color = {1, 1, 1},
                      .color_blend.value = 1,
-                     .blend = BLEND_COUNT};
+                     .blend = BLEND_COUNT,
+                     .end_radius.value = EMITTER_NO_END,
+                     .end_scale.value = EMITTER_NO_END,
+                     .end_rotation.value = EMITTER_NO_END,
+                     .end_alpha.value = EMITTER_NO_END,
+                     .end_color = {EMITTER_NO_END, EMITTER_NO_END, EMITTER_NO_END}};
+}
+
+bool emitter_keys_drop_end(Emitter *emitter, const EmitterKey *key) {
+    const Emitter defaults = emitter_keys_defaults();
+    const void *unset = (const char *)&defaults + key->offset;
+    if ((key->kind != KEY_NUMBERS && key->kind != KEY_COLOR) ||
+        *(const float *)unset != EMITTER_NO_END) {
+        return false;
+    }
+    memcpy((char *)emitter + key->offset, unset, key->size);
+    return true;
 }
 
 static Status check_numbers(const EmitterKey *key, const float *numbers, Error *error) {
@@ -81,9 +117,13 @@ static Status check_sequence(const EmitterKey *key, const EmitterSequence *seque
 }
 
 Status emitter_keys_check(const Emitter *emitter, Error *error) {
+    const Emitter defaults = emitter_keys_defaults();
     for (uint32_t i = 0; i < EMITTER_KEY_COUNT; i++) {
         const EmitterKey *key = &EMITTER_KEYS[i];
         const void *field = (const char *)emitter + key->offset;
+        if (memcmp(field, (const char *)&defaults + key->offset, key->size) == 0) {
+            continue; // Which an end value that is not given needs.
+        }
         const Status status = key->kind == KEY_SEQUENCE ? check_sequence(key, field, error)
                                                         : check_numbers(key, field, error);
         if (status != STATUS_OK) {

@@ -26,12 +26,15 @@ typedef struct {
     float highest;
 } EmitterKey;
 
-enum { EMITTER_KEY_COUNT = 37 };
+enum { EMITTER_KEY_COUNT = 56 };
 
 // A key's place here is its number on the wire: add to the end, and never reorder.
 extern const EmitterKey EMITTER_KEYS[EMITTER_KEY_COUNT];
 
 Emitter emitter_keys_defaults(void);
+
+// Takes away an end value. False, changing nothing, for any other key.
+bool emitter_keys_drop_end(Emitter *emitter, const EmitterKey *key);
 
 // Checks every value's range, and the emitter as a whole.
 MUST_USE Status emitter_keys_check(const Emitter *emitter, Error *error);
