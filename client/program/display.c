@@ -25,6 +25,16 @@ static bool has_fallen_back(void) {
     return (!asked || !*asked) && (!strcmp(driver, "offscreen") || !strcmp(driver, "dummy"));
 }
 
+// Wayland's library prints an error of its own if it is tried where there can be no compositor.
+static void skip_absent_wayland(void) {
+#ifdef __linux__
+    if (!SDL_getenv("XDG_RUNTIME_DIR") && !SDL_getenv("WAYLAND_DISPLAY") &&
+        !SDL_getenv("WAYLAND_SOCKET")) {
+        SDL_SetHintWithPriority(SDL_HINT_VIDEODRIVER, "x11,kmsdrm", SDL_HINT_DEFAULT);
+    }
+#endif
+}
+
 Status display_start_system(bool windowed, Error *error) {
     if (SDL_Init(SDL_INIT_EVENTS) != 0) {
         return error_set(error, STATUS_SYSTEM, "cannot start SDL: %s", SDL_GetError());
@@ -32,6 +42,7 @@ Status display_start_system(bool windowed, Error *error) {
     if (!windowed) {
         return STATUS_OK;
     }
+    skip_absent_wayland();
     if (SDL_InitSubSystem(SDL_INIT_VIDEO) != 0 || has_fallen_back()) {
         return error_set(error, STATUS_SYSTEM,
                          "there is no display to open a window on; run this on a desktop, or play "

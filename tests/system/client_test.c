@@ -2,6 +2,7 @@
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
 #include "tests/system/fixture.h"
@@ -102,6 +103,23 @@ static void a_friend_joins_a_game_whose_server_dies_with_its_client(void **state
     close(held.socket);
 }
 
+static void with_no_display_one_line_says_so(void **state) {
+    unsetenv("XDG_RUNTIME_DIR");
+    Process *client = FIXTURE_START(*state, "juggler", "play", "arena");
+    fixture_assert_one_error(client, "there is no display");
+    assert_string_equal(strchr(process_errors(client), '\n'), "\n");
+}
+
+static void the_panel_of_figures_hides_what_is_under_it(void **state) {
+    Fixture *fixture = *state;
+    const ScratchPath game = fixture_write_game(
+        fixture, "function game.start() scene.hud:add { width = 400, height = 200 } end");
+    assert_int_equal(process_wait(FIXTURE_SHOOT(fixture, "0", "play", game.text, "--show=stats")),
+                     0);
+    const Region beside_the_text = {180, 20, 200, 100};
+    assert_int_equal(screenshot_find(fixture->png.text, beside_the_text, 0x14181E).pixels, 20 * 80);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         FIXTURE_TEST(dev_run_with_no_display_saves_a_screenshot),
@@ -109,6 +127,8 @@ int main(void) {
         FIXTURE_TEST(play_shows_a_folder_of_ones_own),
         FIXTURE_TEST(join_needs_the_art_of_a_game_that_is_not_bundled_but_not_its_rules),
         FIXTURE_TEST(a_friend_joins_a_game_whose_server_dies_with_its_client),
+        FIXTURE_TEST(with_no_display_one_line_says_so),
+        FIXTURE_TEST(the_panel_of_figures_hides_what_is_under_it),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
