@@ -1,1 +1,1 @@
-add_module(draw USES base math node content PACKAGES sdl2 SDL2_image libsodium SDL2_ttf stb)
+add_module(draw USES base math node content tiled PACKAGES sdl2 SDL2_image libsodium SDL2_ttf stb)

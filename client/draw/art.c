@@ -90,6 +90,11 @@ Status art_load_with(const PackingOptions *options, Art **out, Error *error) {
     if (status == STATUS_OK && options->folder) {
         status = emitter_shelf_create(options->folder, (TextureLookup){0}, &art->emitters, error);
     }
+    if (status == STATUS_OK && options->folder) {
+        status = map_art_add_all(&art->maps, options->folder, error);
+        status =
+            status == STATUS_OK ? map_art_pack(&art->maps, options, catalog, false, error) : status;
+    }
     catalog_destroy(catalog);
     if (status != STATUS_OK) {
         art_destroy(art);
@@ -103,9 +108,27 @@ Status art_load(const Folder *folder, float density, Art **out, Error *error) {
     return art_load_with(&(PackingOptions){.folder = folder, .density = density}, out, error);
 }
 
+Status art_load_map(const Folder *folder, const Map *map, bool is_nearest, Art **out,
+                    Error *error) {
+    Status status = art_load(NULL, 1, out, error);
+    if (status == STATUS_OK) {
+        status = map_art_add(&(*out)->maps, map, error);
+    }
+    if (status == STATUS_OK) {
+        status = map_art_pack(&(*out)->maps, &(PackingOptions){.folder = folder}, NULL, is_nearest,
+                              error);
+    }
+    if (status != STATUS_OK) {
+        art_destroy(*out);
+        *out = NULL;
+    }
+    return status;
+}
+
 void art_destroy(Art *art) {
     if (art) {
         emitter_shelf_destroy(art->emitters);
+        map_art_free(&art->maps);
         atlas_free(&art->atlas);
         free(art->labels);
         free(art->frames);

@@ -1,9 +1,10 @@
-// A game's images, decoded and packed into atlas pages in ordinary memory. Loading needs no
+// A game's maps, and its images packed into atlas pages in ordinary memory. Loading needs no
 // renderer, so it can run on any thread while the connection is being served.
 #pragma once
 
 #include "shared/base/error.h"
 #include "shared/content/folder.h"
+#include "shared/tiled/map.h"
 
 typedef struct Art Art;
 
@@ -14,6 +15,11 @@ MUST_USE Status art_load(const Folder *folder, float density, Art **out, Error *
 // The same, with a cache, a report of progress and turned frames as packing.h describes them.
 typedef struct PackingOptions PackingOptions;
 MUST_USE Status art_load_with(const PackingOptions *options, Art **out, Error *error);
+
+// Art with one map and its images, and nothing else of the folder that it was read from. `map` must
+// outlive the art. With `is_nearest`, its pixels are not smoothed.
+MUST_USE Status art_load_map(const Folder *folder, const Map *map, bool is_nearest, Art **out,
+                             Error *error);
 
 void art_destroy(Art *art); // Accepts NULL.
 

@@ -3,6 +3,7 @@
 
 #include "client/draw/art.h"
 #include "client/draw/atlas.h"
+#include "client/draw/map_art.h"
 #include "shared/content/emitter_shelf.h"
 
 typedef struct {
@@ -16,6 +17,7 @@ struct Art {
     ArtLabel *labels; // Sorted by name.
     Frame *frames;    // One for each label, and then the marker for what is missing.
     Atlas atlas;
+    MapArt maps;
     EmitterShelf *emitters; // For bursts, which name their files. NULL with no folder.
 };
 

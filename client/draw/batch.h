@@ -108,21 +108,14 @@ static inline SDL_Vertex *batch_take(Batch *batch, Page *page, Blend blend) {
     return &batch->vertices[4 * (size_t)batch->count++];
 }
 
-// Draws a piece of a picture that fills `box`, in a space with y up. Boxes with a common edge meet
-// with no gap, because that edge is worked out in the same way for both.
-static inline void batch_piece(Batch *batch, const Piece *piece, const Transform *to_pixels,
-                               Box box, Paint paint) {
-    const Box place = piece->place, source = piece->source;
-    const Quad quad =
-        batch_quad(to_pixels, (Box){box.left * (1 - place.left) + box.right * place.left,
-                                    box.bottom * (1 - place.bottom) + box.top * place.bottom,
-                                    box.left * (1 - place.right) + box.right * place.right,
-                                    box.bottom * (1 - place.top) + box.top * place.top});
-    const Box bounds = batch_bounds(&quad);
+// Draws a piece with its corners at these pixels.
+static inline void batch_piece_at(Batch *batch, const Piece *piece, const Quad *quad, Paint paint) {
+    const Box source = piece->source;
+    const Box bounds = batch_bounds(quad);
     if (!batch_sees(batch, bounds)) {
         return;
     }
-    const Vec2 *c = quad.corners;
+    const Vec2 *c = quad->corners;
     const bool is_near = bounds.left > -BATCH_GUARD && bounds.right < batch->size.x + BATCH_GUARD &&
                          bounds.bottom > -BATCH_GUARD && bounds.top < batch->size.y + BATCH_GUARD;
     SDL_Vertex far[4];
@@ -134,6 +127,19 @@ static inline void batch_piece(Batch *batch, const Piece *piece, const Transform
     if (!is_near) {
         batch_polygon(batch, piece->page, paint.blend, far, 4);
     }
+}
+
+// Draws a piece of a picture that fills `box`, in a space with y up. Boxes with a common edge meet
+// with no gap, because that edge is worked out in the same way for both.
+static inline void batch_piece(Batch *batch, const Piece *piece, const Transform *to_pixels,
+                               Box box, Paint paint) {
+    const Box place = piece->place;
+    const Quad quad =
+        batch_quad(to_pixels, (Box){box.left * (1 - place.left) + box.right * place.left,
+                                    box.bottom * (1 - place.bottom) + box.top * place.bottom,
+                                    box.left * (1 - place.right) + box.right * place.right,
+                                    box.bottom * (1 - place.top) + box.top * place.top});
+    batch_piece_at(batch, piece, &quad, paint);
 }
 
 static inline void batch_frame(Batch *batch, const Frame *frame, const Transform *to_pixels,

@@ -33,13 +33,21 @@ void canvas_free(Canvas *canvas) {
     memo_free(&canvas->stacks);
 }
 
-Status canvas_set_art(Canvas *canvas, Art *art, Error *error) {
-    for (uint32_t i = 0; i < art->atlas.page_count; i++) {
-        if (!page_texture(&art->atlas.pages[i], canvas->options.renderer, false)) {
-            error_format(error, "the display cannot hold the game's images: %s", SDL_GetError());
-            art_destroy(art);
-            return STATUS_SYSTEM;
+static bool upload(Atlas *atlas, SDL_Renderer *renderer) {
+    for (uint32_t i = 0; i < atlas->page_count; i++) {
+        if (!page_texture(&atlas->pages[i], renderer, false)) {
+            return false;
         }
+    }
+    return true;
+}
+
+Status canvas_set_art(Canvas *canvas, Art *art, Error *error) {
+    SDL_Renderer *renderer = canvas->options.renderer;
+    if (!upload(&art->atlas, renderer) || !upload(&art->maps.atlas, renderer)) {
+        error_format(error, "the display cannot hold the game's images: %s", SDL_GetError());
+        art_destroy(art);
+        return STATUS_SYSTEM;
     }
     art_destroy(canvas->art);
     canvas->art = art;

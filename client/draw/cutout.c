@@ -27,6 +27,15 @@ static bool restore(const Image *file, CatalogRegion region, Image *out) {
     return true;
 }
 
+static void clear_key(Image *image, uint32_t key) {
+    const SDL_Color color = {(Uint8)(key >> 24), (Uint8)(key >> 16), (Uint8)(key >> 8), 255};
+    for (size_t i = 0; key && i < (size_t)image->width * (size_t)image->height; i++) {
+        if (memcmp(&image->pixels[i], &color, sizeof color) == 0) {
+            image->pixels[i] = (SDL_Color){0};
+        }
+    }
+}
+
 static bool trim(const Image *whole, Cutout *out) {
     const SDL_Rect visible = image_visible_part(whole);
     *out = (Cutout){.size = {whole->width, whole->height}, .visible = visible};
@@ -44,6 +53,11 @@ static bool trim(const Image *whole, Cutout *out) {
 }
 
 Status cutout_make(const Image *file, CatalogRegion region, Cutout *out, Error *error) {
+    return cutout_make_keyed(file, region, 0, out, error);
+}
+
+Status cutout_make_keyed(const Image *file, CatalogRegion region, uint32_t key, Cutout *out,
+                         Error *error) {
     *out = (Cutout){0};
     const bool is_whole = region.full_width == 0;
     if (!is_whole && !is_sound(file, region)) {
@@ -53,8 +67,11 @@ Status cutout_make(const Image *file, CatalogRegion region, Cutout *out, Error *
                          file->width, file->height);
     }
     Image restored = {0};
-    const bool made =
-        is_whole ? trim(file, out) : restore(file, region, &restored) && trim(&restored, out);
+    bool made = is_whole || restore(file, region, &restored);
+    if (made) {
+        clear_key(&restored, key);
+        made = trim(is_whole ? file : &restored, out);
+    }
     image_free(&restored);
     return made ? STATUS_OK : error_set(error, STATUS_NO_MEMORY, "no memory for its pixels");
 }

@@ -4,7 +4,7 @@
 #include "client/draw/canvas.h"
 #include "shared/base/array.h"
 
-typedef enum { ITEM_NODE, ITEM_SWARM, ITEM_GROUP } DrawKind;
+typedef enum { ITEM_NODE, ITEM_SWARM, ITEM_GROUP, ITEM_MAP } DrawKind;
 
 typedef struct {
     uint64_t key;

@@ -132,9 +132,11 @@ static PackKey key_of(const Job *job, const PackingGroup *group) {
         const struct {
             PackKey digest;
             CatalogRegion region;
+            uint32_t color_key;
             float scale[2];
         } facts = {source->digest,
                    source->region,
+                   source->texture->color_key,
                    {density * source->texture->width, density * source->texture->height}};
         crypto_generichash_update(&state, (const uint8_t *)&facts, sizeof facts);
     }
@@ -163,7 +165,8 @@ static Status recall_group(void *context, uint32_t index, Error *error) {
 
 static Status cut_out(Job *job, uint32_t index, const Image *image, Error *error) {
     const Source *source = &job->sources[index];
-    Status status = cutout_make(image, source->region, &job->cutouts[index], error);
+    Status status = cutout_make_keyed(image, source->region, source->texture->color_key,
+                                      &job->cutouts[index], error);
     if (status != STATUS_OK) {
         return error_prefix(error, status, "%s: the texture \"%s\": ", source->file->path,
                             source->texture->name);
@@ -217,8 +220,8 @@ static Status run_stages(Job *job, Error *error) {
     if (sodium_init() < 0) {
         job->options.cache = NULL;
     }
-    atomic_store(&job->options.progress->total,
-                 job->count * (DIGEST_STEPS + DECODE_STEPS + PACK_STEPS));
+    atomic_fetch_add(&job->options.progress->total,
+                     job->count * (DIGEST_STEPS + DECODE_STEPS + PACK_STEPS));
     const uint32_t groups = job->packing->group_count;
     Status status = chores_run(digest_file, job, job->count, error);
     status = status == STATUS_OK ? chores_run(recall_group, job, groups, error) : status;

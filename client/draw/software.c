@@ -124,8 +124,10 @@ void software_draw(SDL_Renderer *renderer, SDL_Texture *texture, SDL_Vertex *ver
             quad[i].position.x = floorf(quad[i].position.x + 0.5F);
             quad[i].position.y = floorf(quad[i].position.y + 0.5F);
         }
+        // A quad that is a quarter turn from upright is upright when begun at its next corner.
+        const SDL_Vertex turned[4] = {quad[1], quad[2], quad[3], quad[0]};
         Copy copy;
-        if (!as_copy(quad, size, &copy)) {
+        if (!as_copy(quad, size, &copy) && !as_copy(turned, size, &copy)) {
             draw_triangles(renderer, texture, size, quad, indices);
         } else if (copy.target.w > 0 && copy.target.h > 0) {
             SDL_SetTextureColorMod(texture, quad->color.r, quad->color.g, quad->color.b);

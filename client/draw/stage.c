@@ -9,6 +9,7 @@
 #include "client/draw/framing.h"
 #include "client/draw/groups.h"
 #include "client/draw/layers.h"
+#include "client/draw/maps.h"
 #include "client/draw/particles.h"
 #include "client/draw/sprite.h"
 #include "client/draw/stage_parts.h"
@@ -18,6 +19,7 @@ struct Stage {
     Layout layout;
     DrawList list;
     Layers layers;
+    Maps maps;
     Particles particles;
     Typesetter typesetter;
     Groups groups;
@@ -35,10 +37,10 @@ Status stage_create(const StageOptions *options, Stage **out, Error *error) {
                          options->height);
     }
     Stage *stage = calloc(1, sizeof *stage);
-    const Status status =
-        stage && layers_prepare(&stage->layers) && text_prepare(&stage->typesetter)
-            ? canvas_prepare(&stage->canvas, options, error)
-            : error_set(error, STATUS_NO_MEMORY, "no memory to draw");
+    const Status status = stage && layers_prepare(&stage->layers) && maps_prepare(&stage->maps) &&
+                                  text_prepare(&stage->typesetter)
+                              ? canvas_prepare(&stage->canvas, options, error)
+                              : error_set(error, STATUS_NO_MEMORY, "no memory to draw");
     if (status != STATUS_OK) {
         stage_destroy(stage);
         return status;
@@ -51,6 +53,7 @@ void stage_destroy(Stage *stage) {
     if (stage) {
         layout_free(&stage->layout);
         draw_list_free(&stage->list);
+        maps_free(&stage->maps);
         layers_free(&stage->layers);
         particles_free(&stage->particles);
         text_free(&stage->typesetter);
@@ -64,11 +67,13 @@ void stage_destroy(Stage *stage) {
 
 Status stage_set_art(Stage *stage, Art *art, Error *error) {
     filters_free(&stage->filters); // They were made from the old art.
+    maps_forget_art(&stage->maps);
     return canvas_set_art(&stage->canvas, art, error);
 }
 
 void stage_forget_textures(Stage *stage) {
     atlas_forget_textures(&stage->canvas.art->atlas);
+    atlas_forget_textures(&stage->canvas.art->maps.atlas);
     glyphs_forget_textures(stage->typesetter.glyphs);
     filters_free(&stage->filters);
     changeover_forget_textures(&stage->changeover);
@@ -105,6 +110,9 @@ static void list_nodes(Stage *stage) {
             layout_prefetch(placed[LAYOUT_LOOK_AHEAD].node);
         }
         Blob *const *declared = placed->node->appearance.declared;
+        if (declared[DECLARED_TILES] && !placed->hidden && placed->alpha > 0) {
+            maps_list(&stage->list, placed, i);
+        }
         if (!placed->hidden && placed->alpha > 0 &&
             (sprite_is_present(placed->node) || declared[DECLARED_PARALLAX] ||
              declared[DECLARED_SHAPE] || declared[DECLARED_WIDGET] || declared[DECLARED_TEXT])) {
@@ -155,6 +163,9 @@ static void draw_item(const Drawing *drawing, DrawItem item) {
     Stage *stage = drawing->stage;
     if (item.kind == ITEM_NODE) {
         draw_node(stage, &stage->layout.placed.items[item.index], drawing->picture);
+    } else if (item.kind == ITEM_MAP) {
+        const StageParts parts = stage_parts(stage);
+        maps_draw(&stage->maps, &parts, item.index, drawing->picture);
     } else if (item.kind == ITEM_SWARM) {
         particles_draw(&stage->particles, &stage->canvas, item.index);
     } else {
@@ -215,6 +226,7 @@ static void draw_picture(Stage *stage, const Picture *picture, Viewport viewport
         return;
     }
     stage->list.items.count = 0;
+    maps_begin(&stage->maps);
     list_nodes(stage);
     groups_find(&stage->groups, canvas, &stage->layout, &stage->list);
     if (picture->tick_rate > 0) { // An empty picture may have none.
@@ -311,6 +323,7 @@ StageStats stage_stats(const Stage *stage) {
     return (StageStats){.nodes = stage->layout.placed.count,
                         .particles = stage->particles.work.alive,
                         .particle_steps = stage->particles.work.steps,
+                        .map_visits = stage->maps.visits,
                         .quads = stage->canvas.batch.quads,
                         .draw_calls = stage->canvas.batch.draw_calls,
                         .filtered = stage->filters.filtered};

@@ -67,6 +67,7 @@ typedef struct {
     uint32_t nodes;
     uint32_t particles;      // Alive; for an emitter out of sight, an upper bound.
     uint32_t particle_steps; // Particles that were made, and that were worked out.
+    uint32_t map_visits;     // Cells and objects of maps that were looked at.
     uint32_t quads;          // Handed to the renderer, after culling.
     uint32_t draw_calls;
     uint32_t filtered; // Subtrees that were filtered afresh, because no kept result would do.

@@ -38,6 +38,7 @@ typedef struct {
     const FolderFile *files[TEXTURE_DENSITY_MAX]; // At 1x, 2x and 3x; NULL where there is none.
     CatalogRegion regions[TEXTURE_DENSITY_MAX];   // Of each of those files.
     bool is_nearest;                              // Pixel art, according to "textures.json".
+    uint32_t color_key;  // Pixels of this 0xRRGGBBFF in a region are transparent; 0 for none.
     const char *undrawn; // An SVG element in it that clients leave out, such as "text", or NULL.
 } CatalogTexture;
 

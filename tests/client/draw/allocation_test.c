@@ -1,4 +1,4 @@
-#include "tests/client/draw/rig.h"
+#include "tests/client/draw/charting.h"
 
 // Both sanitizers have this.
 // NOLINTBEGIN(bugprone-reserved-identifier)
@@ -42,6 +42,13 @@ static void busy_frames_allocate_nothing(void **state) {
     if (!__sanitizer_install_malloc_and_free_hooks) {
         skip();
     }
+    const PictureNode *map = charting_show(
+        rig, (Chart){2, 1, 10, NULL},
+        CHARTING_COLORS
+        "<imagelayer repeatx='1'><image source='green.png'/></imagelayer>"
+        "<objectgroup><object gid='1' x='9' y='9'/><object><text>Exit</text></object></objectgroup>"
+        "<layer width='2' height='1'><data encoding='csv'>1,2</data></layer>");
+    charting_change(rig, map + 3, (TileChange){0, 0, 3});
     for (int i = 0; i < 1000; i++) {
         NUMBER(rig_add(rig, NULL, QUARTERS, 50, 40), Z) = (float)(i % 7);
     }
