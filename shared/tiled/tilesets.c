@@ -179,8 +179,13 @@ static void describe_tile(Loader *loader, Numbered entry, const Growing *growing
     tile->class_name = element_class(loader, element, "");
     set_properties(loader, tile, properties_read(loader, element));
     read_animation(loader, element, growing, tile);
-    tile->shapes =
-        objects_read(loader, element_child(element, "objectgroup"), true, &tile->shape_count);
+    const Element group = element_child(element, "objectgroup");
+    if (properties_read(loader, group).count > 0) {
+        loader_warn(loader, element.source->path,
+                    "properties of a tile's collision layer are not supported; set them on the "
+                    "tile or on its shapes");
+    }
+    tile->shapes = objects_read(loader, group, true, &tile->shape_count);
 }
 
 static void read_tiles(Loader *loader, Element element, Growing *growing) {
