@@ -19,6 +19,7 @@ enum { GL_ONE = 1, GL_ONE_MINUS_SOURCE_ALPHA = 771, SETTING_BYTES = 96 };
 
 // By their names in a property list. Those of a ".pex" are an element's name and an attribute's,
 // joined. Versions of the tools differ in case, so case is ignored.
+// NOLINTBEGIN(bugprone-macro-parentheses): offsetof takes no parentheses round a member.
 // clang-format off
 #define VARIED(name, member) {name, AT(member.value)}, {name "Variance", AT(member.variance)}
 #define CHANNEL(name, channel, member) \
@@ -27,6 +28,7 @@ enum { GL_ONE = 1, GL_ONE_MINUS_SOURCE_ALPHA = 771, SETTING_BYTES = 96 };
     CHANNEL(name, "Red", member[0]), CHANNEL(name, "Green", member[1]), \
     CHANNEL(name, "Blue", member[2]), CHANNEL(name, "Alpha", member[3])
 // clang-format on
+// NOLINTEND(bugprone-macro-parentheses)
 static const struct {
     const char *name;
     size_t offset;
