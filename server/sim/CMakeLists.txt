@@ -1,1 +1,1 @@
-add_module(sim USES base math motion node physics)
+add_module(sim USES base math motion node physics solids)

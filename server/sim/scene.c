@@ -1,6 +1,7 @@
 #include "server/sim/scene.h"
 
 #include "server/sim/state.h"
+#include "shared/physics/terrain.h"
 
 SceneOptions scene_default_options(void) {
     return (SceneOptions){.tick_rate = 60, .node_limit = 65536, .run_limit = 131072};
@@ -14,6 +15,7 @@ static Status furnish(Scene *scene, Error *error) {
     if (!scene->world || !scene->options.scratch) {
         return error_set(error, STATUS_NO_MEMORY, "no memory for a scene's physics");
     }
+    world_set_terrain_lookup(scene->world, scene->options.find_terrain, scene->options.terrains);
     Node *hud;
     const Status status = node_create_root(scene, false, 0, &scene->root, error);
     return status == STATUS_OK ? node_create_root(scene, true, 0, &hud, error) : status;

@@ -2,6 +2,7 @@
 #include <inttypes.h>
 
 #include "shared/physics/finder.h"
+#include "shared/physics/ground.h"
 #include "shared/physics/joint_set.h"
 #include "shared/physics/one_way.h"
 #include "shared/physics/range.h"
@@ -161,7 +162,7 @@ static void copy_pieces(const Geometry *from, Geometry *to, Body *body) {
 
 // Waits until most pieces are unused, so that the cost is constant for each one dropped. Without
 // memory for the copy, the unused ones just stay.
-static void drop_pieces(World *world, uint32_t count) {
+void body_drop_pieces(World *world, uint32_t count) {
     Geometry *old = &world->geometry;
     world->unused_pieces += count;
     if (world->unused_pieces <= (old->pieces.count + world->bodies.count) / 2) {
@@ -174,7 +175,7 @@ static void drop_pieces(World *world, uint32_t count) {
         return;
     }
     for (uint32_t i = 0; i < world->bodies.count; i++) {
-        if (world->bodies.items[i].owner != 0) {
+        if (world->bodies.items[i].piece_count > 0) {
             copy_pieces(old, &packed, &world->bodies.items[i]);
         }
     }
@@ -239,12 +240,15 @@ void world_remove_body(World *world, BodyId id) {
     if (body->flags & BODY_JOINTED) {
         joint_set_remove_body(world, id);
     }
+    if (body->flags & BODY_TERRAIN) {
+        ground_remove(world, body);
+    }
     roster_withdraw(world, body);
     finder_reshaped(world, body);
     *body = (Body){.first_piece = world->first_free};
     world->first_free = id;
     world->body_count--;
-    drop_pieces(world, piece_count);
+    body_drop_pieces(world, piece_count);
 }
 
 uint32_t world_body_owner(const World *world, BodyId id) {
@@ -259,8 +263,8 @@ BodyMass world_body_mass(const World *world, BodyId id) {
 
 bool world_body_plain_shape(const World *world, BodyId id, Shape *out) {
     const Body *body = body_at(world, id);
-    const Piece *piece = &world->geometry.pieces.items[body->first_piece];
-    if (body->piece_count != 1 || piece->kind > PIECE_BOX) {
+    const Piece *piece = body->piece_count == 1 ? body_piece(world, body, 0).piece : NULL;
+    if (!piece || piece->kind > PIECE_BOX) {
         return false;
     }
     *out = (Shape){.kind = piece->kind == PIECE_BOX ? SHAPE_RECT : SHAPE_CIRCLE,
@@ -317,6 +321,11 @@ Status world_set_mass(World *world, BodyId id, float mass, Error *error) {
 Status world_set_shapes(World *world, BodyId id, const Shape *shapes, uint32_t count,
                         Error *error) {
     Body *body = body_at(world, id);
+    if (body->flags & BODY_TERRAIN) {
+        return error_set(
+            error, STATUS_INVALID,
+            "this body takes its shapes from a map; set tiles, or give the node a new body");
+    }
     const uint32_t first_piece = world->geometry.pieces.count;
     const Status status = append_shapes(world, shapes, count, error);
     if (status == STATUS_OK) {
@@ -325,7 +334,7 @@ Status world_set_shapes(World *world, BodyId id, const Shape *shapes, uint32_t c
         roster_wake(world, body);
         body_adopt_pieces(world, body, first_piece);
         apply_settings(body, &settings);
-        drop_pieces(world, old_count);
+        body_drop_pieces(world, old_count);
     }
     return status;
 }
@@ -338,6 +347,9 @@ static uint32_t count_points(const Geometry *geometry, const Body *body) {
 
 size_t world_body_bytes(const World *world, BodyId id) {
     const Body *body = body_at(world, id);
+    if (body->flags & BODY_TERRAIN) {
+        return sizeof *body + ground_of(world, body)->changes.cells.count * 2 * sizeof(TerrainCell);
+    }
     return sizeof *body + body->piece_count * sizeof(Piece) +
            count_points(&world->geometry, body) * sizeof(Vec2);
 }
@@ -353,6 +365,9 @@ Status world_clone_body(World *world, BodyId id, uint32_t owner, BodyId *out, Er
                                  .settings = world_body_settings(world, id),
                                  .shapes = &(Shape){.kind = SHAPE_CIRCLE, .radius = 1},
                                  .shape_count = 1};
+    if (body_at(world, id)->flags & BODY_TERRAIN) {
+        return ground_clone(world, id, &options, out, error);
+    }
     Geometry *geometry = &world->geometry;
     Body source = *body_at(world, id);
     const uint32_t piece_count = geometry->pieces.count + source.piece_count + 1;
@@ -370,7 +385,7 @@ Status world_clone_body(World *world, BodyId id, uint32_t owner, BodyId *out, Er
     if (status == STATUS_OK) {
         copy_pieces(geometry, geometry, &source);
         body_adopt_pieces(world, body_at(world, *out), source.first_piece);
-        drop_pieces(world, 1);
+        body_drop_pieces(world, 1);
     }
     return status;
 }

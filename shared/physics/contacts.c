@@ -49,7 +49,7 @@ bool contacts_would_meet(const Step *step, const Pair *pair) {
     PlacedPiece piece_a = body_piece(step->world, a, proxy_a.piece);
     PlacedPiece piece_b = body_piece(step->world, b, proxy_b.piece);
     piece_a.position = (Vec2){0, 0};
-    piece_b.position = vec2_subtract(b->position, a->position);
+    piece_b.position = vec2_subtract(piece_b.position, a->position);
     Meeting meeting;
     return find_meeting(&piece_a, &piece_b, vec2_subtract(motion_b->travel, motion_a->travel),
                         motion_swing(motion_a, a) + motion_swing(motion_b, b), &meeting);
@@ -97,7 +97,7 @@ static bool make_contact(const Step *step, const Pair *pair, Contact *contact) {
                     piece_from_world(&piece_b, piece_to_world(&piece_a, piece_a.piece->center))};
     }
     piece_a.position = (Vec2){0, 0};
-    piece_b.position = vec2_subtract(b->position, a->position);
+    piece_b.position = vec2_subtract(piece_b.position, a->position);
     Meeting meeting;
     if (!find_meeting(&piece_a, &piece_b, vec2_subtract(motion_b->travel, motion_a->travel),
                       motion_swing(motion_a, a) + motion_swing(motion_b, b), &meeting)) {

@@ -1,5 +1,6 @@
 #include "shared/physics/finder.h"
 
+#include "shared/physics/ground.h"
 #include "shared/physics/step.h"
 
 enum { FEW_PIECES = 4, IDLE_STEPS_MAX = 600 };
@@ -124,6 +125,10 @@ static bool measure(const World *world, const Body *body, FinderEntry *entry) {
         }
     }
     entry->local = BOUNDS_EMPTY;
+    if (body->flags & BODY_TERRAIN) {
+        const Bounds own = ground_bounds(ground_of(world, body));
+        entry->local = own.low.x <= own.high.x ? finder_pad(own, 0) : (Bounds){0};
+    }
     for (uint32_t number = 0; number < body->piece_count; number++) {
         PlacedPiece placed = body_piece(world, body, number);
         placed.position = (Vec2){0, 0};

@@ -11,7 +11,7 @@ BodyState world_body_state(const World *world, BodyId id) {
 Status world_set_velocity(World *world, BodyId id, Vec2 velocity, Error *error) {
     Body *body = body_at(world, id);
     const Status status = range_check_vector("velocity", velocity, WORLD_SPEED_MAX, error);
-    if (status == STATUS_OK) {
+    if (status == STATUS_OK && !(body->flags & BODY_TERRAIN)) {
         roster_wake(world, body);
         body->velocity = velocity;
         body->flags |= BODY_DRIVEN;
@@ -22,7 +22,7 @@ Status world_set_velocity(World *world, BodyId id, Vec2 velocity, Error *error) 
 Status world_set_spin(World *world, BodyId id, float spin, Error *error) {
     Body *body = body_at(world, id);
     const Status status = range_check("spin", spin, -WORLD_SPIN_MAX, WORLD_SPIN_MAX, error);
-    if (status == STATUS_OK) {
+    if (status == STATUS_OK && !(body->flags & BODY_TERRAIN)) {
         roster_wake(world, body);
         body->spin = spin;
     }
@@ -63,6 +63,9 @@ static Status open_request(World *world, Body *body, Request **out, Error *error
 
 Status world_turn_body(World *world, BodyId id, float rotation, Error *error) {
     Body *body = body_at(world, id);
+    if (body->flags & BODY_TERRAIN) {
+        return world_place_body(world, id, body->position, rotation, error);
+    }
     Request *request = NULL;
     Status status = check_pose((Vec2){0, 0}, rotation, error);
     if (status == STATUS_OK) {
@@ -78,6 +81,9 @@ Status world_turn_body(World *world, BodyId id, float rotation, Error *error) {
 
 Status world_move_body(World *world, BodyId id, Vec2 position, float rotation, Error *error) {
     Body *body = body_at(world, id);
+    if (body->flags & BODY_TERRAIN) {
+        return world_place_body(world, id, position, rotation, error);
+    }
     Status status = check_pose(position, rotation, error);
     if (status == STATUS_OK) {
         status = world_turn_body(world, id, rotation, error);

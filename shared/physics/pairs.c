@@ -1,6 +1,7 @@
 // The broad phase: active pieces against one another and against the tree, then the masks.
 #include <inttypes.h>
 
+#include "shared/physics/ground.h"
 #include "shared/physics/joint_set.h"
 #include "shared/physics/step.h"
 
@@ -55,12 +56,8 @@ static void consider(void *context, uint32_t first, uint32_t second) {
     }
 }
 
-static void consider_leaf(Finder *finder, uint32_t proxy, uint32_t leaf) {
+static inline void consider_still(Finder *finder, uint32_t proxy, PieceRef found) {
     WorldScratch *scratch = finder->scratch;
-    const PieceRef found = finder->world->roster.leaves.items[leaf];
-    if (!(finder->world->bodies.items[found.slot].flags & BODY_SETTLED)) {
-        return;
-    }
     if (!array_push(&scratch->proxies, (Proxy){found.slot, found.piece, 0})) {
         finder->stopped = finder->out_of_memory = true;
         return;
@@ -68,6 +65,13 @@ static void consider_leaf(Finder *finder, uint32_t proxy, uint32_t leaf) {
     const uint32_t room = finder->room;
     consider(finder, proxy, scratch->proxies.count - 1);
     scratch->proxies.count -= finder->room == room;
+}
+
+static void consider_leaf(Finder *finder, uint32_t proxy, uint32_t leaf) {
+    const PieceRef found = finder->world->roster.leaves.items[leaf];
+    if (finder->world->bodies.items[found.slot].flags & BODY_SETTLED) {
+        consider_still(finder, proxy, found);
+    }
 }
 
 static inline bool covers(Bounds outer, Bounds inner) {
@@ -142,6 +146,35 @@ static void find_settled(Finder *finder, Roster *roster) {
     }
 }
 
+typedef struct {
+    Finder *finder;
+    uint32_t slot; // The terrain's.
+    uint32_t proxy;
+} GroundVisit;
+
+static bool consider_ground(void *context, uint32_t number) {
+    const GroundVisit *visit = context;
+    consider_still(visit->finder, visit->proxy, (PieceRef){visit->slot, number});
+    return !visit->finder->stopped;
+}
+
+static void find_on_ground(Finder *finder, const Ground *ground) {
+    const WorldScratch *scratch = finder->scratch;
+    const Body *bodies = finder->world->bodies.items;
+    const Body *terrain = &bodies[ground->slot];
+    const Bounds extent = ground_extent(finder->world, terrain);
+    const uint32_t count = extent.low.x <= extent.high.x ? scratch->bounds.count : 0;
+    for (uint32_t i = 0; i < count && !finder->stopped; i++) {
+        const Body *body = &bodies[scratch->proxies.items[i].slot];
+        if (overlaps(extent, scratch->bounds.items[i]) &&
+            (body_is_pushed_by(body, terrain) || body_pair_is_reported(body, terrain))) {
+            GroundVisit visit = {finder, ground->slot, i};
+            ground_search(finder->world, terrain, scratch->bounds.items[i], consider_ground,
+                          &visit);
+        }
+    }
+}
+
 static int compare_pairs(const void *left, const void *right) {
     const Pair *a = left;
     const Pair *b = right;
@@ -206,6 +239,9 @@ Status pairs_find(Step *step, Error *error) {
         return STATUS_NO_MEMORY;
     }
     find_settled(&finder, &step->world->roster);
+    for (uint32_t i = 0; i < step->world->grounds.count; i++) {
+        find_on_ground(&finder, &step->world->grounds.items[i]);
+    }
     if (finder.stopped && !finder.out_of_memory) {
         return error_set(error, STATUS_FULL,
                          "over %" PRIu32 " pairs of shapes overlap; spread the bodies out, or set "

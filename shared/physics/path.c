@@ -6,7 +6,7 @@ enum { ROUNDS_MAX = 64 };
 Path path_of(const Step *step, Proxy proxy) {
     const Body *body = &step->world->bodies.items[proxy.slot];
     return (Path){body, &step->scratch->motions.items[proxy.motion],
-                  body_piece(step->world, body, proxy.piece), body->reach};
+                  body_piece(step->world, body, proxy.piece), body->reach, proxy.piece};
 }
 
 PlacedPiece path_at(const Path *path, float time, Vec2 origin) {

@@ -8,6 +8,7 @@ typedef struct {
     const Motion *motion;
     PlacedPiece piece; // As the step begins.
     float reach;       // No part of the piece moves faster than this times the spin.
+    uint32_t number;   // The piece's, within its body.
 } Path;
 
 typedef enum { PATHS_MISS, PATHS_MEET, PATHS_UNDECIDED } PathOutcome;

@@ -1,6 +1,7 @@
 #include "shared/physics/query.h"
 
 #include "shared/physics/finder.h"
+#include "shared/physics/ground.h"
 #include "shared/physics/hull.h"
 
 // A body as queries see it.
@@ -47,8 +48,10 @@ static Status no_memory(Error *error) {
 
 static void hull_of(const Target *target, uint32_t number, Hull *hull) {
     PlacedPiece placed = body_piece(target->world, target->body, number);
-    placed.position = target->entry->position;
-    placed.rotation = target->entry->rotation;
+    if (!(target->body->flags & BODY_TERRAIN)) {
+        placed.position = target->entry->position;
+        placed.rotation = target->entry->rotation;
+    }
     hull_from_piece(hull, &placed);
 }
 
@@ -76,8 +79,55 @@ static void try_piece(void *context, uint32_t number) {
     }
 }
 
+static bool try_ground_piece(void *context, uint32_t number) {
+    Trial *trial = context;
+    try_piece(trial, number);
+    return trial->ray || !trial->found;
+}
+
+static void search_ground(Trial *trial, Bounds region) {
+    const uint64_t work =
+        ground_search(trial->target.world, trial->target.body, region, try_ground_piece, trial);
+    trial->work += work;
+}
+
+static Bounds ray_point(const HullRay *ray, double distance) {
+    const Vec2 point = {(float)(ray->from.x + ray->direction.x * distance),
+                        (float)(ray->from.y + ray->direction.y * distance)};
+    return (Bounds){point, point};
+}
+
+// The box around a long ray holds far more than the ray meets, so it goes a stretch at a time.
+static void cast_at_ground(Trial *trial, const HedgeProbe *probe) {
+    const HullRay *ray = trial->ray;
+    const Bounds extent = trial->target.entry->bounds;
+    const double stride =
+        (double)ground_of(trial->target.world, trial->target.body)->terrain->stride;
+    const double slack = (double)(probe->bounds.high.x - probe->bounds.low.x);
+    const double start = hedge_entry(probe, extent);
+    for (uint32_t step = 0;; step++) {
+        const double from = start + stride * step;
+        const double to = fmin(from + stride, ray->length);
+        const Bounds stretch = finder_pad(bounds_join(ray_point(ray, from), ray_point(ray, to)), 0);
+        search_ground(trial, stretch);
+        const bool has_left =
+            from > start + 2 * slack && hedge_entry(&(HedgeProbe){.bounds = stretch}, extent) > 0;
+        if (to >= ray->length || has_left || (trial->found && trial->hit.distance <= to)) {
+            return;
+        }
+    }
+}
+
 static void run_trial(Trial *trial, const HedgeProbe *probe) {
     const FinderEntry *entry = trial->target.entry;
+    if (trial->target.body->flags & BODY_TERRAIN) {
+        if (trial->ray) {
+            cast_at_ground(trial, probe);
+        } else {
+            search_ground(trial, probe->bounds);
+        }
+        return;
+    }
     if (!entry->pieces) {
         for (uint32_t i = 0; i < trial->target.body->piece_count && trial->probe.reach >= 0; i++) {
             try_piece(trial, i);
@@ -216,7 +266,8 @@ static bool introduce(World *world, const QuerySubject *subject, Party *party) {
         if (!party->target.entry) {
             return false;
         }
-        party->piece_count = party->target.body->piece_count;
+        party->piece_count =
+            party->target.body->flags & BODY_TERRAIN ? UINT32_MAX : party->target.body->piece_count;
         party->box = party->target.entry->bounds;
         own = party->target.entry->local;
     } else {
@@ -264,7 +315,7 @@ Status query_meeting(World *world, const QuerySubject *a, const QuerySubject *b,
     if (!introduce(world, a, &first) || !introduce(world, b, &second)) {
         return no_memory(error);
     }
-    if (!may_meet(&first, &second)) {
+    if (!may_meet(&first, &second) || (first.piece_count & second.piece_count) == UINT32_MAX) {
         return STATUS_OK;
     }
     const bool swap = !b->body || (a->body && first.piece_count > second.piece_count);

@@ -1,5 +1,6 @@
 // One saved body. Its pieces are saved as they were cut, so that a better way of cutting shapes
 // cannot change a match that is under way.
+#include "shared/physics/ground.h"
 #include "shared/physics/one_way.h"
 #include "shared/physics/roster.h"
 #include "shared/physics/save_parts.h"
@@ -159,7 +160,12 @@ void save_write_body(const World *world, const Body *body, Writer *writer) {
     writer_number(writer, body->spin);
     write_settings(body, writer);
     write_request(world, body, writer);
-    write_geometry(world, body, writer);
+    if (body->flags & BODY_TERRAIN) {
+        writer_nil(writer);
+        ground_write(ground_of(world, body), writer);
+    } else {
+        write_geometry(world, body, writer);
+    }
 }
 
 // Puts a body that has been read into the world, if the world could have made it.
@@ -170,7 +176,9 @@ static Status admit(World *world, const Body *saved, uint32_t first_piece, bool 
     }
     const BodyId id = ++world->body_count;
     Body *body = body_at(world, id);
-    body_adopt_pieces(world, body, first_piece);
+    if (!(body->flags & BODY_TERRAIN)) {
+        body_adopt_pieces(world, body, first_piece);
+    }
     roster_enroll(world, body);
     const BodySettings settings = world_body_settings(world, id);
     const bool has_mass = body->area >= SHAPE_SIZE_MIN * SHAPE_SIZE_MIN / 2 && body->gyration > 0;
@@ -196,7 +204,8 @@ Status save_read_body(World *world, Reader *reader, CategoryMap *categories, Err
     const uint32_t first_piece = world->geometry.pieces.count;
     Status status = read_request(world, &body, &record, error);
     if (status == STATUS_OK) {
-        status = read_geometry(&world->geometry, &record, error);
+        status = reader_skip_nil(&record) ? ground_read(world, &body, &record, error)
+                                          : read_geometry(&world->geometry, &record, error);
     }
     if (status != STATUS_OK || *reader->failed) {
         return status;

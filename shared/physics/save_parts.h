@@ -35,3 +35,4 @@ MUST_USE Status save_read_body(World *world, Reader *reader, CategoryMap *catego
 
 // body.c
 void body_adopt_pieces(World *world, Body *body, uint32_t first);
+void body_drop_pieces(World *world, uint32_t count); // That a body no longer has.

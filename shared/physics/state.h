@@ -3,6 +3,7 @@
 #pragma once
 
 #include "shared/physics/piece.h"
+#include "shared/physics/terrain.h"
 #include "shared/physics/tree.h"
 #include "shared/physics/world.h"
 
@@ -31,6 +32,8 @@ enum {
     BODY_SETTLED = 1 << 9,  // It is in the tree, and steps do not visit it.
     BODY_PLACED = 1 << 10,  // Placed since the last step, so not worth settling.
     BODY_STIRRED = 1 << 11, // Placed or carried for the last step, and likely to be again.
+    BODY_TERRAIN = 1 << 12, // It has no pieces of its own, and `first_piece` indexes `grounds`.
+    BODY_SENSOR = 1 << 13,  // Follows from its terrain.
     BODY_ONE_WAY = 1 << 20, // Follows from `one_way`.
     BODY_JOINTED = 1 << 24, // It has a joint.
     // These are state too, which sleep.c hashes.
@@ -155,6 +158,13 @@ typedef struct {
     bool needs_recall; // Some of the above may belong to bodies that have to wake, or just have.
 } Sleep;
 
+// A terrain as one world has it.
+typedef struct {
+    const Terrain *terrain;
+    TerrainChanges changes;
+    uint32_t slot; // Of its body.
+} Ground;
+
 struct World {
     ARRAY(Body) bodies; // A body's slot is its id less one.
     Geometry geometry;  // Its points always have memory, so any piece can point into them.
@@ -171,6 +181,9 @@ struct World {
     JointSet *joints;    // NULL until there has been one.
     FinderIndex *finder; // NULL unless it has been queried lately.
     Sleep sleep;
+    ARRAY(Ground) grounds;
+    TerrainLookup find_terrain;
+    const void *find_terrain_context;
 };
 
 static inline Body *body_at(const World *world, BodyId id) {
@@ -202,7 +215,13 @@ static inline void body_set_angle(Body *body, float angle) {
     body->rotation = round ? ROTATION_NONE : rotation_from_angle(angle);
 }
 
+PlacedPiece ground_piece(const World *world, const Body *body, uint32_t number);
+
+// A terrain's piece has an origin of its own, which is not the body's.
 static inline PlacedPiece body_piece(const World *world, const Body *body, uint32_t number) {
+    if (__builtin_expect(body->flags & BODY_TERRAIN, 0)) {
+        return ground_piece(world, body, number);
+    }
     const Piece *piece = &world->geometry.pieces.items[body->first_piece + number];
     return (PlacedPiece){piece, world->geometry.points.items + piece->first_point, body->position,
                          body->rotation};
@@ -210,7 +229,8 @@ static inline PlacedPiece body_piece(const World *world, const Body *body, uint3
 
 static inline bool body_is_pushed_by(const Body *body, const Body *other) {
     return (body->flags & (BODY_DYNAMIC | BODY_CARRIED)) == BODY_DYNAMIC &&
-           (body->collides & (other->category ? other->category : UINT32_MAX));
+           (body->collides & (other->category ? other->category : UINT32_MAX)) &&
+           !(other->flags & BODY_SENSOR);
 }
 
 static inline bool body_pair_is_reported(const Body *a, const Body *b) {

@@ -1,6 +1,7 @@
 #include "shared/physics/step.h"
 
 #include "shared/physics/finder.h"
+#include "shared/physics/ground.h"
 #include "shared/physics/range.h"
 #include "shared/physics/roster.h"
 #include "shared/physics/sleep.h"
@@ -64,6 +65,7 @@ static bool resolve_contacts(Step *step) {
 // An island that is struck takes part in this very step, so waking one means looking again.
 static Status find_awake_pairs(Step *step, Error *error) {
     enum { ROUNDS_MAX = 4 };
+    ground_begin_step(step->world);
     for (int round = 1;; round++) {
         if (!sleep_recall(step->world)) {
             return STATUS_NO_MEMORY;

@@ -1,5 +1,6 @@
 #include "shared/physics/surfaces.h"
 
+#include "shared/physics/ground.h"
 #include "shared/physics/one_way.h"
 #include "shared/physics/roster.h"
 #include "shared/physics/seams.h"
@@ -143,6 +144,17 @@ static void try_active(Survey *survey, const Body *other, Bounds near) {
     }
 }
 
+typedef struct {
+    Survey *survey;
+    const Body *terrain;
+} GroundSurvey;
+
+static bool try_ground(void *context, uint32_t number) {
+    const GroundSurvey *visit = context;
+    try_piece(visit->survey, visit->terrain, number);
+    return true;
+}
+
 static void try_neighbours(Survey *survey) {
     const World *world = survey->world;
     const Roster *roster = &world->roster;
@@ -154,6 +166,12 @@ static void try_neighbours(Survey *survey) {
         const Body *other = &world->bodies.items[(uint32_t)roster->active.items[i]];
         if (other != survey->body) {
             try_active(survey, other, near);
+        }
+    }
+    for (uint32_t i = 0; i < world->grounds.count; i++) {
+        GroundSurvey visit = {survey, &world->bodies.items[world->grounds.items[i].slot]};
+        if (body_is_pushed_by(survey->body, visit.terrain)) {
+            ground_search(world, visit.terrain, near, try_ground, &visit);
         }
     }
     TreeSearch search;

@@ -2,6 +2,7 @@
 // kicked within the step, or that whirls, can still be on its way through something. This follows
 // the final paths of fast bodies and holds each back where it strikes. Its velocity is kept, for
 // the next step's contact to deal with.
+#include "shared/physics/ground.h"
 #include "shared/physics/joint_set.h"
 #include "shared/physics/one_way.h"
 #include "shared/physics/path.h"
@@ -32,10 +33,9 @@ static float inner_radius(const PlacedPiece *placed) {
 }
 
 static bool catches(const World *world, const Path *platform, const Path *visitor, Vec2 outward) {
-    const Piece *first = &world->geometry.pieces.items[platform->body->first_piece];
     const Arrival arrival = {.visitor = visitor->body,
                              .platform = platform->body,
-                             .platform_piece = (uint32_t)(platform->piece.piece - first),
+                             .platform_piece = platform->number,
                              .outward = outward,
                              .travel =
                                  vec2_subtract(visitor->motion->travel, platform->motion->travel)};
@@ -205,6 +205,18 @@ static void try_wall(WallSearch *search, const Path *mover, Proxy proxy) {
     }
 }
 
+typedef struct {
+    WallSearch *search;
+    const Path *mover;
+    uint32_t slot;
+} GroundSweep;
+
+static bool try_ground(void *context, uint32_t number) {
+    const GroundSweep *sweep = context;
+    try_wall(sweep->search, sweep->mover, (Proxy){sweep->slot, number, 0});
+    return true;
+}
+
 static void search_walls(WallSearch *search, const Path *mover) {
     const World *world = search->step->world;
     const WorldScratch *scratch = search->step->scratch;
@@ -219,6 +231,13 @@ static void search_walls(WallSearch *search, const Path *mover) {
         const PieceRef found = world->roster.leaves.items[leaf];
         if (world->bodies.items[found.slot].flags & BODY_SETTLED) {
             try_wall(search, mover, (Proxy){found.slot, found.piece, 0});
+        }
+    }
+    for (uint32_t i = 0; !search->moving && i < world->grounds.count; i++) {
+        GroundSweep sweep = {search, mover, world->grounds.items[i].slot};
+        const Body *ground = &world->bodies.items[sweep.slot];
+        if (body_is_pushed_by(mover->body, ground)) {
+            ground_search(world, ground, bounds, try_ground, &sweep);
         }
     }
 }

@@ -3,7 +3,7 @@
 // can share one. It may be a grid, in which a world can give single cells other values: these
 // changes, and the terrain's name and key, are all that is saved and hashed.
 //
-// Such a body is never dynamic, and two of them never touch. In all else it is like any other.
+// Such a body can be placed, but has no velocity, and two of them never touch.
 #pragma once
 
 #include "shared/base/id_map.h"
@@ -21,14 +21,15 @@ typedef struct {
 typedef struct {
     ARRAY(TerrainCell) cells; // In the order in which each was first changed.
     IdMap places;
-    Bounds bounds; // Around all that they have held, once there are any.
+    Bounds bounds; // Around their `cell_bounds`, once there are any.
 } TerrainChanges;
 
 typedef struct Terrain Terrain;
 
-typedef void (*TerrainVisit)(void *context, uint32_t number);
+typedef bool (*TerrainVisit)(void *context, uint32_t number); // False ends the search.
 
 // All is in the body's space. A piece keeps its number for as long as its cell is unchanged.
+// A terrain with no cells has neither of the last two methods.
 typedef struct {
     // Visits each piece whose bounds meet or touch the region, once, in a repeatable order.
     // Returns about how many cells and pieces it looked at.
@@ -36,10 +37,9 @@ typedef struct {
                        TerrainVisit visit, void *context);
     // Of a number that a search gave since the last change. It has no rotation.
     PlacedPiece (*piece)(const Terrain *terrain, const TerrainChanges *changes, uint32_t number);
-    // Around the pieces that the cell holds now and those that `cell.value` would give it, or
-    // BOUNDS_EMPTY if they are the same pieces. NULL for a terrain with no cells.
-    Bounds (*difference)(const Terrain *terrain, const TerrainChanges *changes, TerrainCell cell);
-    // Around the pieces that `cell.value` gives the cell, or BOUNDS_EMPTY.
+    // Whether the value gives the cell other pieces than it has.
+    bool (*alters)(const Terrain *terrain, const TerrainChanges *changes, TerrainCell cell);
+    // Around all that any value could give the cell.
     Bounds (*cell_bounds)(const Terrain *terrain, TerrainCell cell);
 } TerrainMethods;
 

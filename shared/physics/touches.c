@@ -87,11 +87,12 @@ static void add_event(WorldScratch *scratch, const Touch *touch, bool began, flo
         (TouchEvent){touch->owner_a, touch->owner_b, began, touch->point, touch->normal, impulse};
 }
 
-// For an old touch that this step did not find. It never looks at two settled bodies.
+// For an old touch that this step did not find. It never looks at two settled bodies, and a
+// terrain is as good as settled.
 static void keep_or_end(const Step *step, const Touch *touch) {
     const Body *a = &step->world->bodies.items[touch->slot_a];
     const Body *b = &step->world->bodies.items[touch->slot_b];
-    if (a->flags & b->flags & BODY_SETTLED) {
+    if (a->flags & (BODY_SETTLED | BODY_TERRAIN) && b->flags & (BODY_SETTLED | BODY_TERRAIN)) {
         step->scratch->touches.items[step->scratch->touches.count++] = *touch;
     } else if (body_pair_is_reported(a, b)) {
         add_event(step->scratch, touch, false, 0);

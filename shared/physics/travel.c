@@ -106,7 +106,8 @@ bool travel_forecast(Step *step) {
         flags |= body->flags;
         if (!motion->movable) {
             step->has_active_walls = true;
-            step->idle_pieces += roster_can_settle(body) ? body->piece_count : 0;
+            step->idle_pieces +=
+                roster_can_settle(body) ? body->piece_count + !body->piece_count : 0;
         }
         for (uint32_t number = 0; number < body->piece_count; number++) {
             const PlacedPiece placed = body_piece(world, body, number);

@@ -2,6 +2,7 @@
 
 #include "shared/base/hash.h"
 #include "shared/physics/finder.h"
+#include "shared/physics/ground.h"
 #include "shared/physics/joint_encoding.h"
 #include "shared/physics/joint_set.h"
 #include "shared/physics/range.h"
@@ -31,6 +32,7 @@ void world_destroy(World *world) {
     sleep_free(&world->sleep);
     roster_free(&world->roster);
     finder_free(world);
+    ground_free_all(world);
     free(world);
 }
 
@@ -59,7 +61,7 @@ size_t world_bytes(const World *world) {
            BYTES_OF(world->geometry.points) + BYTES_OF(world->requests) +
            BYTES_OF(world->contacts) + BYTES_OF(world->touches) + BYTES_OF(world->roster.active) +
            BYTES_OF(world->roster.tree) + BYTES_OF(world->roster.leaves) +
-           BYTES_OF(world->roster.vicinities) + sleep_bytes(&world->sleep);
+           BYTES_OF(world->roster.vicinities) + sleep_bytes(&world->sleep) + ground_bytes(world);
 }
 
 // Adding zero makes both zeros one, as no later result can tell them apart.

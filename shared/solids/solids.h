@@ -5,7 +5,12 @@
 #include "shared/physics/terrain.h"
 #include "shared/tiled/placement.h"
 
-enum { SOLIDS_PARTS_MAX = 1024, SOLIDS_NAMED_PARTS_MAX = 256, SOLIDS_TILE_PIECES_MAX = 256 };
+enum {
+    SOLIDS_PARTS_MAX = 4096,
+    SOLIDS_NAMED_PARTS_MAX = 256, // Further named objects join their layers' parts.
+    SOLIDS_MATERIALS_MAX = 1024,  // Different sets of the properties that matter here.
+    SOLIDS_PIECES_MAX = 1 << 21,  // A tile's count once for each way that it can be flipped.
+};
 
 typedef struct Solids Solids;
 
@@ -29,6 +34,8 @@ void solids_destroy(Solids *solids); // Accepts NULL.
 uint32_t solids_part_count(const Solids *solids);
 const SolidPart *solids_part(const Solids *solids, uint32_t index); // In order of layer.
 const Terrain *solids_find(const Solids *solids, const char *key);  // By its `key`, or NULL.
+const SolidPart *solids_part_of(const Solids *solids,
+                                const Terrain *terrain); // NULL if not theirs.
 
 // Tells of every convex piece of the map as it was loaded that may meet `region`, to show them. All
 // is in scene space. A circle is one corner and a radius, and an edge is two corners.

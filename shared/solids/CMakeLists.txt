@@ -1,0 +1,1 @@
+add_module(solids USES tiled physics base math)

@@ -1,0 +1,238 @@
+#include <stdio.h>
+
+#include "shared/base/utf8.h"
+#include "shared/solids/state.h"
+
+enum { WARNINGS_MAX = 32, KEY_NAME_BYTES_MAX = 200 };
+
+// A subject with no kind has been warned of already.
+void builder_warn(Builder *builder, Subject subject, const char *problem) {
+    if (!builder->warn || !subject.kind || builder->warnings++ > WARNINGS_MAX) {
+        return;
+    }
+    char name[64];
+    char message[2048];
+    utf8_copy(name, sizeof name, subject.name);
+    if (builder->warnings > WARNINGS_MAX) {
+        (void)snprintf(message, sizeof message, "%s: its solids have further faults like those",
+                       builder->map->path);
+    } else {
+        (void)snprintf(message, sizeof message, "%s: %s %u%s%s%s: %s", builder->map->path,
+                       subject.kind, subject.number, *name ? " ('" : "", name, *name ? "')" : "",
+                       problem);
+    }
+    builder->warn(builder->context, message);
+}
+
+Status builder_no_memory(const Builder *builder) {
+    return error_set(builder->error, STATUS_NO_MEMORY, "%s: no memory for its solids",
+                     builder->map->path);
+}
+
+// A key is a name and a count of its namesakes, so that saves outlive most edits of a map.
+static void make_key(const Solids *solids, Part *part) {
+    char name[KEY_NAME_BYTES_MAX];
+    utf8_copy(name, sizeof name, part->shown.name);
+    const size_t size = strlen(name);
+    uint32_t count = 1;
+    for (uint32_t i = 0; i < solids->parts.count; i++) {
+        const char *other = solids->parts.items[i]->key;
+        count += strncmp(other, name, size) == 0 && strrchr(other, '#') == other + size;
+    }
+    (void)snprintf(part->key, sizeof part->key, "%s#%u", name, count);
+}
+
+static Status add_part(Builder *builder, const MapLayer *layer, Material material,
+                       const MapObject *named, Part **out) {
+    Solids *solids = builder->solids;
+    if (solids->parts.count == SOLIDS_PARTS_MAX) {
+        return error_set(builder->error, STATUS_FULL,
+                         "%s: its layers and materials make over %d bodies; give the layers that "
+                         "are only scenery the property 'solid', false",
+                         builder->map->path, SOLIDS_PARTS_MAX);
+    }
+    Part *part = array_reserve(&solids->parts, (size_t)solids->parts.count + 1)
+                     ? malloc(sizeof *part)
+                     : NULL;
+    if (!part) {
+        return builder_no_memory(builder);
+    }
+    *part = (Part){.shown = {.name = named ? named->name : layer->name,
+                             .layer = (uint32_t)(layer - builder->map->layers),
+                             .object = named ? named->id : 0,
+                             .category = material.category,
+                             .friction = material.friction,
+                             .restitution = material.restitution,
+                             .one_way = material.one_way,
+                             .terrain = {.source = part,
+                                         .name = solids->name,
+                                         .key = part->key,
+                                         .bounds = BOUNDS_EMPTY,
+                                         .is_sensor = material.sensor}},
+                   .solids = solids,
+                   .material = material,
+                   .layer = layer,
+                   .named = named,
+                   .reach = BOUNDS_EMPTY};
+    make_key(solids, part);
+    *out = solids->parts.items[solids->parts.count++] = part;
+    return STATUS_OK;
+}
+
+static Part *find_part(const Solids *solids, const MapLayer *layer, Material material,
+                       const MapObject *named) {
+    for (uint32_t i = solids->parts.count; i-- > 0 && solids->parts.items[i]->layer == layer;) {
+        Part *part = solids->parts.items[i];
+        if (part->named == named && material_equals(part->material, material)) {
+            return part;
+        }
+    }
+    return NULL;
+}
+
+Status builder_find_part(Builder *builder, const MapLayer *layer, Material material,
+                         const MapObject *named, Part **out) {
+    material = material_settle(material);
+    *out = find_part(builder->solids, layer, material, named);
+    if (!*out && named && builder->named_parts++ >= SOLIDS_NAMED_PARTS_MAX) {
+        if (builder->named_parts == SOLIDS_NAMED_PARTS_MAX + 1) {
+            builder_warn(builder, (Subject){"object", named->id, named->name},
+                         "from here on, named objects share their layer's body, as only 256 get "
+                         "their own; name fewer of them");
+        }
+        named = NULL;
+        *out = find_part(builder->solids, layer, material, NULL);
+    }
+    return *out ? STATUS_OK : add_part(builder, layer, material, named, out);
+}
+
+static Status build(Builder *builder) {
+    const Map *map = builder->map;
+    Material *materials = calloc((size_t)map->layer_count + 1, sizeof *materials);
+    if (!materials || !array_reserve(&builder->solids->geometry.points, 1)) {
+        free(materials);
+        return builder_no_memory(builder);
+    }
+    Status status = tiles_make_stamps(builder);
+    for (uint32_t i = 0; i < map->layer_count && status == STATUS_OK; i++) {
+        const MapLayer *layer = &map->layers[i];
+        const Material own =
+            material_read(builder, (Subject){"layer", layer->id, layer->name}, layer->properties);
+        materials[i] = layer->parent < 0 ? own : material_merge(materials[layer->parent], own);
+        if (layer->kind == MAP_LAYER_TILES) {
+            status = tiles_make_parts(builder, layer, materials[i]);
+        } else if (layer->kind == MAP_LAYER_OBJECTS) {
+            status = objects_make_parts(builder, layer, materials[i]);
+        }
+    }
+    free(materials);
+    return status;
+}
+
+Status solids_create(const Map *map, const char *name, MapWarn warn, void *context, Solids **out,
+                     Error *error) {
+    REQUIRE(map && name && out && error);
+    *out = NULL;
+    Builder builder = {.solids = calloc(1, sizeof(Solids)),
+                       .map = map,
+                       .warn = warn,
+                       .context = context,
+                       .error = error};
+    if (!builder.solids) {
+        return builder_no_memory(&builder);
+    }
+    builder.solids->placement = placement_of(map);
+    utf8_copy(builder.solids->name, sizeof builder.solids->name, name);
+    const Status status = build(&builder);
+    array_free(&builder.corners);
+    if (status != STATUS_OK) {
+        solids_destroy(builder.solids);
+        return status;
+    }
+    *out = builder.solids;
+    return STATUS_OK;
+}
+
+void solids_destroy(Solids *solids) {
+    if (!solids) {
+        return;
+    }
+    for (uint32_t i = 0; i < solids->parts.count; i++) {
+        array_free(&solids->parts.items[i]->items);
+        array_free(&solids->parts.items[i]->tree);
+        free(solids->parts.items[i]);
+    }
+    array_free(&solids->parts);
+    array_free(&solids->geometry.pieces);
+    array_free(&solids->geometry.points);
+    array_free(&solids->facts);
+    array_free(&solids->materials);
+    array_free(&solids->stamps);
+    free(solids->first_stamps);
+    free(solids);
+}
+
+uint32_t solids_part_count(const Solids *solids) {
+    return solids->parts.count;
+}
+
+const SolidPart *solids_part(const Solids *solids, uint32_t index) {
+    REQUIRE(index < solids->parts.count);
+    return &solids->parts.items[index]->shown;
+}
+
+const Terrain *solids_find(const Solids *solids, const char *key) {
+    for (uint32_t i = 0; i < solids->parts.count; i++) {
+        if (strcmp(solids->parts.items[i]->key, key) == 0) {
+            return &solids->parts.items[i]->shown.terrain;
+        }
+    }
+    return NULL;
+}
+
+const SolidPart *solids_part_of(const Solids *solids, const Terrain *terrain) {
+    return terrain->name == solids->name ? &((const Part *)terrain->source)->shown : NULL;
+}
+
+typedef struct {
+    const SolidPart *part;
+    SolidsShow show;
+    void *context;
+} Showing;
+
+static bool show_piece(void *context, uint32_t number) {
+    const Showing *showing = context;
+    const Terrain *terrain = &showing->part->terrain;
+    const PlacedPiece placed = terrain->methods->piece(terrain, &(TerrainChanges){0}, number);
+    const Piece *piece = placed.piece;
+    const uint32_t count = piece->kind == PIECE_CIRCLE ? 1
+                           : piece->kind == PIECE_BOX  ? 4
+                                                       : piece->point_count / 2U;
+    Vec2 corners[SHAPE_PIECE_CORNERS_MAX];
+    for (uint32_t i = 0; i < count; i++) {
+        const Vec2 arm = {i % 3 ? piece->half.x : -piece->half.x,
+                          i / 2 ? piece->half.y : -piece->half.y};
+        const Vec2 own = piece->kind == PIECE_CIRCLE ? piece->center
+                         : piece->kind == PIECE_BOX
+                             ? vec2_add(piece->center, arm)
+                             : placed.points[i + (piece->kind == PIECE_EDGE)];
+        corners[i] = piece_to_world(&placed, own);
+    }
+    showing->show(showing->context, showing->part, corners, count,
+                  piece->kind == PIECE_CIRCLE ? piece->half.x : 0);
+    return true;
+}
+
+void solids_show(const Solids *solids, MapRect region, SolidsShow show, void *context) {
+    for (uint32_t i = 0; i < solids->parts.count; i++) {
+        Showing showing = {solids_part(solids, i), show, context};
+        const Terrain *terrain = &showing.part->terrain;
+        const Bounds own = terrain->bounds;
+        const Bounds both = {
+            {greater(region.low.x, own.low.x), greater(region.low.y, own.low.y)},
+            {lesser(region.high.x, own.high.x), lesser(region.high.y, own.high.y)}};
+        if (both.low.x <= both.high.x && both.low.y <= both.high.y) {
+            terrain->methods->search(terrain, &(TerrainChanges){0}, both, show_piece, &showing);
+        }
+    }
+}

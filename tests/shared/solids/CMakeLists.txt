@@ -1,0 +1,1 @@
+add_module_tests(solids USES solids sim LABELS threads)
