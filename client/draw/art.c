@@ -51,14 +51,14 @@ static void label_frames(Art *art, const Packing *packing, const CatalogTexture 
     art->frames[art->count] = (Frame){pieces - 1, 1, MARKER_SIDE, MARKER_SIDE};
 }
 
-static Status fill(Art *art, const PackingOptions *options, const Catalog *catalog, Error *error) {
-    art->count = catalog ? catalog_count(catalog) : 0;
+static Status fill(Art *art, const PackingOptions *options, const CatalogTexture *textures,
+                   uint32_t count, Error *error) {
+    art->count = count;
     art->labels = calloc(art->count + 1, sizeof *art->labels);
     art->frames = calloc(art->count + 1, sizeof *art->frames);
     if (!art->labels || !art->frames) {
         return no_memory(error);
     }
-    const CatalogTexture *textures = catalog ? catalog_texture(catalog, 1) : NULL;
     Packing packing;
     Status status = packing_run(options, textures, art->count, &packing, error);
     if (status == STATUS_OK) {
@@ -85,7 +85,8 @@ Status art_load_with(const PackingOptions *options, Art **out, Error *error) {
     Catalog *catalog = NULL;
     Status status = options->folder ? catalog_create(options->folder, &catalog, error) : STATUS_OK;
     if (status == STATUS_OK) {
-        status = fill(art, options, catalog, error);
+        status = fill(art, options, catalog ? catalog_texture(catalog, 1) : NULL,
+                      catalog ? catalog_count(catalog) : 0, error);
     }
     if (status == STATUS_OK && options->folder) {
         status = emitter_shelf_create(options->folder, (TextureLookup){0}, &art->emitters, error);
@@ -118,6 +119,21 @@ Status art_load_map(const Folder *folder, const Map *map, bool is_nearest, Art *
         status = map_art_pack(&(*out)->maps, &(PackingOptions){.folder = folder}, NULL, is_nearest,
                               error);
     }
+    if (status != STATUS_OK) {
+        art_destroy(*out);
+        *out = NULL;
+    }
+    return status;
+}
+
+Status art_load_textures(const PackingOptions *options, const CatalogTexture *textures,
+                         uint32_t count, Art **out, Error *error) {
+    *out = calloc(1, sizeof **out);
+    if (!*out) {
+        return no_memory(error);
+    }
+    (*out)->density = options->density;
+    const Status status = fill(*out, options, textures, count, error);
     if (status != STATUS_OK) {
         art_destroy(*out);
         *out = NULL;

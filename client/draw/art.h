@@ -3,7 +3,7 @@
 #pragma once
 
 #include "shared/base/error.h"
-#include "shared/content/folder.h"
+#include "shared/content/catalog.h"
 #include "shared/tiled/map.h"
 
 typedef struct Art Art;
@@ -20,6 +20,10 @@ MUST_USE Status art_load_with(const PackingOptions *options, Art **out, Error *e
 // outlive the art. With `is_nearest`, its pixels are not smoothed.
 MUST_USE Status art_load_map(const Folder *folder, const Map *map, bool is_nearest, Art **out,
                              Error *error);
+
+// Art with these textures alone, which are sorted by name_compare and have distinct names.
+MUST_USE Status art_load_textures(const PackingOptions *options, const CatalogTexture *textures,
+                                  uint32_t count, Art **out, Error *error);
 
 void art_destroy(Art *art); // Accepts NULL.
 

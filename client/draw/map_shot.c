@@ -34,6 +34,9 @@ static Status draw_picture(const MapShotOptions *options, Stage *stage, const Pi
                 maps_draw(&maps, &parts, i, picture);
             }
         }
+        if (options->overlay) {
+            options->overlay(options->context, &parts);
+        }
         batch_flush(&canvas->batch);
         SDL_RenderFlush(canvas->options.renderer);
     }
@@ -54,7 +57,9 @@ static Status draw_scenery(const MapShotOptions *options, Stage *stage, Error *e
             nodes[i] = (PictureNode){.appearance = looks[i], .parent = parent};
             order[i] = &nodes[i];
         }
-        status = draw_picture(options, stage, &(Picture){.nodes = order, .count = count}, error);
+        const Picture picture = {
+            .nodes = order, .count = count, .tick = options->seconds, .tick_rate = 1};
+        status = draw_picture(options, stage, &picture, error);
         for (uint32_t i = 0; i < count; i++) {
             appearance_release(&looks[i]);
         }

@@ -144,8 +144,13 @@ static const Placed *map_above(const Layout *layout, const Placed *layer) {
 }
 
 // Tiled's rule: a layer is in its own place when the middle of the view is at the parallax origin.
+Vec2 maps_parallax_shift(const Map *map, const MapLayer *layer, Vec2 middle) {
+    return (Vec2){(float)((1 - layer->parallax.x) * ((double)middle.x - map->parallax_origin.x)),
+                  (float)((1 - layer->parallax.y) * ((double)middle.y - map->parallax_origin.y))};
+}
+
 static Vec2 parallax_shift(const StageParts *parts, const Placed *placed, Subject subject) {
-    const MapPoint factor = subject.layer->parallax, origin = subject.art->map->parallax_origin;
+    const MapPoint factor = subject.layer->parallax;
     Transform to_map;
     if (placed->space != SPACE_SCENE || (factor.x == 1 && factor.y == 1) ||
         !transform_invert(transform_multiply(map_above(parts->layout, placed)->world,
@@ -154,8 +159,7 @@ static Vec2 parallax_shift(const StageParts *parts, const Placed *placed, Subjec
         return (Vec2){0, 0};
     }
     const Vec2 middle = transform_point(to_map, parts->canvas->viewport.shot.centre);
-    return (Vec2){(float)((1 - factor.x) * ((double)middle.x - origin.x)),
-                  (float)((1 - factor.y) * ((double)middle.y - origin.y))};
+    return maps_parallax_shift(subject.art->map, subject.layer, middle);
 }
 
 // On the screen, or in a filtered image, a map is one thing among others, and keeps to its bounds.

@@ -21,6 +21,10 @@ void maps_free(Maps *maps);
 void maps_forget_art(Maps *maps); // Call it when the canvas' art changes.
 void maps_begin(Maps *maps);      // Call it before each picture.
 
+// How far a layer is moved when `middle` is in the middle of the view. Both are in the map's
+// pixels.
+Vec2 maps_parallax_shift(const Map *map, const MapLayer *layer, Vec2 middle);
+
 // For a node with a DECLARED_TILES, at this index of the picture. The first adds any ITEM_MAP.
 void maps_list(DrawList *list, const Placed *placed, uint32_t index);
 void maps_draw(Maps *maps, const StageParts *parts, uint32_t index, const Picture *picture);

@@ -1,3 +1,3 @@
 if(JUGGLER_CLIENT)
-    add_module(juggler PROGRAM USES draw input link mirror sound ui PACKAGES libuv sdl2)
+    add_module(juggler PROGRAM USES draw input link mirror sound tools ui PACKAGES libuv sdl2)
 endif()

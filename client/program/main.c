@@ -7,6 +7,7 @@ int main(int argc, char **argv) {
     static const Verb verbs[] = {
         {"play", "Start a server for a game, and join it", verbs_play},
         {"join", "Join a match on a server", verbs_join},
+        {"view", "Show a map, tileset, sheet, emitter or image", verbs_view},
         {"pack", "Pack a folder of images into atlas pages", verbs_pack},
     };
     static const Program program = {
@@ -14,6 +15,7 @@ int main(int argc, char **argv) {
         .summary = "Plays any Juggler game.",
         .examples = "juggler play spaceship --bots 3\n"
                     "juggler join 192.168.1.20 --name Comet\n"
+                    "juggler view level1.tmx\n"
                     "juggler pack hero.atlas -o sheets\n",
         .verbs = verbs,
         .verb_count = COUNT_OF(verbs),

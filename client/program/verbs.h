@@ -3,4 +3,5 @@
 
 int verbs_play(int argc, char **argv);
 int verbs_join(int argc, char **argv);
+int verbs_view(int argc, char **argv);
 int verbs_pack(int argc, char **argv);

@@ -1,0 +1,141 @@
+// `juggler view`: its flags and its window.
+#include "client/program/display.h"
+#include "client/program/verbs.h"
+#include "client/tools/showing.h"
+#include "shared/base/arguments.h"
+#include "shared/base/utf8.h"
+
+enum { WINDOW_WIDTH = 1100, WINDOW_HEIGHT = 720, AFTER_SECONDS_MAX = 600 };
+
+static const double LONGEST_STEP_SECONDS = 0.25;
+
+typedef struct {
+    const char *screenshot;
+    double after_seconds;
+    bool after_given;
+    bool shapes;
+    bool json;
+} Request;
+
+static Vec2 pointer_of(const Display *display, const SDL_Event *event) {
+    if (event->type == SDL_MOUSEMOTION) {
+        return display_pixel_of(display, (Vec2){(float)event->motion.x, (float)event->motion.y});
+    }
+    if (event->type == SDL_MOUSEBUTTONDOWN) {
+        return display_pixel_of(display, (Vec2){(float)event->button.x, (float)event->button.y});
+    }
+    return display_mouse_pixel(display);
+}
+
+// False when it is time to quit.
+static bool handle_events(Display *display, Showing *showing) {
+    for (SDL_Event event; SDL_PollEvent(&event);) {
+        if (event.type == SDL_QUIT ||
+            (event.type == SDL_KEYDOWN && event.key.keysym.sym == SDLK_ESCAPE)) {
+            return false;
+        }
+        if (!display_handle(display, &event)) {
+            showing_handle(showing, &event, pointer_of(display, &event));
+        }
+    }
+    return true;
+}
+
+static double seconds_now(void) {
+    return (double)SDL_GetPerformanceCounter() / (double)SDL_GetPerformanceFrequency();
+}
+
+static Status show_in_window(Exhibit *exhibit, Display *display, Error *error) {
+    Showing *showing = NULL;
+    const Status status = showing_create(exhibit, display_renderer(display),
+                                         (SDL_Point){WINDOW_WIDTH, WINDOW_HEIGHT}, &showing, error);
+    double before = seconds_now();
+    while (status == STATUS_OK && handle_events(display, showing)) {
+        const double now = seconds_now();
+        if (!display_is_minimised(display)) {
+            showing_draw(showing, fmin(now - before, LONGEST_STEP_SECONDS));
+            SDL_RenderPresent(display_renderer(display));
+        }
+        before = now;
+        SDL_Delay((Uint32)(1000 * fmax(0, now + display_frame_seconds(display) - seconds_now())));
+    }
+    showing_destroy(showing);
+    return status;
+}
+
+static Status show(const Request *request, Exhibit *exhibit, Error *error) {
+    const bool windowed = !request->screenshot;
+    GameInfo window = {.width = WINDOW_WIDTH, .height = WINDOW_HEIGHT, .scale_mode = SCALE_RESIZE};
+    utf8_copy(window.title, sizeof window.title, exhibit->path);
+    exhibit->shows_shapes = request->shapes;
+    Display *display = NULL;
+    Status status = windowed ? display_start_system(true, error) : STATUS_OK;
+    if (status != STATUS_OK) {
+        error_format(error, "there is no display to open a window on; run this on a desktop, or "
+                            "add --screenshot FILE or --json");
+    }
+    status = status == STATUS_OK ? display_create(&window, windowed, &display, error) : status;
+    if (status == STATUS_OK) {
+        status = windowed ? show_in_window(exhibit, display, error)
+                          : showing_save_png(exhibit, display_renderer(display),
+                                             request->after_seconds, request->screenshot, error);
+    }
+    display_destroy(display);
+    SDL_Quit();
+    return status;
+}
+
+static int view(Request *request, const char *path) {
+    const Log log = log_to_stderr("juggler");
+    Exhibit *exhibit = NULL;
+    Error error;
+    Status status = exhibit_open(path, &log, &exhibit, &error);
+    if (status == STATUS_OK && (request->screenshot || !request->json)) {
+        if (!request->after_given && exhibit->kind == &EXHIBIT_EMITTER) {
+            request->after_seconds = 1; // At its start there is nothing to see.
+        }
+        status = show(request, exhibit, &error);
+    }
+    if (status != STATUS_OK) {
+        log_write(&log, LOG_ERROR, "%s", error.message);
+    } else if (request->json) {
+        exhibit_print_json(exhibit, stdout);
+    }
+    exhibit_close(exhibit);
+    return status == STATUS_OK ? EXIT_SUCCESS : EXIT_FAILURE;
+}
+
+int verbs_view(int argc, char **argv) {
+    Request request = {0};
+    const Option options[] = {
+        {"shapes", NULL, "Outline collision shapes and objects, or frames; C switches",
+         .on = &request.shapes},
+        {"json", NULL, "Print what the file holds as one JSON object, and open no window",
+         .on = &request.json},
+        {"screenshot", "FILE", "Save a PNG of all of it, and open no window",
+         .text = &request.screenshot},
+        {"after", "SECONDS", "The moment of the screenshot (default 0, or 1 for an emitter)",
+         .number = &request.after_seconds, .highest = AFTER_SECONDS_MAX,
+         .given = &request.after_given},
+    };
+    const Command command = {
+        .name = "juggler view",
+        .operands = "FILE",
+        .summary = "Shows a map, tileset, sprite sheet, emitter or image, with no game around it.",
+        .examples = "juggler view level1.tmx --shapes\n"
+                    "juggler view hero.json --json\n"
+                    "juggler view fire.pex --screenshot fire.png --after 2\n",
+        .options = options,
+        .option_count = COUNT_OF(options),
+        .operands_min = 1,
+        .operands_max = 1,
+    };
+    Arguments arguments;
+    if (!arguments_parse(&command, argc, argv, &arguments)) {
+        return arguments.exit_status;
+    }
+    if (request.after_given && !request.screenshot) {
+        return arguments_refuse(&command, "--after needs --screenshot FILE");
+    }
+    return view(&request, arguments.operands[0]);
+}

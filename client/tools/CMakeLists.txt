@@ -1,0 +1,3 @@
+if(JUGGLER_CLIENT)
+    add_module(tools USES draw tiled PACKAGES jansson libuv)
+endif()
