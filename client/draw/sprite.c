@@ -6,7 +6,7 @@ bool sprite_is_present(const PictureNode *node) {
            (look->numbers[NUMBER_WIDTH] != 0 && look->numbers[NUMBER_HEIGHT] != 0 &&
             node->parent != PICTURE_NO_PARENT && !look->declared[DECLARED_TEXT] &&
             !look->declared[DECLARED_SHAPE] && !look->declared[DECLARED_EMITTER] &&
-            !look->declared[DECLARED_PARALLAX]);
+            !look->declared[DECLARED_PARALLAX] && !look->declared[DECLARED_TILES]);
 }
 
 void sprite_draw(Canvas *canvas, const Placed *placed) {

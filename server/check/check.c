@@ -5,9 +5,11 @@
 #include <strings.h>
 
 #include "server/sandbox/sandbox.h"
+#include "shared/base/utf8.h"
 #include "shared/content/catalog.h"
 #include "shared/content/image_info.h"
 #include "shared/content/sound_info.h"
+#include "shared/tiled/map.h"
 
 // A file that nothing requires is not run, since it may be meant for another purpose.
 static Status check_source(const Folder *folder, const char *path, Error *error) {
@@ -64,6 +66,30 @@ static Status check_sound(const Folder *folder, const char *path, Error *error) 
     return sound_info_read(folder, path, &seconds, NULL, error);
 }
 
+static void check_maps(const Folder *folder, CheckResult *result) {
+    for (uint32_t index = 0; index < folder_file_count(folder); index++) {
+        const char *path = folder_file(folder, index)->path;
+        if (map_file_kind(folder, path) != MAP_FILE_MAP) {
+            continue;
+        }
+        Error error;
+        Map *map = NULL;
+        result->files++;
+        if (map_load(folder, path, NULL, NULL, &map, &error) != STATUS_OK) {
+            findings_add(&result->findings, 0, FINDING_NO_TICK, &error);
+        }
+        map_destroy(map);
+    }
+}
+
+static void list_warnings(const Game *game, CheckResult *result) {
+    for (uint32_t index = 0; game_warning(game, index); index++) {
+        Error warning;
+        utf8_copy(warning.message, sizeof warning.message, game_warning(game, index));
+        findings_add(&result->warnings, index + 1, FINDING_NO_TICK, &warning);
+    }
+}
+
 static void check_files(const Folder *folder, CheckResult *result) {
     for (uint32_t index = 0; index < folder_file_count(folder); index++) {
         const char *path = folder_file(folder, index)->path;
@@ -88,10 +114,12 @@ void check_game(const char *folder_or_name, const CheckOptions *options, CheckRe
     Folder *folder = NULL;
     if (folder_open_game(folder_or_name, &folder, &error) == STATUS_OK) {
         check_files(folder, result);
+        check_maps(folder, result);
     }
     folder_close(folder);
     Game *game = NULL;
     if (game_load(folder_or_name, &game, &error) == STATUS_OK) {
+        list_warnings(game, result);
         check_play(game, options, result);
     } else {
         findings_add(&result->findings, 0, FINDING_NO_TICK, &error);

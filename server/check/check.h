@@ -12,10 +12,11 @@ typedef struct {
     uint64_t seed;
 } CheckOptions;
 
-// All zero is empty. findings_free frees it.
+// All zero is empty. findings_free frees its two lists.
 typedef struct {
     Findings findings;
-    uint32_t files; // Lua files and images.
+    Findings warnings; // Of what the engine leaves out. They do not fail a check.
+    uint32_t files;    // Lua files, maps and images.
     uint32_t ticks;
     uint32_t restores;
 } CheckResult;

@@ -5,6 +5,7 @@
 #include <strings.h>
 
 #include "server/match/game_source.h"
+#include "server/sim/level_set.h"
 #include "shared/base/array.h"
 #include "shared/content/catalog.h"
 #include "shared/content/emitter_shelf.h"
@@ -15,12 +16,28 @@ struct Game {
     Catalog *catalog;
     SoundList sounds;
     EmitterShelf *emitters;
+    LevelSet *levels;
     FontList fonts;
     ARRAY(Blob *) texts;
     ARRAY(SandboxFile) files;
+    ARRAY(Blob *) warnings;
     RulesSource source;
     GameInfo info;
 };
+
+// For any reader of the game's files, with the game as its context.
+static void keep_warning(void *context, const char *message) {
+    Game *game = context;
+    Blob *text =
+        game->warnings.count < GAME_WARNINGS_MAX ? blob_create(message, strlen(message)) : NULL;
+    bool is_new = text != NULL;
+    for (uint32_t index = 0; is_new && index < game->warnings.count; index++) {
+        is_new = !blob_equal(game->warnings.items[index], text);
+    }
+    if (!is_new || !array_push(&game->warnings, text)) {
+        blob_release(text);
+    }
+}
 
 static bool is_lua(const char *path) {
     const char *extension = strrchr(path, '.');
@@ -53,6 +70,10 @@ static Status read_folder(Game *game, Error *error) {
                                       error);
     }
     if (status == STATUS_OK) {
+        emitter_shelf_warn(game->emitters, keep_warning, game);
+        status = level_set_create(game->folder, keep_warning, game, &game->levels, error);
+    }
+    if (status == STATUS_OK) {
         status = font_list_read(game->folder, &game->fonts, error);
     }
     for (uint32_t index = 0; status == STATUS_OK && index < folder_file_count(game->folder);
@@ -68,6 +89,7 @@ static Status read_folder(Game *game, Error *error) {
         .catalog = game->catalog,
         .sounds = &game->sounds,
         .emitters = emitter_shelf_lookup(game->emitters),
+        .levels = game->levels,
         .fonts = &game->fonts,
     };
     return status;
@@ -112,6 +134,11 @@ void game_destroy(Game *game) {
     for (uint32_t index = 0; index < game->texts.count; index++) {
         blob_release(game->texts.items[index]);
     }
+    for (uint32_t index = 0; index < game->warnings.count; index++) {
+        blob_release(game->warnings.items[index]);
+    }
+    array_free(&game->warnings);
+    level_set_destroy(game->levels);
     array_free(&game->texts);
     array_free(&game->files);
     emitter_shelf_destroy(game->emitters);
@@ -127,6 +154,10 @@ const GameInfo *game_info(const Game *game) {
 
 const Catalog *game_catalog(const Game *game) {
     return game->catalog;
+}
+
+const char *game_warning(const Game *game, uint32_t index) {
+    return index < game->warnings.count ? (const char *)game->warnings.items[index]->bytes : NULL;
 }
 
 const RulesSource *game_source(const Game *game) {

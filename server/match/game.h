@@ -7,6 +7,8 @@
 #include "shared/base/error.h"
 #include "shared/content/game_info.h"
 
+enum { GAME_WARNINGS_MAX = 200 };
+
 typedef struct Game Game;
 typedef struct Catalog Catalog;
 
@@ -18,3 +20,7 @@ void game_destroy(Game *game); // Accepts NULL. Destroy its matches first.
 // Both last as long as the game.
 const GameInfo *game_info(const Game *game);
 const Catalog *game_catalog(const Game *game);
+
+// What its files ask for that the engine leaves out, each once, up to GAME_WARNINGS_MAX. NULL after
+// the last.
+const char *game_warning(const Game *game, uint32_t index);

@@ -6,6 +6,7 @@
 #include "server/match/game_source.h"
 #include "server/match/match_state.h"
 #include "server/rules/gestures.h"
+#include "server/sim/level_set.h"
 #include "server/sim/player.h"
 #include "shared/base/utf8.h"
 #include "shared/physics/world.h"
@@ -66,6 +67,8 @@ static Status create_scene(Match *match, MatchWorkspace *workspace, Error *error
     options.view_size =
         info->uses_pointer ? (Vec2){(float)info->width, (float)info->height} : (Vec2){0, 0};
     options.hooks = rules_hooks(match->rules);
+    options.terrains = options.levels = game_source(match->game)->levels;
+    options.find_terrain = level_set_find_terrain;
     options.scratch = workspace->physics;
     return scene_create(&options, &match->scene, error);
 }

@@ -36,15 +36,21 @@ static json_t *describe(const Finding *finding) {
                      "message", error.message);
 }
 
+static json_t *describe_all(const Findings *findings) {
+    json_t *list = json_array();
+    for (uint32_t index = 0; index < findings->list.count; index++) {
+        json_array_append_new(list, describe(&findings->list.items[index]));
+    }
+    return list;
+}
+
 static void print_json(const CheckResult *result) {
     const Findings *findings = &result->findings;
-    json_t *problems = json_array();
-    for (uint32_t index = 0; index < findings->list.count; index++) {
-        json_array_append_new(problems, describe(&findings->list.items[index]));
-    }
-    json_t *whole = json_pack("{s:b, s:I, s:I, s:I, s:o}", "ok", findings->list.count == 0, "files",
-                              (json_int_t)result->files, "ticks", (json_int_t)result->ticks,
-                              "restores", (json_int_t)result->restores, "problems", problems);
+    json_t *whole =
+        json_pack("{s:b, s:I, s:I, s:I, s:o, s:o}", "ok", findings->list.count == 0, "files",
+                  (json_int_t)result->files, "ticks", (json_int_t)result->ticks, "restores",
+                  (json_int_t)result->restores, "problems", describe_all(findings), "warnings",
+                  describe_all(&result->warnings));
     json_dumpf(whole, stdout, 0);
     putchar('\n');
     json_decref(whole);
@@ -53,6 +59,9 @@ static void print_json(const CheckResult *result) {
 static void print_text(const CheckResult *result) {
     const Findings *findings = &result->findings;
     const uint32_t count = findings->list.count;
+    for (uint32_t index = 0; index < result->warnings.list.count; index++) {
+        printf("warning: %s\n\n", printable(&result->warnings.list.items[index].error).message);
+    }
     for (uint32_t index = 0; index < count; index++) {
         printf("%s\n\n", printable(&findings->list.items[index].error).message);
     }
@@ -74,7 +83,7 @@ int check_main(int argc, char **argv) {
         {"bots", "N", "The most bots at once (default: one in every seat)", .integer = &check.bots,
          .lowest = 1, .highest = GAME_PLAYERS_MAX},
         {"seed", "S", "For math.random and the bots", .wide = &check.seed},
-        {"json", NULL, "Print one JSON object: ok, files, ticks, restores and problems",
+        {"json", NULL, "Print one JSON object: ok, files, ticks, restores, problems and warnings",
          .on = &json},
     };
     const Command command = {
@@ -99,5 +108,6 @@ int check_main(int argc, char **argv) {
     (json ? print_json : print_text)(&result);
     const bool passed = result.findings.list.count == 0 && !result.findings.overflowed;
     findings_free(&result.findings);
+    findings_free(&result.warnings);
     return fflush(stdout) == 0 && passed ? EXIT_SUCCESS : EXIT_FAILURE;
 }

@@ -7,6 +7,7 @@
 #include "server/match/match.h"
 #include "server/program/save_file.h"
 #include "shared/base/arguments.h"
+#include "shared/base/log.h"
 
 typedef struct {
     uint32_t ticks;
@@ -95,6 +96,10 @@ static int run_game(const Command *command, const char *name, const RunFlags *fl
     Game *game = NULL;
     if (game_load(name, &game, &error) != STATUS_OK) {
         return fail(&error);
+    }
+    const Log log = log_to_stderr("juggler-server");
+    for (uint32_t index = 0; game_warning(game, index); index++) {
+        log_write(&log, LOG_WARNING, "%s", game_warning(game, index));
     }
     int exit_status = EXIT_SUCCESS;
     const GameInfo *info = game_info(game);

@@ -122,6 +122,15 @@ static Status host(const ServiceOptions *options, bool supervised, Error *error)
     return STATUS_OK;
 }
 
+static void log_warnings(const Games *games, const Log *log) {
+    for (uint32_t i = 0; i < games->count; i++) {
+        const Game *game = games->games[i];
+        for (uint32_t index = 0; game_warning(game, index); index++) {
+            log_write(log, LOG_WARNING, "%s: %s", game_info(game)->name, game_warning(game, index));
+        }
+    }
+}
+
 static int load_and_host(const Arguments *arguments, ServiceOptions options, const char *bind,
                          bool supervised) {
     Games games = {0};
@@ -129,6 +138,7 @@ static int load_and_host(const Arguments *arguments, ServiceOptions options, con
     Status status = link_resolve(bind, options.address.port, &options.address, &error);
     status = status == STATUS_OK ? load_games(arguments, &games, &error) : status;
     if (status == STATUS_OK) {
+        log_warnings(&games, options.log);
         options.games = (const Game *const *)games.games;
         options.game_count = games.count;
         status = host(&options, supervised, &error);

@@ -6,6 +6,7 @@
 #include "server/rules/node_object.h"
 #include "server/rules/value.h"
 #include "server/sim/clone.h"
+#include "server/sim/level.h"
 #include "server/sim/node.h"
 
 enum { WORK_PER_COPY = 150, WORK_PER_TABLE = 20, BYTES_PER_WORK = 4 };
@@ -156,6 +157,9 @@ static Clone clone_nodes(lua_State *lua, NodeId top) {
 
 int cloning_clone_node(lua_State *lua) {
     const NodeId top = (NodeId)object_self(lua, &NODE_CLASS)->id;
+    if (level_part(rules_of(lua)->scene, top).layer) {
+        mistake_raise(lua, "a layer cannot be cloned without its map; clone the whole map");
+    }
     lua_settop(lua, FIELDS);
     if (!lua_isnil(lua, FIELDS)) {
         value_table(lua, FIELDS, "the list of fields");

@@ -4,6 +4,7 @@
 #include "server/rules/burst_method.h"
 #include "server/rules/cloning.h"
 #include "server/rules/joint_object.h"
+#include "server/rules/map_methods.h"
 #include "server/rules/match_object.h"
 #include "server/rules/mistake.h"
 #include "server/rules/node_object.h"
@@ -12,6 +13,7 @@
 #include "server/rules/steer_method.h"
 #include "server/rules/value.h"
 #include "server/sim/geometry.h"
+#include "server/sim/level.h"
 #include "server/sim/node.h"
 #include "server/sim/runner.h"
 
@@ -94,7 +96,11 @@ static int children(lua_State *lua) {
     lua_Integer count = 0;
     for (NodeId child = node_first_child(scene, id); child;
          child = node_next_sibling(scene, child)) {
-        append_node(lua, child, ++count);
+        if (level_is_patch(scene, child)) {
+            sandbox_charge(lua, 1);
+        } else {
+            append_node(lua, child, ++count);
+        }
     }
     return 1;
 }
@@ -213,5 +219,15 @@ const luaL_Reg NODE_METHODS[] = {
     {"play", sound_binding_play_on_node},
     {"run", run},
     {"cancel", cancel},
+    {"load_map", map_methods_load_map},
+    {"layer", map_methods_layer},
+    {"objects", map_methods_objects},
+    {"remove_object", map_methods_remove_object},
+    {"cell_at", map_methods_cell_at},
+    {"cell_center", map_methods_cell_center},
+    {"tile", map_methods_tile},
+    {"tile_at", map_methods_tile_at},
+    {"set_tile", map_methods_set_tile},
+    {"set_tile_at", map_methods_set_tile_at},
     {NULL, NULL},
 };

@@ -3,6 +3,7 @@
 #include "server/rules/body_object.h"
 #include "server/rules/camera_object.h"
 #include "server/rules/copy.h"
+#include "server/rules/map_methods.h"
 #include "server/rules/mistake.h"
 #include "server/rules/node_filter.h"
 #include "server/rules/node_looks.h"
@@ -247,6 +248,9 @@ static const Field FIELDS[] = {
     {"time_scale", get_time_scale, set_time_scale, 0, false},
     {"paused", get_paused, set_paused, 0, false},
     {"body", body_object_get, body_object_set, 0, false},
+    {"class", map_methods_get_class, NULL, 0, false},
+    {"properties", map_methods_get_properties, NULL, 0, false},
+    {"grid", map_methods_get_grid, NULL, 0, false},
     {"hud", get_hud, NULL, 0, false},
     {"camera", camera_object_get, camera_object_set, 0, false},
     {"gravity", get_gravity, set_gravity, 0, false},

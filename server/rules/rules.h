@@ -29,7 +29,8 @@ typedef struct {
     const Catalog *catalog;
     const SoundList *sounds;
     EmitterLookup emitters;
-    const FontList *fonts; // NULL for none.
+    const struct LevelSet *levels; // NULL for none.
+    const FontList *fonts;         // NULL for none.
 } RulesSource;
 
 // For those who look for mistakes. It must outlive the rules, and changes nothing that they can

@@ -3,6 +3,7 @@
 
 #include <string.h>
 
+#include "server/sim/level_changes.h"
 #include "server/sim/state.h"
 
 static bool add_page(Scene *scene) {
@@ -147,6 +148,9 @@ void node_remove_tree(Scene *scene, Node *node) {
     }
     if (scene->options.hooks.removed) {
         scene->options.hooks.removed(scene->options.hooks.context, node->id);
+    }
+    if (node->appearance.declared[DECLARED_TILES]) {
+        level_changes_forget(scene, node->id);
     }
     runner_cancel_node(scene, node->id, NULL);
     body_remove(scene, node);

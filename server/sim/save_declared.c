@@ -32,7 +32,8 @@ static void write_one(const SaveHooks *hooks, DeclaredField field, const Blob *b
     }
 }
 
-void save_write_declared(const SaveHooks *hooks, const Node *node, Writer *writer) {
+void save_write_declared(const SaveHooks *hooks, const Scene *scene, const Node *node,
+                         Writer *writer) {
     Blob *const *declared = node->appearance.declared;
     size_t count = 0;
     for (DeclaredField field = 0; field < DECLARED_COUNT; field++) {
@@ -42,6 +43,8 @@ void save_write_declared(const SaveHooks *hooks, const Node *node, Writer *write
     for (DeclaredField field = 0; field < DECLARED_COUNT; field++) {
         if (declared[field] && field == DECLARED_WIDGET) {
             save_write_widget(hooks, declared[field], writer);
+        } else if (declared[field] && field == DECLARED_TILES) {
+            save_write_tiles(scene, node, writer);
         } else if (declared[field]) {
             write_one(hooks, field, declared[field], writer);
         }
@@ -123,7 +126,10 @@ void save_read_declared(SceneDecoder *decoder, Node *node, Reader *reader) {
             save_refuse_memory(decoder, reader);
             return;
         }
-        save_check(decoder, reader, redeclare(decoder, field, saved, &values, declared));
+        save_check(decoder, reader,
+                   field == DECLARED_TILES
+                       ? save_read_tiles(decoder, node, saved, &values, declared)
+                       : redeclare(decoder, field, saved, &values, declared));
         blob_release(saved);
     }
 }

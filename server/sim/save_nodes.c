@@ -58,7 +58,8 @@ static void read_listeners(SceneDecoder *decoder, Node *node, Reader kinds) {
     memcpy(node->listeners->handlers, handlers, count * sizeof *handlers);
 }
 
-static void write_node(const SaveHooks *hooks, const Node *node, Writer *writer) {
+static void write_node(const SaveHooks *hooks, const Scene *scene, const Node *node,
+                       Writer *writer) {
     const uint32_t *words = node->appearance.words;
     writer_array(writer, 14);
     writer_uint(writer, node->id);
@@ -69,7 +70,7 @@ static void write_node(const SaveHooks *hooks, const Node *node, Writer *writer)
     writer_uint(writer, words[WORD_TELEPORTS]);
     write_numbers(writer, node->appearance.numbers, NUMBER_COUNT);
     write_numbers(writer, node->carry, ADDITIVE_FIELDS);
-    save_write_declared(hooks, node, writer);
+    save_write_declared(hooks, scene, node, writer);
     save_write_blob_text(writer, node->name);
     writer_number(writer, node->time_scale);
     writer_bool(writer, node->paused);
@@ -77,19 +78,21 @@ static void write_node(const SaveHooks *hooks, const Node *node, Writer *writer)
     write_listeners(hooks, node, writer);
 }
 
-static void write_tree(const SaveHooks *hooks, const Node *root, Writer *writer) {
+static void write_tree(const SaveHooks *hooks, const Scene *scene, const Node *root,
+                       Writer *writer) {
     for (const Node *node = root; node; node = state_next_node(node, root)) {
-        write_node(hooks, node, writer);
+        write_node(hooks, scene, node, writer);
     }
 }
 
 void save_write_nodes(SceneEncoder *encoder, const Scene *scene, Writer *writer) {
     writer_array(writer, 1 + (size_t)scene->node_count);
     writer_uint(writer, scene->last_id);
-    write_tree(&encoder->hooks, scene->root, writer);
-    write_tree(&encoder->hooks, state_node(scene, SCENE_HUD), writer);
+    write_tree(&encoder->hooks, scene, scene->root, writer);
+    write_tree(&encoder->hooks, scene, state_node(scene, SCENE_HUD), writer);
     for (uint32_t i = 0; i < scene->players.count; i++) {
-        write_tree(&encoder->hooks, state_find_node(scene, scene->players.items[i].hud), writer);
+        write_tree(&encoder->hooks, scene, state_find_node(scene, scene->players.items[i].hud),
+                   writer);
     }
 }
 

@@ -59,8 +59,14 @@ void save_write_buttons(const SaveHooks *hooks, uint32_t buttons, Writer *writer
 uint32_t save_read_buttons(const SaveHooks *hooks, Reader *reader);
 
 // save_declared.c
-void save_write_declared(const SaveHooks *hooks, const Node *node, Writer *writer);
+void save_write_declared(const SaveHooks *hooks, const Scene *scene, const Node *node,
+                         Writer *writer);
 void save_read_declared(SceneDecoder *decoder, Node *node, Reader *reader);
+
+// save_level.c
+void save_write_tiles(const Scene *scene, const Node *node, Writer *writer);
+Status save_read_tiles(SceneDecoder *decoder, const Node *node, const Blob *saved, Reader *rest,
+                       Blob **out);
 
 // save_widget.c
 void save_write_widget(const SaveHooks *hooks, const Blob *blob, Writer *writer);

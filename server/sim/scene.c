@@ -1,5 +1,6 @@
 #include "server/sim/scene.h"
 
+#include "server/sim/level_changes.h"
 #include "server/sim/state.h"
 #include "shared/physics/terrain.h"
 
@@ -49,6 +50,7 @@ void scene_destroy(Scene *scene) {
     }
     events_free(scene);
     steering_free(scene);
+    level_changes_free(scene);
     runner_free_all(scene);
     node_free_all(scene);
     world_destroy(scene->world);

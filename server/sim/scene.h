@@ -62,6 +62,7 @@ typedef struct {
     // For restoring the bodies of maps; see map_bodies.h. It is given `terrains`, and may be NULL.
     const struct Terrain *(*find_terrain)(const void *terrains, const char *name, const char *key);
     const void *terrains;
+    const struct LevelSet *levels; // Borrowed: the maps that it may show. NULL for none.
 } SceneOptions;
 
 SceneOptions scene_default_options(void);

@@ -23,6 +23,7 @@ enum {
 #define FIELDS_SPACE \
     (FIELDS_POSE | FIELD_OF_NUMBER(NUMBER_SCALE_X) | FIELD_OF_NUMBER(NUMBER_SCALE_Y))
 
+typedef struct LevelChanges LevelChanges;
 typedef struct Node Node;
 typedef struct Run Run;
 typedef struct Steering Steering;
@@ -113,6 +114,8 @@ struct Scene {
     float physics_speed;
     ARRAY(Node *) movers; // The nodes of the last step's moves: a guess at those of the next.
     Steering *steering;   // NULL while nothing is steered.
+
+    LevelChanges *level_changes; // NULL until a map is changed.
 
     ARRAY(Player) players;
     PlayerId last_player;

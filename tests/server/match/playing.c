@@ -15,6 +15,17 @@ static void write_texture(const ScratchPath *folder, const char *file, int width
     scratch_write(folder, file, text);
 }
 
+static void copy_map(const ScratchPath *folder, const char *name) {
+    char path[128], text[8192];
+    snprintf(path, sizeof path, "tests/server/match/%s", name);
+    FILE *file = fopen(path, "r");
+    assert_that(file);
+    const size_t size = fread(text, 1, sizeof text, file);
+    fclose(file);
+    assert_in_range(size, 1, sizeof text - 1);
+    scratch_write_bytes(folder, name, text, size);
+}
+
 ScratchPath playing_write_game(const char *rules) {
     const ScratchPath folder = scratch_create();
     scratch_write(&folder, "game.lua", rules);
@@ -23,6 +34,10 @@ ScratchPath playing_write_game(const char *rules) {
     write_texture(&folder, "coins.atlas/coin1.svg", 28, 28);
     write_texture(&folder, "coins.atlas/coin2.svg", 28, 28);
     write_texture(&folder, "coins.atlas/coin3.svg", 28, 28);
+    if (strstr(rules, "load_map")) {
+        copy_map(&folder, "maps/cave.tmx");
+        copy_map(&folder, "maps/void.tmx");
+    }
     return folder;
 }
 

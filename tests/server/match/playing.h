@@ -1,7 +1,7 @@
 // A match made from a string of Lua, for the tests of any folder: link the target match_helpers.
 // The game has the textures "ship" (64 x 32), "sky" (960 x 540) and "coin1" to "coin3" (28 x 28),
-// which are the atlas "coins". Any failure fails the test, but for the one that playing_failure
-// looks for.
+// which are the atlas "coins". Rules that load a map also get those of the folder "maps". Any
+// failure fails the test, but for the one that playing_failure looks for.
 #pragma once
 
 #include "server/match/match.h"

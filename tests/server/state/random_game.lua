@@ -230,6 +230,21 @@ function moves.steer()
   if chance(0.1) then any_node():steer() else any_node():steer(options) end
 end
 
+function moves.load_map()
+  state.map = scene:load_map("cave", { x = between(0, 300), y = between(-50, 100) })
+  keep_node(state.map)
+  if chance(0.3) then keep_node(pick(state.map:children())) end
+end
+
+function moves.dig()
+  local ground = state.map:layer("Ground")
+  for _ = 1, random(20) do
+    ground:set_tile(random(0, 7), random(0, 3), pick { "wall", "moss", false })
+  end
+  remember(state.values, ground:tile_at(place()) or state.map.properties)
+  if chance(0.3) then state.map:remove_object(pick(state.map:objects())) end
+end
+
 function moves.present()
   assert(chance(0.25), "not this time")
   match:present({ enter = "act", keep = { any_node() } }, "level", any_value(2))

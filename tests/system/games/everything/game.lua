@@ -3,6 +3,7 @@
 local arithmetic = require "arithmetic"
 local bodies = require "bodies"
 local motions = require "motions"
+local quarry = require "quarry"
 
 game.title = "Everything"
 game.categories = { "wall", "junk", "bullet", "boid", "hero" }
@@ -29,6 +30,7 @@ function game.build()
   bodies.build_stack(2000)
   motions.build_flock(3000)
   motions.build_dancers(0)
+  quarry.build(-1000)
   match:every(0.4, "shoot")
   match:every(0.1, "look")
 end
@@ -74,3 +76,4 @@ game.shoot = bodies.shoot
 game.look = bodies.look
 game.touch = bodies.touch
 game.sway = motions.sway
+game.dig = quarry.dig

@@ -1,0 +1,1 @@
+add_module(map-bench PROGRAM USES match replicate)
