@@ -198,6 +198,10 @@ void source_open(Loader *loader, const FolderFile *file, Source *out) {
                       "bytes in its files")) {
         return;
     }
+    if (file->size == 0) {
+        element_fail(loader, out->root, STATUS_INVALID, "the file is empty; save it from Tiled");
+        return;
+    }
     Blob *bytes;
     loader->status = folder_read(loader->folder, file->path, &bytes, loader->error);
     if (loader_ok(loader) && is_xml(bytes, file->path)) {

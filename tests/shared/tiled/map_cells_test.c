@@ -118,9 +118,8 @@ static void chunks_lie_anywhere_and_cost_only_themselves(void **state) {
 }
 
 static void flags_are_kept_and_only_hexagons_turn_by_120_degrees(void **state) {
-#define FLAGGED   \
-    READING_TILES \
-        "<layer><data encoding='csv'>268435457,-1610612735,2147483648</data></layer></map>"
+#define CELLS_WITH_FLAGS "<layer><data encoding='csv'>268435457,-1610612735,2147483648</data>"
+#define FLAGGED READING_TILES CELLS_WITH_FLAGS "</layer></map>"
     const Map *map = reading_accept(*state, READING_MAP("width='3' height='1'") FLAGGED);
     assert_int_equal(map_gid_at(map->layers, 0, 0), 1);
     assert_int_equal(map_gid_at(map->layers, 1, 0), 0xA0000001);

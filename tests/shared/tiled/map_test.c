@@ -145,6 +145,7 @@ static void what_is_not_supported_is_named_once(void **state) {
 
 static void damage_is_refused_with_the_file_the_place_and_the_cause(void **state) {
     reading_refuse(*state, "<map/>", STATUS_INVALID, "m.tmx:1: the map needs a tilewidth");
+    reading_refuse(*state, "", STATUS_INVALID, "m.tmj: the file is empty");
     reading_refuse(*state, "<html/>", STATUS_INVALID, "not a map");
     reading_refuse(*state, MAP "\n<layer", STATUS_INVALID, "m.tmx:2: ");
     reading_refuse(*state, MAP OBJECTS("\n<object x='left'/>"), STATUS_INVALID,
