@@ -174,17 +174,17 @@ typedef struct {
 
     // These six already include those of the groups that it is in.
     bool visible;
-    double opacity;
     uint32_t tint;
+    double opacity;
     MapPoint offset, parallax;
     const char *blend_mode; // Tiled's word: "normal", "add", "multiply" and so on.
 
     // TILES, finite or not: the chunks that hold any tile, sorted by y and then x.
     const MapChunk *chunks;
     uint32_t chunk_count;
-    MapBounds bounds;            // Of the cells that hold a tile.
-    const uint32_t *chunk_slots; // The table behind map_chunk_at.
+    MapBounds bounds; // Of the cells that hold a tile.
     uint32_t chunk_slot_count;
+    const uint32_t *chunk_slots; // The table behind map_chunk_at.
 
     // OBJECTS, in file order.
     const MapObject *objects;
