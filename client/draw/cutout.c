@@ -1,7 +1,7 @@
 #include "client/draw/cutout.h"
 
 static bool is_within(int64_t start, int64_t length, int64_t whole) {
-    return start >= 0 && length > 0 && start + length <= whole;
+    return start >= 0 && length >= 0 && start + length <= whole;
 }
 
 static bool is_sound(const Image *file, CatalogRegion region) {

@@ -423,10 +423,11 @@ function action.resize(width, height, seconds, options) end
 ---@return Action
 function action.follow(points, seconds, options) end
 
----@param textures string[]
----@param seconds_per_frame number
+---@param textures string[]|string A list, or a sheet's tag: "walk" or "hero/walk".
+---@param seconds_per_frame? number Left out, a tag's frames keep their own durations.
 ---@param options? { delay?: number, resize?: boolean, restore?: boolean }
 ---@return Action
+---@overload fun(tag: string, options: { delay?: number, resize?: boolean, restore?: boolean }): Action
 function action.animate(textures, seconds_per_frame, options) end
 
 ---@param seconds number

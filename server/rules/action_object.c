@@ -186,24 +186,62 @@ static int follow(lua_State *lua) {
                                      mistake_error(lua)));
 }
 
-static int animate(lua_State *lua) {
-    static const char *const names[] = {"delay", "resize", "restore"};
+static ActionFrame frame_of(lua_State *lua, uint32_t number, double seconds) {
+    const CatalogTexture *texture = catalog_texture(rules_of(lua)->options.source->catalog, number);
+    return (ActionFrame){number, texture->width, texture->height, seconds};
+}
+
+static uint32_t read_listed_frames(lua_State *lua, ActionFrame *frames) {
     const uint32_t count = value_list(lua, 1, "the list of textures", FLIPBOOK_FRAMES_MAX);
     const double seconds = value_number(lua, 2, "the seconds for each frame");
+    for (uint32_t index = 0; index < count; index++, lua_pop(lua, 1)) {
+        lua_rawgeti(lua, 1, index + 1);
+        frames[index] = frame_of(lua, value_texture(lua, -1), seconds);
+    }
+    return count;
+}
+
+static uint32_t read_tagged_frames(lua_State *lua, ActionFrame *frames) {
+    const char *name = value_string(lua, 1, "the tag");
+    CatalogTag tag;
+    mistake_check(
+        lua, catalog_tag(rules_of(lua)->options.source->catalog, name, &tag, mistake_error(lua)));
+    if (tag.count > FLIPBOOK_FRAMES_MAX) {
+        mistake_raise(lua,
+                      "the tag \"%s\" shows %u frames, and an animation has at most %d; split "
+                      "it, or repeat it with action.times",
+                      name, tag.count, FLIPBOOK_FRAMES_MAX);
+    }
+    const bool is_timed = !lua_isnil(lua, 2);
+    const double seconds = is_timed ? value_number(lua, 2, "the seconds for each frame") : 0;
+    for (uint32_t index = 0; index < tag.count; index++) {
+        const CatalogStep step = tag.steps[index];
+        if (!is_timed && step.microseconds == 0) {
+            mistake_raise(lua,
+                          "the tag \"%s\" has a frame with no duration; give the seconds for "
+                          "each, as in action.animate(\"%s\", 0.1)",
+                          name, name);
+        }
+        frames[index] = frame_of(lua, step.texture, is_timed ? seconds : step.microseconds / 1e6);
+    }
+    return tag.count;
+}
+
+static int animate(lua_State *lua) {
+    static const char *const names[] = {"delay", "resize", "restore"};
+    const bool is_tag = lua_type(lua, 1) == LUA_TSTRING;
+    if (is_tag && (lua_gettop(lua) == 1 || lua_istable(lua, 2))) { // The seconds are left out.
+        lua_pushnil(lua);
+        lua_insert(lua, 2);
+    }
+    ActionFrame frames[FLIPBOOK_FRAMES_MAX];
+    const uint32_t count = (is_tag ? read_tagged_frames : read_listed_frames)(lua, frames);
     AnimateOptions options = {0};
     if (!lua_isnoneornil(lua, 3)) {
         value_options(lua, 3, "animate's table of options", names, COUNT_OF(names));
         options.delay = read_delay(lua, 3);
         options.resize = value_push_option(lua, 3, "resize") && value_boolean(lua, -1, "resize");
         options.restore = value_push_option(lua, 3, "restore") && value_boolean(lua, -1, "restore");
-    }
-    ActionFrame frames[FLIPBOOK_FRAMES_MAX];
-    for (uint32_t index = 0; index < count; index++, lua_pop(lua, 1)) {
-        lua_rawgeti(lua, 1, index + 1);
-        const uint32_t number = value_texture(lua, -1);
-        const CatalogTexture *texture =
-            catalog_texture(rules_of(lua)->options.source->catalog, number);
-        frames[index] = (ActionFrame){number, texture->width, texture->height, seconds};
     }
     return finish(lua, action_animate(frames, count, options, push_owner(lua), mistake_error(lua)));
 }

@@ -41,9 +41,22 @@ void node_looks_get_texture(const Access *access) {
     lua_pushstring(access->lua, texture ? texture->name : NULL);
 }
 
+// A sheet's pivot is the anchor of a node that has not chosen one.
+static void take_pivot(const Access *access, const CatalogTexture *texture) {
+    const float *numbers = appearance_of(access)->numbers;
+    if ((texture->pivot_x != 0 || texture->pivot_y != 0) && numbers[NUMBER_ANCHOR_X] == 0.5F &&
+        numbers[NUMBER_ANCHOR_Y] == 0.5F) {
+        put_number(access, NUMBER_ANCHOR_X, 0.5F + texture->pivot_x);
+        put_number(access, NUMBER_ANCHOR_Y, 0.5F + texture->pivot_y);
+    }
+}
+
 void node_looks_set_texture(const Access *access) {
     lua_State *lua = access->lua;
     const uint32_t number = lua_isnil(lua, access->value) ? 0 : value_texture(lua, access->value);
+    if (number && appearance_of(access)->words[WORD_TEXTURE] == 0) {
+        take_pivot(access, texture_numbered(lua, number));
+    }
     node_set_texture(access->scene, access->id, number);
     const float *numbers = appearance_of(access)->numbers;
     if (number && numbers[NUMBER_WIDTH] == 0 && numbers[NUMBER_HEIGHT] == 0) {

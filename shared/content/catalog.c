@@ -3,28 +3,13 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "shared/base/array.h"
 #include "shared/base/suggest.h"
 #include "shared/base/utf8.h"
+#include "shared/content/catalog_parts.h"
 #include "shared/content/designer.h"
 #include "shared/content/filtering.h"
 #include "shared/content/image_info.h"
 #include "shared/content/name.h"
-
-struct Catalog {
-    ARRAY(CatalogTexture) textures;
-    ARRAY(uint32_t) frames; // The numbers of those in atlases: by atlas, then in natural order.
-};
-
-// One image file, and what its path says about it.
-typedef struct {
-    char name[TEXTURE_NAME_BYTES];
-    char atlas[TEXTURE_NAME_BYTES];
-    uint32_t density;
-    const FolderFile *file;
-} Claim;
-
-typedef ARRAY(Claim) Claims;
 
 static Status read_claim(const FolderFile *file, Claim *out, Error *error) {
     *out = (Claim){.density = 1, .file = file};
@@ -57,13 +42,25 @@ static Status read_claim(const FolderFile *file, Claim *out, Error *error) {
     return STATUS_OK;
 }
 
-// By name, then loose files before frames, then by density.
+static const char *source_of(const Claim *claim) {
+    return (claim->sheet ? claim->sheet->file : claim->file)->path;
+}
+
+// By name, then loose files before atlases, then files before frames of sheets, then by density.
 static int compare_claims(const void *a, const void *b) {
     const Claim *first = a, *second = b;
     int order = name_compare(first->name, second->name);
     order = order ? order : name_compare(first->atlas, second->atlas);
+    order = order ? order : (first->sheet != NULL) - (second->sheet != NULL);
     order = order ? order : (int)first->density - (int)second->density;
-    return order ? order : strcmp(first->file->path, second->file->path);
+    order = order ? order : strcmp(source_of(first), source_of(second));
+    return order ? order : (first->frame > second->frame) - (first->frame < second->frame);
+}
+
+static void sort_claims(Claims *claims) {
+    if (claims->count > 0) {
+        qsort(claims->items, claims->count, sizeof(Claim), compare_claims);
+    }
 }
 
 static Status gather_claims(const Folder *folder, Claims *claims, Error *error) {
@@ -80,15 +77,51 @@ static Status gather_claims(const Folder *folder, Claims *claims, Error *error) 
             return status;
         }
     }
-    if (claims->count > 0) {
-        qsort(claims->items, claims->count, sizeof(Claim), compare_claims);
-    }
     return STATUS_OK;
 }
 
+static bool are_peers(const Claim *a, const Claim *b) {
+    return name_compare(a->atlas, b->atlas) == 0 && !a->sheet == !b->sheet;
+}
+
+// One sheet may be there in two formats.
+static bool are_twins(const Claim *a, const Claim *b) {
+    return a->frame && b->frame && a->file == b->file &&
+           memcmp(&a->frame->region, &b->frame->region, sizeof(CatalogRegion)) == 0;
+}
+
 static bool claims_clash(const Claim *earlier, const Claim *later) {
-    return name_compare(earlier->atlas, later->atlas) == 0 ? earlier->density == later->density
-                                                           : earlier->atlas[0] != '\0';
+    return are_peers(earlier, later)
+               ? earlier->density == later->density && !are_twins(earlier, later)
+               : earlier->atlas[0] && name_compare(earlier->atlas, later->atlas) != 0;
+}
+
+static Status explain_clash(const Claim *earlier, const Claim *later, Error *error) {
+    if (earlier->sheet && earlier->sheet == later->sheet) {
+        return error_set(error, STATUS_INVALID,
+                         "%s: the frames \"%.128s\" and \"%.128s\" are both the texture \"%s\"; "
+                         "give each its own name",
+                         source_of(later), earlier->frame->name, later->frame->name, later->name);
+    }
+    return error_set(error, STATUS_INVALID, "%s and %s %s the texture \"%s\"; rename or remove one",
+                     source_of(earlier), source_of(later), later->sheet ? "both have" : "are both",
+                     later->name);
+}
+
+// TexturePacker calls the largest of a set scale 1, so the 1x sheet beside a "@2x" says 0.5. Its
+// size is then taken from the one whose name gives the density.
+static void settle_frame(const Claim *claim, const Claim *coarsest, CatalogTexture *out) {
+    const CatalogRegion *region = &claim->frame->region;
+    const bool is_in_doubt =
+        !coarsest->names_density && coarsest->scale != (float)coarsest->density;
+    if (claim == coarsest || (is_in_doubt && claim->names_density)) {
+        out->width = (float)region->full_width / claim->scale;
+        out->height = (float)region->full_height / claim->scale;
+        out->pivot_x = claim->frame->pivot_x - 0.5F;
+        out->pivot_y = 0.5F - claim->frame->pivot_y;
+    }
+    out->files[claim->density - 1] = claim->file;
+    out->regions[claim->density - 1] = *region;
 }
 
 // Makes one texture of all the claims to one name.
@@ -100,11 +133,13 @@ static Status settle(const Folder *folder, const Claim *claims, uint32_t count, 
     for (uint32_t i = 0; i < count; i++) {
         const Claim *claim = &claims[i];
         if (i > 0 && claims_clash(claim - 1, claim)) {
-            return error_set(error, STATUS_INVALID,
-                             "%s and %s are both the texture \"%s\"; rename or remove one",
-                             claim[-1].file->path, claim->file->path, out->name);
+            return explain_clash(claim - 1, claim, error);
         }
-        if (name_compare(claim->atlas, claims[0].atlas) != 0) {
+        if (!are_peers(claim, claims)) {
+            continue;
+        }
+        if (claim->frame && claims->frame) {
+            settle_frame(claim, claims, out);
             continue;
         }
         ImageInfo info;
@@ -136,6 +171,27 @@ static Status fill(Catalog *catalog, const Folder *folder, const Claims *claims,
         status = settle(folder, &claims->items[first], end - first,
                         &catalog->textures.items[catalog->textures.count++], error);
     }
+    if (status == STATUS_OK && catalog->textures.count > CATALOG_TEXTURES_MAX) {
+        return error_set(error, STATUS_FULL, "a game has at most %d textures; remove some",
+                         CATALOG_TEXTURES_MAX);
+    }
+    return status;
+}
+
+static Status list_textures(Catalog *catalog, const Folder *folder, const NamedSheets *sheets,
+                            Error *error) {
+    Claims claims = {0};
+    Status status = gather_claims(folder, &claims, error);
+    status = status == STATUS_OK ? catalog_claim_frames(sheets, &claims, error) : status;
+    if (status == STATUS_OK && sheets->count > 0) {
+        sort_claims(&claims);
+        status = catalog_tell_frames_apart(&claims, error);
+    }
+    if (status == STATUS_OK) {
+        sort_claims(&claims);
+        status = fill(catalog, folder, &claims, error);
+    }
+    array_free(&claims);
     return status;
 }
 
@@ -168,18 +224,24 @@ static Status list_frames(Catalog *catalog, Error *error) {
 }
 
 Status catalog_create(const Folder *folder, Catalog **out, Error *error) {
+    return catalog_create_warning(folder, NULL, NULL, out, error);
+}
+
+Status catalog_create_warning(const Folder *folder,
+                              void (*warn)(void *context, const char *message), void *context,
+                              Catalog **out, Error *error) {
     REQUIRE(folder && out && error);
     *out = NULL;
     Catalog *catalog = calloc(1, sizeof *catalog);
     if (!catalog) {
         return error_set(error, STATUS_NO_MEMORY, "no memory to list the textures");
     }
-    Claims claims = {0};
-    Status status = gather_claims(folder, &claims, error);
-    if (status == STATUS_OK) {
-        status = fill(catalog, folder, &claims, error);
-    }
-    array_free(&claims);
+    const SheetWarnings warnings = {warn, context};
+    NamedSheets sheets = {0};
+    Status status = catalog_read_sheets(folder, warnings, &sheets, error);
+    status = status == STATUS_OK ? list_textures(catalog, folder, &sheets, error) : status;
+    status = status == STATUS_OK ? catalog_list_tags(catalog, &sheets, warnings, error) : status;
+    catalog_free_sheets(&sheets);
     if (status == STATUS_OK) {
         status = list_frames(catalog, error);
     }
@@ -196,6 +258,11 @@ Status catalog_create(const Folder *folder, Catalog **out, Error *error) {
 
 void catalog_destroy(Catalog *catalog) {
     if (catalog) {
+        for (uint32_t i = 0; i < catalog->tags.count; i++) {
+            free(catalog->tags.items[i].key);
+        }
+        array_free(&catalog->tags);
+        array_free(&catalog->steps);
         array_free(&catalog->textures);
         array_free(&catalog->frames);
         free(catalog);
@@ -224,20 +291,42 @@ uint32_t catalog_find(const Catalog *catalog, const char *name) {
     return found ? (uint32_t)(found - catalog->textures.items) + 1 : 0;
 }
 
+// A texture that is `name` with folders or a sheet before it, or else the first of that atlas.
+static const char *find_relative(const Catalog *catalog, const char *name) {
+    const char *member = NULL;
+    for (uint32_t i = 0; name[0] && i < catalog->textures.count; i++) {
+        const CatalogTexture *texture = &catalog->textures.items[i];
+        for (const char *at = strchr(texture->name, '/'); at; at = strchr(at + 1, '/')) {
+            if (name_compare(at + 1, name) == 0) {
+                return texture->name;
+            }
+        }
+        member = !member && name_compare(texture->atlas, name) == 0 ? texture->name : member;
+    }
+    return member;
+}
+
 Status catalog_resolve(const Catalog *catalog, const char *name, uint32_t *number, Error *error) {
     *number = catalog_find(catalog, name);
     if (*number != 0) {
         return STATUS_OK;
     }
-    if (image_info_is_image(name) || strpbrk(name, "/\\")) {
+    const char *relative = find_relative(catalog, name);
+    if (relative) {
         return error_set(error, STATUS_NOT_FOUND,
-                         "there is no texture \"%s\"; a texture's name is its file's name with no "
-                         "folder and no extension",
-                         name);
+                         "there is no texture \"%s\"; give a frame's whole name, such as \"%s\"",
+                         name, relative);
     }
     Suggestion suggestion = suggest_begin(name);
     for (uint32_t i = 0; i < catalog->textures.count; i++) {
         suggest_offer(&suggestion, catalog->textures.items[i].name);
+    }
+    const bool is_like_frame = suggestion.nearest && strchr(suggestion.nearest, '/');
+    if (!is_like_frame && (image_info_is_image(name) || strpbrk(name, "/\\"))) {
+        return error_set(error, STATUS_NOT_FOUND,
+                         "there is no texture \"%s\"; a texture's name is its file's name with no "
+                         "folder and no extension",
+                         name);
     }
     if (suggestion.nearest) {
         return error_set(error, STATUS_NOT_FOUND,

@@ -2,7 +2,8 @@
 //
 // Each PNG, JPEG and SVG file is a texture, named after the file without its folders, extension
 // and "@2x" or "@3x". Files below a folder "NAME.atlas" are that atlas' frames, and a loose file
-// wins over a frame of the same name. Textures are sorted by name and numbered from 1.
+// wins over a frame of the same name. So are the frames of sheets, as docs/sheets.md names them.
+// Textures are sorted by name and numbered from 1.
 // A catalogue never changes, so threads may share it.
 #pragma once
 
@@ -16,6 +17,7 @@ enum {
     TEXTURE_NAME_BYTES = 128, // Counts the terminating zero.
     TEXTURE_SIDE_MAX = 8192,  // Pixels.
     TEXTURE_DENSITY_MAX = 3,
+    CATALOG_TEXTURES_MAX = 65535,
 };
 
 typedef struct Catalog Catalog;
@@ -38,13 +40,18 @@ typedef struct {
     const FolderFile *files[TEXTURE_DENSITY_MAX]; // At 1x, 2x and 3x; NULL where there is none.
     CatalogRegion regions[TEXTURE_DENSITY_MAX];   // Of each of those files.
     bool is_nearest;                              // Pixel art, according to "textures.json".
-    uint32_t color_key;  // Pixels of this 0xRRGGBBFF in a region are transparent; 0 for none.
-    const char *undrawn; // An SVG element in it that clients leave out, such as "text", or NULL.
+    uint32_t color_key;     // Pixels of this 0xRRGGBBFF in a region are transparent; 0 for none.
+    const char *undrawn;    // An SVG element in it that clients leave out, such as "text", or NULL.
+    float pivot_x, pivot_y; // A sheet's, from the centre with y up, as parts of the size.
 } CatalogTexture;
 
 // `folder` must outlive the catalogue. A damaged image, or two files that claim one name, is an
 // error that names the files. The caller owns `*out`, which is NULL on failure.
 MUST_USE Status catalog_create(const Folder *folder, Catalog **out, Error *error);
+// The same, and tells `warn` of what sheets have that is not used.
+MUST_USE Status catalog_create_warning(const Folder *folder,
+                                       void (*warn)(void *context, const char *message),
+                                       void *context, Catalog **out, Error *error);
 void catalog_destroy(Catalog *catalog); // Accepts NULL.
 
 uint32_t catalog_count(const Catalog *catalog);
@@ -69,3 +76,18 @@ typedef struct {
 // `name` may end in ".atlas". An unknown one is STATUS_NOT_FOUND, with the nearest in the message.
 MUST_USE Status catalog_atlas(const Catalog *catalog, const char *name, CatalogAtlas *out,
                               Error *error);
+
+typedef struct {
+    uint32_t texture;
+    uint32_t microseconds; // Zero if the sheet gives no duration.
+} CatalogStep;
+
+typedef struct {
+    const CatalogStep *steps; // In the order of playing. They last as the catalogue does.
+    uint32_t count;           // At least one.
+} CatalogTag;
+
+// `name` is "TAG", "SHEET/TAG", or "SHEET" for all the frames of one that has durations. One that
+// is unknown, or that several sheets have, is an error that suggests a name.
+MUST_USE Status catalog_tag(const Catalog *catalog, const char *name, CatalogTag *out,
+                            Error *error);
