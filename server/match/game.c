@@ -60,7 +60,7 @@ static Status read_source(Game *game, const char *path, Error *error) {
 }
 
 static Status read_folder(Game *game, Error *error) {
-    Status status = catalog_create(game->folder, &game->catalog, error);
+    Status status = catalog_create_warning(game->folder, keep_warning, game, &game->catalog, error);
     if (status == STATUS_OK) {
         status = sound_list_make(game->folder, &game->sounds, error);
         sound_list_measure(&game->sounds, game->folder);
