@@ -427,7 +427,7 @@ function action.follow(points, seconds, options) end
 ---@param seconds_per_frame? number Left out, a tag's frames keep their own durations.
 ---@param options? { delay?: number, resize?: boolean, restore?: boolean }
 ---@return Action
----@overload fun(tag: string, options: { delay?: number, resize?: boolean, restore?: boolean }): Action
+---@overload fun(tag: string, options: table): Action
 function action.animate(textures, seconds_per_frame, options) end
 
 ---@param seconds number
