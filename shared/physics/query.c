@@ -103,15 +103,15 @@ static void cast_at_ground(Trial *trial, const HedgeProbe *probe) {
     const Bounds extent = trial->target.entry->bounds;
     const double stride =
         (double)ground_of(trial->target.world, trial->target.body)->terrain->stride;
-    const double slack = (double)(probe->bounds.high.x - probe->bounds.low.x);
     const double start = hedge_entry(probe, extent);
     for (uint32_t step = 0;; step++) {
         const double from = start + stride * step;
         const double to = fmin(from + stride, ray->length);
         const Bounds stretch = finder_pad(bounds_join(ray_point(ray, from), ray_point(ray, to)), 0);
         search_ground(trial, stretch);
-        const bool has_left =
-            from > start + 2 * slack && hedge_entry(&(HedgeProbe){.bounds = stretch}, extent) > 0;
+        // With the probe's own padding, lest a grazing ray seem to leave before it has come in.
+        const HedgeProbe here = {.bounds = finder_pad(finder_pad(stretch, 0), (float)ray->length)};
+        const bool has_left = step > 0 && hedge_entry(&here, extent) > 0;
         if (to >= ray->length || has_left || (trial->found && trial->hit.distance <= to)) {
             return;
         }
