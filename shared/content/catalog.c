@@ -97,7 +97,7 @@ static bool claims_clash(const Claim *earlier, const Claim *later) {
 }
 
 static Status explain_clash(const Claim *earlier, const Claim *later, Error *error) {
-    if (earlier->sheet && earlier->sheet == later->sheet) {
+    if (earlier->frame && later->frame && earlier->sheet == later->sheet) {
         return error_set(error, STATUS_INVALID,
                          "%s: the frames \"%.128s\" and \"%.128s\" are both the texture \"%s\"; "
                          "give each its own name",
