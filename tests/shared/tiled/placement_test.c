@@ -10,13 +10,13 @@
         assert_near(found.y, wanted_y, 1e-3);   \
     } while (0)
 
-static const Map GRIDS[] = {
-    {.orientation = MAP_ORTHOGONAL},
-    {.orientation = MAP_ISOMETRIC},
-    {.orientation = MAP_STAGGERED},
-    {.orientation = MAP_STAGGERED, .staggers_x = true, .staggers_even = true},
-    {.orientation = MAP_HEXAGONAL, .hex_side = 8, .staggers_even = true},
-    {.orientation = MAP_HEXAGONAL, .hex_side = 12, .staggers_x = true},
+static const Map *const GRIDS[] = {
+    &(const Map){.orientation = MAP_ORTHOGONAL},
+    &(const Map){.orientation = MAP_ISOMETRIC},
+    &(const Map){.orientation = MAP_STAGGERED},
+    &(const Map){.orientation = MAP_STAGGERED, .staggers_x = true, .staggers_even = true},
+    &(const Map){.orientation = MAP_HEXAGONAL, .hex_side = 8, .staggers_even = true},
+    &(const Map){.orientation = MAP_HEXAGONAL, .hex_side = 12, .staggers_x = true},
 };
 
 static Map sized(Map map) {
@@ -31,7 +31,7 @@ static void a_finite_map_has_tileds_size_and_stands_on_the_origin(void **state) 
     (void)state;
     static const Vec2 sizes[] = {{160, 64}, {144, 72}, {176, 40}, {96, 72}, {176, 52}, {120, 72}};
     for (size_t i = 0; i < COUNT_OF(GRIDS); i++) {
-        const Map map = sized(GRIDS[i]);
+        const Map map = sized(*GRIDS[i]);
         const Placement placement = placement_of(&map);
         assert_point(placement.bounds.low, 0, 0);
         assert_point(placement.bounds.high, sizes[i].x, sizes[i].y);
@@ -51,7 +51,7 @@ static void an_infinite_map_stays_put_as_it_grows(void **state) {
 static void a_point_within_a_cells_outline_is_in_that_cell(void **state) {
     (void)state;
     for (size_t i = 0; i < COUNT_OF(GRIDS); i++) {
-        const Map map = sized(GRIDS[i]);
+        const Map map = sized(*GRIDS[i]);
         const Placement placement = placement_of(&map);
         Vec2 outline[6];
         const uint32_t count = placement_cell_outline(&placement, outline);
@@ -93,7 +93,7 @@ static void a_walk_meets_each_cell_in_view_from_the_back_to_the_front(void **sta
     (void)state;
     Random random = {3};
     for (size_t i = 0; i < 200 * COUNT_OF(GRIDS); i++) {
-        const Map map = sized(GRIDS[i % COUNT_OF(GRIDS)]);
+        const Map map = sized(*GRIDS[i % COUNT_OF(GRIDS)]);
         const Placement placement = placement_of(&map);
         const Vec2 low = {random_between(&random, -300, 300), random_between(&random, -200, 200)};
         const Vec2 size = {random_between(&random, 0, 200), random_between(&random, 0, 200)};
@@ -145,7 +145,7 @@ static void a_hexagon_turns_in_sixths(void **state) {
     (void)state;
     const MapTileset tileset = {.offset = {1, 2}};
     const MapTile tile = {.width = 32, .height = 16};
-    Map map = sized(GRIDS[4]);
+    Map map = sized(*GRIDS[4]);
     map.tilesets = &tileset;
     const Placement placement = placement_of(&map);
     const Transform sixth = placement_tile(&placement, &tile, MAP_GID_FLIP_DIAGONAL);
@@ -158,8 +158,8 @@ static void objects_turn_about_their_origins(void **state) {
     (void)state;
     const MapLayer layer = {.offset = {100, 200}};
     MapObject object = {.x = 16, .y = 32, .width = 16, .height = 8, .rotation = 90};
-    const Map flat = sized(GRIDS[0]);
-    const Map isometric = sized(GRIDS[1]);
+    const Map flat = sized(*GRIDS[0]);
+    const Map isometric = sized(*GRIDS[1]);
     const Placement square = placement_of(&flat);
     const Placement diamond = placement_of(&isometric);
     assert_point(placement_object_center(&square, &layer, &object), 112, 240);
