@@ -23,10 +23,6 @@ void exhibit_warn(void *exhibit, const char *message) {
     }
 }
 
-Status exhibit_no_memory(const Exhibit *exhibit, Error *error) {
-    return error_set(error, STATUS_NO_MEMORY, "%s: no memory to show it", exhibit->path);
-}
-
 static Status check_file(const char *path, Error *error) {
     DiskEntry entry;
     const int code = disk_examine(path, &entry);

@@ -53,7 +53,10 @@ void exhibit_print_json(const Exhibit *exhibit, FILE *file); // On one line.
 // For the kinds.
 
 void exhibit_warn(void *exhibit, const char *message);
-MUST_USE Status exhibit_no_memory(const Exhibit *exhibit, Error *error);
+
+static inline Status exhibit_no_memory(const Exhibit *exhibit, Error *error) {
+    return error_set(error, STATUS_NO_MEMORY, "%s: no memory to show it", exhibit->path);
+}
 
 // A child of the scene. It lasts until the next is added, and is NULL when memory runs out.
 PictureNode *exhibit_add_node(Exhibit *exhibit, Vec2 position);

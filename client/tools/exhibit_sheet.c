@@ -51,6 +51,7 @@ static Box lay_out(Grid *grid) {
     grid->enlargement = fmaxf(1, floorf(grid->room / longest));
     const uint32_t for_a_window = (uint32_t)ceil(sqrt(1.6 * cell_count(sheet)));
     grid->columns = SDL_min(for_a_window, SDL_max(sheet->tags.count, sheet->frames.count));
+    REQUIRE(grid->columns > 0); // A sheet has a frame.
     grid->tag_rows = (sheet->tags.count + grid->columns - 1) / grid->columns;
     const uint32_t rows =
         grid->tag_rows + (sheet->frames.count + grid->columns - 1) / grid->columns;
