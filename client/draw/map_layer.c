@@ -144,18 +144,12 @@ static uint32_t draw_image(const MapBrush *brush, MapRect sight) {
     return (uint32_t)(across.count * down.count);
 }
 
-static void warn_of_styles(const MapBrush *brush, const MapObject *object) {
-    const MapText *text = object->text;
-    const char *const lacking[] = {text->italic ? "italic" : NULL,
-                                   text->underline ? "underlined" : NULL,
-                                   text->strikeout ? "struck-out" : NULL,
-                                   text->horizontal == MAP_TEXT_JUSTIFY ? "justified" : NULL,
-                                   text->kerning ? NULL : "unkerned"};
-    for (size_t i = 0; i < COUNT_OF(lacking); i++) {
-        if (lacking[i]) {
-            canvas_warn(brush->canvas, "%s: %s text is drawn as plain text", brush->art->path,
-                        lacking[i]);
-        }
+static void warn_of_styles(const MapBrush *brush, const MapText *text) {
+    if (text->horizontal == MAP_TEXT_JUSTIFY) {
+        canvas_warn(brush->canvas, "%s: justified text is aligned left", brush->art->path);
+    }
+    if (!text->kerning) {
+        canvas_warn(brush->canvas, "%s: text without kerning is drawn with it", brush->art->path);
     }
 }
 
@@ -170,12 +164,15 @@ static void draw_text(const MapBrush *brush, const MapObject *object, Paint pain
                                          VERTICAL_TOP};
     static const float SLACK[] = {0, 0.5F, 1, 0};
     const MapText *text = object->text;
-    warn_of_styles(brush, object);
+    warn_of_styles(brush, text);
     TextBlock block = {.text = text->text,
                        .size = strlen(text->text),
                        .style = text_style_default(),
                        .box = {text->wrap ? (float)object->width : 0, 0},
                        .anchor = {SLACK[text->horizontal], 1 - SLACK[text->vertical]},
+                       .is_slanted = text->italic,
+                       .is_underlined = text->underline,
+                       .is_struck_out = text->strikeout,
                        .paint = {map_layer_color(text->color, 1), paint.blend}};
     block.paint.color.a = product(block.paint.color.a, paint.color.a);
     block.style.font_size = SDL_clamp((float)text->pixel_size, FONT_SIZE_MIN, FONT_SIZE_MAX);

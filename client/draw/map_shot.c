@@ -5,6 +5,9 @@
 #include "client/draw/maps.h"
 #include "shared/tiled/scenery.h"
 
+// SDL rounds down at each blend, which takes a few levels of alpha from what was opaque.
+enum { NEARLY_OPAQUE = 251 };
+
 static Status no_memory(const Map *map, Error *error) {
     return error_set(error, STATUS_NO_MEMORY, "%s: no memory for its picture", map->path);
 }
@@ -83,7 +86,7 @@ static Status render(const MapShotOptions *options, const Image *image, Error *e
     Status status =
         staging.renderer ? stage_create(&staging, &stage, error) : no_memory(options->map, error);
     if (status == STATUS_OK) {
-        status = art_load_map(options->folder, options->map, false, &art, error);
+        status = art_load_map(options->folder, options->map, true, &art, error);
     }
     status = status == STATUS_OK ? stage_set_art(stage, art, error) : status;
     status = status == STATUS_OK ? draw_scenery(options, stage, error) : status;
@@ -110,8 +113,9 @@ static void restore_colors(const Image *image) {
         for (SDL_Color *pixel = row; pixel < row + image->width; pixel++) {
             const Uint8 alpha = pixel->a;
             if (alpha != 0 && alpha != 255) {
-                *pixel = (SDL_Color){divided(pixel->r, alpha), divided(pixel->g, alpha),
-                                     divided(pixel->b, alpha), alpha};
+                *pixel =
+                    (SDL_Color){divided(pixel->r, alpha), divided(pixel->g, alpha),
+                                divided(pixel->b, alpha), alpha >= NEARLY_OPAQUE ? 255 : alpha};
             }
         }
     }

@@ -1,5 +1,6 @@
 // A picture of a whole map at full size, as Tiled exports one: with no parallax shift, and
-// on a transparent ground unless the map sets a colour. It needs no display.
+// on a transparent ground unless the map sets a colour. Resized tiles are not smoothed. It needs
+// no display.
 #pragma once
 
 #include "client/draw/image.h"

@@ -168,6 +168,13 @@ static Lines place_lines(const Paragraph *paragraph, const TextBlock *block) {
     return (Lines){{low.x, low.y, low.x + used.x, low.y + used.y}, pitch, slack.x};
 }
 
+static void draw_rule(const Paragraph *paragraph, Line line, const Transform *to_pixels,
+                      Paint paint, float ems_up) {
+    const float size = (float)paragraph->face.size, bottom = roundf(ems_up * size);
+    batch_rectangle(paragraph->batch, to_pixels,
+                    (Box){0, bottom, line.width, bottom + fmaxf(1, roundf(size / 16))}, paint);
+}
+
 static void draw_paragraph(const Paragraph *paragraph, const TextBlock *block,
                            const Transform *to_pixels, Paint paint, float spread) {
     const Lines lines = place_lines(paragraph, block);
@@ -181,7 +188,17 @@ static void draw_paragraph(const Paragraph *paragraph, const TextBlock *block,
         if (paragraph->snaps) {
             from_line.origin = (Vec2){roundf(from_line.origin.x), roundf(from_line.origin.y)};
         }
-        draw_line(paragraph, line, &from_line, paint, spread);
+        Transform from_letters = from_line;
+        if (block->is_slanted) {
+            from_letters.y_axis = vec2_add_scaled(from_line.y_axis, from_line.x_axis, 0.2F);
+        }
+        draw_line(paragraph, line, &from_letters, paint, spread);
+        if (block->is_underlined) {
+            draw_rule(paragraph, line, &from_line, paint, -0.12F);
+        }
+        if (block->is_struck_out) {
+            draw_rule(paragraph, line, &from_line, paint, 0.26F);
+        }
         baseline -= lines.pitch;
     }
 }

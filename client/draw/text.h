@@ -24,6 +24,7 @@ typedef struct {
     Vec2 box; // Zero for no width, or no height.
     Vec2 anchor;
     Paint paint;
+    bool is_slanted, is_underlined, is_struck_out;
 } TextBlock;
 
 void text_draw_block(Typesetter *setter, Canvas *canvas, const TextBlock *block,

@@ -48,6 +48,17 @@ static uint32_t multiply_colors(uint32_t a, uint32_t b) {
     return product;
 }
 
+static uint32_t read_tint(Loader *loader, Element element) {
+    const char *text = element_peek(element, "tintcolor");
+    const uint32_t tint = element_color(loader, element, "tintcolor", UINT32_MAX);
+    if (text && *text != '#' && tint != UINT32_MAX) {
+        loader_warn(loader, element.source->path,
+                    "tintcolor \"%s\" is ignored, as it is in Tiled; begin it with #", text);
+        return UINT32_MAX;
+    }
+    return tint;
+}
+
 static void read_look(Loader *loader, Element element, const MapLayer *group, MapLayer *layer) {
     // Before Tiled 0.15, x and y placed an image layer.
     const bool is_old = layer->kind == MAP_LAYER_IMAGE && !element_has(element, "offsetx") &&
@@ -62,8 +73,7 @@ static void read_look(Loader *loader, Element element, const MapLayer *group, Ma
                                                            -PARALLAX_MAX, PARALLAX_MAX);
     layer->visible = element_flag(loader, element, "visible", true) && group->visible;
     layer->opacity = group->opacity * element_number(loader, element, "opacity", 1, 0, 1);
-    layer->tint =
-        multiply_colors(group->tint, element_color(loader, element, "tintcolor", UINT32_MAX));
+    layer->tint = multiply_colors(group->tint, read_tint(loader, element));
     const char *mode = element_text(loader, element, "mode", "normal");
     layer->blend_mode = strcmp(mode, "normal") == 0 ? group->blend_mode : mode;
 }

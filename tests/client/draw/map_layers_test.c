@@ -103,7 +103,7 @@ static void text_is_aligned_in_its_box(void **state) {
     charting_show(
         rig, (Chart){10, 8, 10, NULL},
         "<objectgroup><object x='10' y='10' width='80' height='60'>"
-        "<text color='#ff0000' halign='right' valign='bottom' bold='1' italic='1'>HH</text>"
+        "<text color='#ff0000' halign='right' valign='bottom' bold='1' kerning='0'>HH</text>"
         "</object></objectgroup>");
     rig_draw(rig, 0);
     const SDL_Rect lit = rig_lit_bounds(rig);
@@ -111,7 +111,26 @@ static void text_is_aligned_in_its_box(void **state) {
     assert_in_range(lit.y, 11, 16);
     assert_in_range(lit.h, 10, 14);
     assert_true(rig_count(rig, RED) > 20);
-    assert_string_equal(rig->warning, "level.tmx: italic text is drawn as plain text");
+    assert_string_equal(rig->warning, "level.tmx: text without kerning is drawn with it");
+}
+
+static SDL_Rect styled_letter(Rig *rig, const char *style) {
+    char body[256];
+    snprintf(body, sizeof body,
+             "<objectgroup><object x='20' y='10'><text color='#ffffff' pixelsize='40' "
+             "%s>l</text></object></objectgroup>",
+             style);
+    charting_show(rig, (Chart){10, 8, 10, NULL}, body);
+    rig_draw(rig, 0);
+    return rig_lit_bounds(rig);
+}
+
+static void text_can_be_slanted_underlined_and_struck_out(void **state) {
+    const SDL_Rect plain = styled_letter(*state, "");
+    assert_in_range(styled_letter(*state, "italic='1'").w - plain.w, 3, 8);
+    assert_in_range(plain.y - styled_letter(*state, "underline='1'").y, 3, 7);
+    const SDL_Rect struck = styled_letter(*state, "strikeout='1'");
+    assert_true(struck.w > plain.w && struck.h == plain.h);
 }
 
 static void what_cannot_be_drawn_is_named_once(void **state) {
@@ -174,6 +193,7 @@ int main(void) {
         rig_test(objects_keep_their_draw_order_and_can_be_removed),
         rig_test(objects_out_of_sight_are_not_visited),
         rig_test(text_is_aligned_in_its_box),
+        rig_test(text_can_be_slanted_underlined_and_struck_out),
         rig_test(what_cannot_be_drawn_is_named_once),
         rig_test(a_shot_is_the_whole_map_on_its_own_ground),
     };
