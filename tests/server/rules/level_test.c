@@ -92,6 +92,16 @@ static void walls_follow_the_tiles_in_this_map_alone(void **state) {
                     "other:remove() is(#scene:at(1008, 8), 0)");
 }
 
+static void removing_a_named_solid_object_opens_the_way(void **state) {
+    (void)state;
+    check_with_cave(
+        "local void = scene:load_map('void') local door = void:objects()[1]\n"
+        "is(door.x, 510) is(door.y, -510) is(scene:at(door.x, door.y)[1].name, 'door')\n"
+        "void:remove_object(door) is(#scene:at(door.x, door.y), 0)\n"
+        "local x, y, width, height = void:frame()\n"
+        "is(x, 0) is(y, 0) is(width, 256) is(height, 256)");
+}
+
 static void a_clone_starts_with_the_changes_and_goes_its_own_way(void **state) {
     (void)state;
     check_with_cave("ground:set_tile(2, 0, 'wall') map:remove_object(2)\n"
@@ -147,6 +157,7 @@ int main(void) {
         cmocka_unit_test(objects_come_in_file_order_with_their_centres_in_the_scene),
         cmocka_unit_test(tiles_are_read_and_set_by_cell_and_by_point),
         cmocka_unit_test(walls_follow_the_tiles_in_this_map_alone),
+        cmocka_unit_test(removing_a_named_solid_object_opens_the_way),
         cmocka_unit_test(a_clone_starts_with_the_changes_and_goes_its_own_way),
         cmocka_unit_test(presenting_a_scene_takes_a_map_away_unless_it_is_kept),
         cmocka_unit_test(mistakes_say_what_to_do),
