@@ -142,7 +142,7 @@ Status solids_create(const Map *map, const char *name, MapWarn warn, void *conte
         return builder_no_memory(&builder);
     }
     builder.solids->placement = placement_of(map);
-    utf8_copy(builder.solids->name, sizeof builder.solids->name, name);
+    (void)snprintf(builder.solids->name, sizeof builder.solids->name, "%s", name);
     const Status status = build(&builder);
     array_free(&builder.corners);
     if (status != STATUS_OK) {
