@@ -136,12 +136,13 @@ static float draw_panel(const StageParts *parts, float top, const char *text, in
     const Figure panel = {
         .kind = FIGURE_RECT, .size = size, .corner_radius = 4, .fill = 0x14181EFF};
     figures_draw(parts->canvas, &panel, &to_pixels, FIGURES_PLAIN);
-    const TextBlock block = {text,
-                             strlen(text),
-                             {.font_size = FONT_SIZE, .align = ALIGN_LEFT, .line_spacing = 1},
-                             {size.x - 2 * MARGIN, size.y},
-                             {0.5F, 0.5F},
-                             FIGURES_PLAIN};
+    const TextBlock block = {
+        .text = text,
+        .size = strlen(text),
+        .style = {.font_size = FONT_SIZE, .align = ALIGN_LEFT, .line_spacing = 1},
+        .box = {size.x - 2 * MARGIN, size.y},
+        .anchor = {0.5F, 0.5F},
+        .paint = FIGURES_PLAIN};
     text_draw_block(parts->typesetter, parts->canvas, &block, &to_pixels);
     return top + size.y;
 }
