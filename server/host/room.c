@@ -148,6 +148,10 @@ static Status send_snapshots(Room *room, Error *error) {
 
 static void apply_input(Room *room) {
     LobbyCounters *counters = &room->shared->counters;
+    for (uint32_t i = 0; i < room->seat_count; i++) { // So that the cache misses overlap.
+        __builtin_prefetch(&room->seats[i]->input, 1);
+        __builtin_prefetch(&room->seats[i]->input.latch.held, 1);
+    }
     for (uint32_t i = 0; i < room->seat_count; i++) {
         Seat *seat = room->seats[i];
         const InputStep step = input_queue_step(&seat->input);

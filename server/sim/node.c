@@ -8,15 +8,14 @@
 
 static bool add_page(Scene *scene) {
     const uint32_t first_slot = scene->pages.count * NODES_PER_PAGE;
-    Node *page = calloc(NODES_PER_PAGE, sizeof *page);
+    Node *page = aligned_alloc(_Alignof(Node), NODES_PER_PAGE * sizeof *page);
     if (!page || !array_reserve(&scene->changes, first_slot + NODES_PER_PAGE) ||
         !array_push(&scene->pages, page)) {
         free(page);
         return false;
     }
     for (uint32_t i = NODES_PER_PAGE; i-- > 0;) {
-        page[i].slot = first_slot + i;
-        page[i].next = scene->empty;
+        page[i] = (Node){.slot = first_slot + i, .next = scene->empty};
         scene->empty = &page[i];
     }
     return true;

@@ -36,7 +36,7 @@ typedef struct {
 
 // What a moving body touches on each tick comes first, to share a cache line with x and y.
 struct Node {
-    Node *parent;
+    _Alignas(64) Node *parent;
     NodeId id; // Zero in an empty slot.
     uint32_t slot;
     uint32_t change;       // Its place among the scene's changes, if the slot there is this one.

@@ -78,6 +78,21 @@ static void arrive_at_once(const World *world, Body *body) {
     }
 }
 
+// A step begins with a cold cache, as the thread has stepped many other worlds since the last.
+static inline void prefetch_ahead(const World *world, uint32_t index) {
+    enum { BODIES_AHEAD = 12, PIECES_AHEAD = 6 };
+    const uint64_t *active = world->roster.active.items + index;
+    if (index + BODIES_AHEAD < world->roster.active.count) {
+        const Body *far = &world->bodies.items[(uint32_t)active[BODIES_AHEAD]];
+        const Body *near = &world->bodies.items[(uint32_t)active[PIECES_AHEAD]];
+        __builtin_prefetch(far, 1);
+        __builtin_prefetch(&far->piece_count, 1);
+        if (near->piece_count > 0) {
+            __builtin_prefetch(&world->geometry.pieces.items[near->first_piece]);
+        }
+    }
+}
+
 bool travel_forecast(Step *step) {
     const World *world = step->world;
     WorldScratch *scratch = step->scratch;
@@ -96,6 +111,7 @@ bool travel_forecast(Step *step) {
     Proxy *proxy = scratch->proxies.items;
     Bounds *bounds = scratch->bounds.items;
     for (uint32_t i = 1; i <= count; i++) {
+        prefetch_ahead(world, i - 1);
         const uint32_t slot = (uint32_t)world->roster.active.items[i - 1];
         Body *body = &world->bodies.items[slot];
         Motion *motion = &scratch->motions.items[i];
