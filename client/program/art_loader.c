@@ -44,6 +44,7 @@ static Status start_job(ArtLoader *loader, Error *error) {
     loader->must_load = false;
     loader->job.options.density = loader->wanted_density;
     atomic_store(&loader->job.progress.done, 0);
+    atomic_store(&loader->job.progress.total, 0);
     atomic_store(&loader->job.done, false);
     loader->thread = SDL_CreateThread(run_job, "art", &loader->job);
     if (!loader->thread) {

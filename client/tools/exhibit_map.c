@@ -93,9 +93,11 @@ static void destroy(void *self) {
 static Status add_nodes(Exhibit *exhibit, const Map *map, Error *error) {
     const uint32_t count = map->layer_count + 1, first = exhibit->nodes.count;
     Appearance *looks = calloc(count, sizeof *looks);
-    const Status status = looks && array_reserve(&exhibit->nodes, (size_t)first + count)
-                              ? scenery_make(map, EXHIBIT_SCENE + 1, first + 1, looks, error)
-                              : exhibit_no_memory(exhibit, error);
+    if (!looks || !array_reserve(&exhibit->nodes, (size_t)first + count)) {
+        free(looks);
+        return exhibit_no_memory(exhibit, error);
+    }
+    const Status status = scenery_make(map, EXHIBIT_SCENE + 1, first + 1, looks, error);
     for (uint32_t i = 0; status == STATUS_OK && i < count; i++) {
         exhibit->nodes.items[exhibit->nodes.count++] =
             (PictureNode){.appearance = looks[i], .parent = looks[i].words[WORD_PARENT] - 1};

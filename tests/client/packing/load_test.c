@@ -75,6 +75,7 @@ static Outcome load(Fixture *f) {
     assert_ok(catalog_create(folder, &catalog, &outcome.error), &outcome.error);
     const PackingOptions options = {folder, f->density, true, false, &f->cache, &f->progress};
     atomic_store(&f->progress.done, 0);
+    atomic_store(&f->progress.total, 0);
     Packing packing;
     outcome.status = packing_run(&options, catalog_texture(catalog, 1), catalog_count(catalog),
                                  &packing, &outcome.error);

@@ -1,10 +1,17 @@
 #include "tests/server/match/playing.h"
 
+#include <stb_image_write.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "tests/support/testing.h"
+
+static const char HERO_SHEET[] =
+    "{\"frames\": [{\"frame\": {\"x\": 0, \"y\": 0, \"w\": 16, \"h\": 16}, \"duration\": 100},"
+    "            {\"frame\": {\"x\": 16, \"y\": 0, \"w\": 16, \"h\": 16}, \"duration\": 200}],"
+    " \"meta\": {\"image\": \"hero.png\","
+    "          \"frameTags\": [{\"name\": \"walk\", \"from\": 0, \"to\": 1}]}}";
 
 static void write_texture(const ScratchPath *folder, const char *file, int width, int height) {
     char text[256];
@@ -34,6 +41,11 @@ ScratchPath playing_write_game(const char *rules) {
     write_texture(&folder, "coins.atlas/coin1.svg", 28, 28);
     write_texture(&folder, "coins.atlas/coin2.svg", 28, 28);
     write_texture(&folder, "coins.atlas/coin3.svg", 28, 28);
+    if (strstr(rules, "hero.json")) {
+        const uint8_t pixels[16][32] = {{0}};
+        assert_true(stbi_write_png(scratch_path(&folder, "hero.png").text, 32, 16, 1, pixels, 32));
+        scratch_write(&folder, "hero.json", HERO_SHEET);
+    }
     if (strstr(rules, "load_map")) {
         copy_map(&folder, "maps/cave.tmx");
         copy_map(&folder, "maps/void.tmx");

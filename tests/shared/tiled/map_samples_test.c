@@ -5,7 +5,9 @@
 #include "tests/support/testing.h"
 
 static void count_warning(void *count, const char *message) {
-    assert_contains(message, "columns, and its image now has 14");
+    assert_contains(message, strstr(message, "tiled_image_layers.tmx")
+                                 ? "tintcolor \"123456\" is ignored"
+                                 : "columns, and its image now has 14");
     ++*(int *)count;
 }
 
@@ -53,7 +55,8 @@ static void every_map_gives_all_its_expected_values(void **state) {
         json_decref(actual);
         map_destroy(map);
     }
-    assert_int_equal(warnings, 2); // Two tilesets were saved with another image.
+    // Two tilesets were saved with another image, and one tint lacks its #.
+    assert_int_equal(warnings, 3);
     json_decref(all);
     folder_close(folder);
 }
