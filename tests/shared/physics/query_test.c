@@ -100,10 +100,10 @@ static void areas_are_exact_and_touching_counts(void **state) {
 enum { BODIES = 48, ROUNDS = 250 };
 
 typedef struct {
-    BodyId id;
     Shape shape;
-    bool requested; // To be carried to `request` by the next step.
+    BodyId id;
     BodyState request;
+    bool requested; // To be carried to `request` by the next step.
 } Subject;
 
 static Vec2 any_point(Random *random) {
