@@ -24,6 +24,7 @@
 ---@field tick_rate? integer
 ---@field scale_mode? ScaleMode
 ---@field snapshot_rate? integer
+---@field rewind? number Seconds of the past that queries with `seen_by` can reach.
 ---@field pointer? boolean
 ---@field categories? string[]
 ---@field inputs? table<string, { stick: "left"|"right" }|{ button: string|string[] }>

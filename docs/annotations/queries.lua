@@ -6,6 +6,7 @@
 ---@field category? string|string[] Only bodies with one of these.
 ---@field except? string|string[] No bodies with one of these.
 ---@field ignore? Node
+---@field seen_by? Player Bodies are taken where this player saw them. Needs `game.rewind`.
 
 ---@class RayOptions: QueryOptions
 ---@field all? boolean Gives one list of hits, from the nearest on.

@@ -8,6 +8,7 @@
 #include "server/rules/gestures.h"
 #include "server/sim/level_set.h"
 #include "server/sim/player.h"
+#include "server/sim/rewind.h"
 #include "shared/base/utf8.h"
 #include "shared/physics/world.h"
 
@@ -194,6 +195,13 @@ void match_set_input(Match *match, uint32_t player, const InputFrame *frame) {
     Arrival *arrival = find_arrival(match, player);
     if (arrival && arrival->joins && !arrival->is_bot) {
         arrival->input = *frame;
+    }
+}
+
+void match_set_view_delay(Match *match, uint32_t player, uint32_t ticks) {
+    Rewind *rewind = rules_rewind(match->rules);
+    if (rewind) {
+        rewind_set_delay(rewind, match->scene, player, ticks);
     }
 }
 

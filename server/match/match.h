@@ -54,6 +54,9 @@ void match_leave(Match *match, uint32_t player);
 void match_set_connected(Match *match, uint32_t player, bool connected); // True at first.
 // It holds from the next tick until it is set again. Bots make their own, and ignore this.
 void match_set_input(Match *match, uint32_t player, const InputFrame *frame);
+// How many ticks behind the next one this player's picture was when they gave its input, for
+// queries with `seen_by`. It holds until it is set again.
+void match_set_view_delay(Match *match, uint32_t player, uint32_t ticks);
 // A tap or a change to a widget, which may be of any node: the next tick drops it unless the player
 // could have made it. False if it is dropped now, as they are not in the match or have made too
 // many.
@@ -74,9 +77,9 @@ const Game *match_game(const Match *match);
 Scene *match_scene(Match *match); // For server/sim/observe.h. It lasts as long as the match.
 
 // Writes the whole state, between ticks, as one msgpack value: [version, seed, last player's id,
-// the arrivals, the rules with their scene, the gestures if any wait]. It fails, naming the place,
-// if the rules have stored what cannot be saved, such as a function, or have changed what they made
-// at load time.
+// the arrivals, the rules with their scene, the gestures if any wait, where bodies have been]. It
+// fails, naming the place, if the rules have stored what cannot be saved, such as a function, or
+// have changed what they made at load time.
 MUST_USE Status match_encode(Match *match, Writer *writer, Error *error);
 MUST_USE Status match_hash(Match *match, uint64_t *hash, Error *error); // Of that value.
 

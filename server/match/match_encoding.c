@@ -3,6 +3,7 @@
 #include "server/rules/gestures.h"
 #include "server/rules/names.h"
 #include "server/sim/player.h"
+#include "server/sim/rewind.h"
 #include "shared/base/hash.h"
 
 enum { MATCH_ENCODING_VERSION = 1 };
@@ -29,8 +30,9 @@ Status match_encode(Match *match, Writer *writer, Error *error) {
         *error = match->failure_error;
         return match->failure;
     }
-    const bool has_gestures = gestures_are_waiting(match->rules);
-    writer_array(writer, has_gestures ? 6 : 5);
+    const Rewind *rewind = rules_rewind(match->rules);
+    const bool has_gestures = rewind || gestures_are_waiting(match->rules);
+    writer_array(writer, 5 + (size_t)has_gestures + (rewind != NULL));
     writer_uint(writer, MATCH_ENCODING_VERSION);
     writer_uint(writer, match->seed);
     writer_uint(writer, match->last_player);
@@ -41,6 +43,9 @@ Status match_encode(Match *match, Writer *writer, Error *error) {
     const Status status = rules_encode(match->rules, writer, error);
     if (has_gestures) {
         gestures_encode(match->rules, writer);
+    }
+    if (rewind) {
+        rewind_encode(rewind, writer);
     }
     if (status == STATUS_OK && writer->failed) {
         return error_set(error, STATUS_FULL,
@@ -122,6 +127,9 @@ static Status restore(const Game *game, MatchOptions options, Reader parts, Matc
     }
     if (status == STATUS_OK && parts.left > 0) {
         gestures_restore((*out)->rules, &parts);
+    }
+    if (status == STATUS_OK && parts.left > 0 && rules_rewind((*out)->rules)) {
+        status = rewind_restore(rules_rewind((*out)->rules), &parts, error);
     }
     return status == STATUS_OK ? restore_seats(*out, arrivals, last_player, error) : status;
 }

@@ -3,6 +3,7 @@
 
 #include "server/rules/rules.h"
 #include "server/sim/body.h"
+#include "server/sim/rewind.h"
 #include "shared/base/array.h"
 #include "shared/base/random.h"
 #include "shared/base/reader.h"
@@ -54,6 +55,7 @@ struct Rules {
     Random random;
     GameInfo info;
     uint32_t category_count;
+    Rewind *rewind; // NULL unless the game declares it.
     bool loaded;
     bool finished;
     bool presenting; // TABLE_REQUEST holds a request.

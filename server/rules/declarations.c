@@ -107,6 +107,18 @@ static void read_pointer(lua_State *lua, int value, GameInfo *info) {
     info->uses_pointer = value_boolean(lua, value, "game.pointer");
 }
 
+static void read_rewind(lua_State *lua, int value, GameInfo *info) {
+    const double seconds = value_number(lua, value, "game.rewind");
+    if (seconds < 0 || seconds > REWIND_SECONDS_MAX) {
+        mistake_raise(lua, "game.rewind must be from 0 to %d second; 0.3 suits most players",
+                      REWIND_SECONDS_MAX);
+    }
+    const uint32_t ticks = (uint32_t)(seconds * info->tick_rate + 0.5);
+    if (ticks > 0 && !(rules_of(lua)->rewind = rewind_create(ticks))) {
+        mistake_raise(lua, "no memory for game.rewind");
+    }
+}
+
 static void read_categories(lua_State *lua, int value, GameInfo *info) {
     (void)info;
     const uint32_t count = value_list(lua, value, "game.categories", BODY_CATEGORIES_MAX);
@@ -197,6 +209,7 @@ static const struct {
     {"max_players", read_max_players},
     {"tick_rate", read_tick_rate},
     {"snapshot_rate", read_snapshot_rate}, // After the tick rate, which it must divide.
+    {"rewind", read_rewind},
     {"pointer", read_pointer},
     {"scale_mode", read_scale_mode},
     {"categories", read_categories},

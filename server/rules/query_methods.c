@@ -3,6 +3,7 @@
 #include "server/rules/body_object.h"
 #include "server/rules/mistake.h"
 #include "server/rules/node_object.h"
+#include "server/rules/player_object.h"
 #include "server/rules/value.h"
 #include "server/sim/geometry.h"
 
@@ -15,9 +16,24 @@ static World *world_of_self(lua_State *lua, const char *method) {
     return body_world(rules_of(lua)->scene);
 }
 
+static void read_seen_by(lua_State *lua, int index, QueryFilter *filter) {
+    Rules *rules = rules_of(lua);
+    const Object *object = object_at(lua, index);
+    if (!object || object->class != &PLAYER_CLASS) {
+        mistake_wrong_value(lua, index, "seen_by", "a player");
+    }
+    if (!rules->rewind) {
+        mistake_raise(lua, "seen_by needs the match to remember where bodies were; write "
+                           "game.rewind = 0.3 at the top of game.lua");
+    }
+    sandbox_charge(lua, world_body_count(body_world(rules->scene)));
+    mistake_check(lua, rewind_look(rules->rewind, rules->scene, (PlayerId)object->id, filter,
+                                   mistake_error(lua)));
+}
+
 // `all` is NULL for a query that has no such option.
 static QueryFilter read_options(lua_State *lua, int index, bool *all) {
-    static const char *const names[] = {"category", "except", "ignore", "all"};
+    static const char *const names[] = {"category", "except", "ignore", "seen_by", "all"};
     QueryFilter filter = {0};
     if (lua_isnoneornil(lua, index)) {
         return filter;
@@ -37,6 +53,9 @@ static QueryFilter read_options(lua_State *lua, int index, bool *all) {
             mistake_wrong_value(lua, -1, "ignore", "a node");
         }
         filter.ignore = (uint32_t)object->id;
+    }
+    if (value_push_option(lua, index, "seen_by")) {
+        read_seen_by(lua, -1, &filter);
     }
     if (all && value_push_option(lua, index, "all")) {
         *all = value_boolean(lua, -1, "all");

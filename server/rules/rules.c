@@ -145,6 +145,7 @@ void rules_destroy(Rules *rules) {
     sandbox_destroy(sandbox);
     reader_free_unpacker(&rules->unpacker);
     array_free(&rules->gestures);
+    rewind_destroy(rules->rewind);
     free(rules);
 }
 
@@ -272,7 +273,11 @@ bool rules_finished(const Rules *rules) {
 }
 
 size_t rules_memory_bytes(const Rules *rules) {
-    return sizeof *rules + sandbox_memory_used(rules->sandbox);
+    return sizeof *rules + sandbox_memory_used(rules->sandbox) + rewind_bytes(rules->rewind);
+}
+
+Rewind *rules_rewind(const Rules *rules) {
+    return rules->rewind;
 }
 
 Status rules_encode(Rules *rules, Writer *writer, Error *error) {
@@ -292,5 +297,7 @@ Status rules_audit(Rules *rules, bool with_holes, SandboxReport *report, void *c
 }
 
 Status rules_end_tick(Rules *rules, Error *error) {
-    return sandbox_check_memory(rules->sandbox, error);
+    const Status status =
+        rules->rewind ? rewind_record(rules->rewind, rules->scene, error) : STATUS_OK;
+    return status == STATUS_OK ? sandbox_check_memory(rules->sandbox, error) : status;
 }

@@ -69,6 +69,7 @@ MUST_USE Status rules_create(const RulesOptions *options, Rules **out, Error *er
 void rules_destroy(Rules *rules); // Accepts NULL. Destroy the scene first.
 
 const GameInfo *rules_info(const Rules *rules);
+struct Rewind *rules_rewind(const Rules *rules); // NULL unless the game declares game.rewind.
 SceneHooks rules_hooks(Rules *rules);
 
 // Gives the rules a scene that was made with their hooks, and runs game.start.

@@ -144,6 +144,7 @@ static void run_trial(Trial *trial, const HedgeProbe *probe) {
 
 static bool passes(QueryFilter filter, const Body *body) {
     return body->owner != filter.ignore && !(body->category & filter.except) &&
+           (!filter.last_owner || body->owner <= filter.last_owner) &&
            (!filter.by_category || body->category & filter.category);
 }
 
@@ -182,11 +183,8 @@ static void record(Inquiry *inquiry, const Trial *trial) {
     inquiry->failed |= !array_push(&finder->hits, hit);
 }
 
-static void try_body(void *context, uint32_t slot) {
-    Inquiry *inquiry = context;
+static void try_target(Inquiry *inquiry, Target target) {
     FinderIndex *finder = inquiry->finder;
-    const Target target = {inquiry->world, &inquiry->world->bodies.items[slot],
-                           &finder->entries.items[slot]};
     const double entry = hedge_entry(&inquiry->probe, target.entry->bounds);
     if (entry > inquiry->probe.reach) {
         return;
@@ -201,6 +199,36 @@ static void try_body(void *context, uint32_t slot) {
     }
 }
 
+static int compare_ghost(const void *key, const void *item) {
+    const uint32_t owner = *(const uint32_t *)key;
+    const QueryGhost *ghost = item;
+    return (owner > ghost->owner) - (owner < ghost->owner);
+}
+
+static void try_body(void *context, uint32_t slot) {
+    Inquiry *inquiry = context;
+    const QueryFilter *filter = &inquiry->filter;
+    const Body *body = &inquiry->world->bodies.items[slot];
+    if (filter->ghost_count == 0 || !bsearch(&body->owner, filter->ghosts, filter->ghost_count,
+                                             sizeof(QueryGhost), compare_ghost)) {
+        try_target(inquiry, (Target){inquiry->world, body, &inquiry->finder->entries.items[slot]});
+    }
+}
+
+static void try_ghost(Inquiry *inquiry, const QueryGhost *ghost) {
+    if (!ghost->body) {
+        return;
+    }
+    const Body *body = body_at(inquiry->world, ghost->body);
+    FinderEntry entry = inquiry->finder->entries.items[ghost->body - 1];
+    if (!(body->flags & BODY_TERRAIN)) { // A map's pieces know only where it is now.
+        entry.position = ghost->position;
+        entry.rotation = rotation_from_angle(ghost->rotation);
+        entry.bounds = finder_transform(entry.local, entry.rotation, entry.position);
+    }
+    try_target(inquiry, (Target){inquiry->world, body, &entry});
+}
+
 static Status inquire(Inquiry *inquiry, QueryResult *out, Error *error) {
     *out = (QueryResult){0};
     FinderIndex *finder = inquiry->finder = finder_index(inquiry->world);
@@ -209,13 +237,17 @@ static Status inquire(Inquiry *inquiry, QueryResult *out, Error *error) {
     }
     finder->hits.count = finder->tolls.count = 0;
     hedge_search(&finder->bodies, &inquiry->probe, try_body, inquiry);
+    for (uint32_t i = 0; i < inquiry->filter.ghost_count; i++) {
+        try_ghost(inquiry, &inquiry->filter.ghosts[i]);
+    }
     if (inquiry->failed) {
         return no_memory(error);
     }
     if (finder->hits.count > 1) {
         qsort(finder->hits.items, finder->hits.count, sizeof(QueryHit), compare_hits);
     }
-    *out = (QueryResult){finder->hits.items, finder->hits.count, 0};
+    *out = (QueryResult){finder->hits.items, finder->hits.count,
+                         4 * (uint64_t)inquiry->filter.ghost_count};
     // Which bodies beyond the hit were tried depends on the hedge's history, so they are free.
     for (uint32_t i = 0; i < finder->tolls.count; i++) {
         const FinderToll *toll = &finder->tolls.items[i];

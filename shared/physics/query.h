@@ -7,12 +7,23 @@
 
 #include "shared/physics/world.h"
 
+// A body that a query is to find somewhere else than it is, or not at all.
+typedef struct {
+    uint32_t owner;
+    BodyId body; // Zero to leave it out.
+    Vec2 position;
+    float rotation;
+} QueryGhost;
+
 // All zero lets every body through.
 typedef struct {
-    bool by_category;  // Whether a body needs one of `category`.
-    uint32_t category; // Bits.
-    uint32_t except;   // A body with any of these is left out.
-    uint32_t ignore;   // An owner.
+    bool by_category;         // Whether a body needs one of `category`.
+    uint32_t category;        // Bits.
+    uint32_t except;          // A body with any of these is left out.
+    uint32_t ignore;          // An owner.
+    uint32_t last_owner;      // Unless it is zero, owners above this are left out.
+    const QueryGhost *ghosts; // In order of owner. Each is tried in turn, with no index.
+    uint32_t ghost_count;
 } QueryFilter;
 
 // A circle or point (one corner), or a convex outline of four corners, which may have no area.
