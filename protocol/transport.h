@@ -10,6 +10,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+#include <string.h>
 
 #include "protocol/wire.h"
 #include "shared/base/address.h"
@@ -17,9 +18,26 @@
 // Never zero, and safe to keep after its peer has gone: calls that name it then do nothing.
 typedef uint32_t PeerId;
 
-// Why a connection ended. These numbers travel on the wire.
+enum { PUBLIC_KEY_BYTES = 32, SECRET_KEY_BYTES = 64 };
+
+// A lasting identity, of a server or a client: Ed25519, in the form of libsodium's crypto_sign.
+typedef struct {
+    uint8_t bytes[PUBLIC_KEY_BYTES];
+} PublicKey;
+
+typedef struct {
+    PublicKey public_key;
+    uint8_t secret[SECRET_KEY_BYTES];
+} KeyPair;
+
+static inline bool public_key_equal(const PublicKey *a, const PublicKey *b) {
+    return memcmp(a->bytes, b->bytes, sizeof a->bytes) == 0;
+}
+
+// Why a connection ended. These numbers travel on the wire. Once a peer is connected, any reason
+// but TIMED_OUT is this end's own or was authenticated.
 typedef enum {
-    DISCONNECT_TIMED_OUT,     // The other end fell silent.
+    DISCONNECT_TIMED_OUT,     // The other end fell silent, or the connection was lost.
     DISCONNECT_LEFT,          // It chose to go.
     DISCONNECT_REFUSED,       // A control message that came before says why.
     DISCONNECT_SHUTDOWN,      // The server is stopping.
@@ -55,6 +73,7 @@ typedef struct {
     Address address;
     // Smoothed, and measured on reliable messages and rare pings alone, so it follows slowly.
     double round_trip_seconds;
+    PublicKey key; // The other end has proved that it holds this. Zero until it is connected.
 } PeerInfo;
 
 typedef struct Transport Transport;
@@ -65,7 +84,7 @@ struct Transport {
         void (*receive)(Transport *, double now);
         bool (*next)(Transport *, TransportEvent *out);
         void (*flush)(Transport *, double now);
-        PeerId (*connect)(Transport *, Address, void *context);
+        PeerId (*connect)(Transport *, Address, const KeyPair *, void *context);
         bool (*send)(Transport *, PeerId, Channel, const void *bytes, size_t size);
         void (*disconnect)(Transport *, PeerId, DisconnectReason);
         void (*set_context)(Transport *, PeerId, void *context);
@@ -89,9 +108,14 @@ static inline void transport_flush(Transport *transport, double now) {
 }
 
 // A CONNECTED or a DISCONNECTED event follows within 4 seconds of the next transport_receive.
-// Zero if there is no room for another peer.
+// Zero if there is no room for another peer. Copies `identity`; NULL makes up a fresh one.
+static inline PeerId transport_connect_as(Transport *transport, Address address,
+                                          const KeyPair *identity, void *context) {
+    return transport->methods->connect(transport, address, identity, context);
+}
+
 static inline PeerId transport_connect(Transport *transport, Address address, void *context) {
-    return transport->methods->connect(transport, address, context);
+    return transport_connect_as(transport, address, NULL, context);
 }
 
 // Copies 1 to MESSAGE_BYTES_MAX bytes. The channel decides whether they are reliable. False if the

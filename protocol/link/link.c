@@ -87,6 +87,12 @@ static Status check_impairment(Link *link, Error *error) {
 
 static Status open_link(Link *link, Error *error) {
     randombytes_buf(&link->key, sizeof link->key);
+    if (link->options.keys) {
+        link->keys = *link->options.keys;
+        link->options.keys = NULL;
+    } else {
+        crypto_sign_keypair(link->keys.public_key.bytes, link->keys.secret);
+    }
     link->nonce_mask = randombytes_random();
     link->host = enet_host_create(NULL, link->capacity, CHANNEL_COUNT, 0, 0);
     if (!link->host) {
@@ -153,6 +159,10 @@ Transport *link_transport(Link *link) {
 
 Address link_address(const Link *link) {
     return link->options.address;
+}
+
+PublicKey link_key(const Link *link) {
+    return link->keys.public_key;
 }
 
 double link_next_deadline(const Link *link) {

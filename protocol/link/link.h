@@ -16,6 +16,7 @@ enum {
     LINK_SILENCE_SECONDS = 15,          // Also how long a program may leave its link undriven.
     LINK_RELIABLE_BYTES_MAX = 1 << 20,  // Unacknowledged, for one peer. Past it, TOO_SLOW.
     LINK_PACKETS_PER_SECOND_MAX = 1000, // From one client. More are dropped.
+    LINK_QUERIES_PER_SECOND_MAX = 500,  // Given to answer_query. More are dropped.
     LINK_SOCKET_BUFFER_BYTES = 4 << 20, // What it asks the system for.
 };
 
@@ -29,6 +30,13 @@ typedef struct {
     bool limits_loopback;     // Whether that limit holds for 127.x.x.x too.
     uint32_t version;         // Of the protocol.
     Impairment impairment;
+    const KeyPair *keys; // A listener's identity, which is copied. NULL makes up a fresh one.
+
+    // Optional, for a listener. Called on the link's thread with each whole datagram that starts
+    // with FF FF and is not a cookie's (cookie.h). It may write up to DATAGRAM_BYTES_MAX to
+    // `reply`, and returns how many, or zero. A reply that is larger than its request is not sent.
+    size_t (*answer_query)(void *context, const uint8_t *request, size_t size, uint8_t *reply);
+    void *query_context;
 } LinkOptions;
 
 // For a client with one connection, which may be redirected.
@@ -40,6 +48,7 @@ void link_destroy(Link *link); // Sends each remaining peer one goodbye. Accepts
 
 Transport *link_transport(Link *link);
 Address link_address(const Link *link); // With the port that it really has.
+PublicKey link_key(const Link *link);   // A listener's.
 
 // A program that does not drive the link on every frame does so at this time, which is INFINITY
 // when there are no peers, and when the socket can be read.

@@ -48,6 +48,7 @@ struct Link {
     ENetHost *host;
     Port *port;
     CookieKey key;
+    KeyPair keys;
     uint32_t nonce_mask;
 
     Peer *peers;

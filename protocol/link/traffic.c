@@ -119,7 +119,9 @@ static void traffic_flush(Transport *transport, double now) {
     port_leave(link->port);
 }
 
-static PeerId traffic_connect(Transport *transport, Address address, void *context) {
+static PeerId traffic_connect(Transport *transport, Address address, const KeyPair *identity,
+                              void *context) {
+    (void)identity;
     return peers_connect((Link *)transport, address, context);
 }
 
@@ -197,7 +199,8 @@ static PeerInfo traffic_peer_info(const Transport *transport, PeerId id) {
     }
     // Until the first acknowledgement, ENet's figure is a guess.
     const bool measured = peer->state == PEER_OPEN && peer->enet->lastReceiveTime > 0;
-    return (PeerInfo){peer->address, measured ? peer->enet->roundTripTime / 1000.0 : 0};
+    return (PeerInfo){.address = peer->address,
+                      .round_trip_seconds = measured ? peer->enet->roundTripTime / 1000.0 : 0};
 }
 
 const struct TransportMethods TRAFFIC_METHODS = {

@@ -16,8 +16,10 @@ typedef struct Station Station;
 typedef struct {
     Station *station; // NULL if nobody listens.
     Address remote;
+    PublicKey remote_key;
     void *context;
     bool connected, closed;
+    bool stranded;        // The caller has left the address that this connection knows.
     double ordered_until; // When the last reliable parcel for this end arrives.
     double cut_off_at;    // When it times out, while nothing gets through. Otherwise INFINITY.
 } End;
@@ -34,6 +36,7 @@ struct Station {
     Transport transport;
     Network *network;
     Address address;
+    PublicKey key;
     bool listens, unplugged;
     double now;
     Parcels outbox;
@@ -47,7 +50,22 @@ struct Network {
     NetworkConditions conditions;
     ARRAY(Station *) stations;
     ARRAY(End) ends;
+    uint32_t keys_made;
 };
+
+KeyPair network_keys(uint32_t number) {
+    KeyPair keys = {0};
+    Random random = {number};
+    for (size_t i = 0; i < PUBLIC_KEY_BYTES; i++) {
+        keys.public_key.bytes[i] = (uint8_t)random_below(&random, 256);
+    }
+    return keys;
+}
+
+// Counts down, away from the numbers that tests choose.
+static PublicKey fresh_key(Network *network) {
+    return network_keys(UINT32_MAX - network->keys_made++).public_key;
+}
 
 static PeerId other_end(PeerId peer) {
     return peer % 2 ? peer + 1 : peer - 1;
@@ -103,7 +121,8 @@ static void carry_reliably(Network *network, Parcel parcel, double now) {
 static void carry_connect(Network *network, PeerId callee, double now) {
     const Station *server = end_of(network, callee)->station;
     const PeerId caller = other_end(callee);
-    if (!server || server->unplugged || network->conditions.loss >= 1) {
+    if (!server || server->unplugged || end_of(network, callee)->stranded ||
+        network->conditions.loss >= 1) {
         end_of(network, callee)->closed = true;
         deliver(network, notice(TRANSPORT_DISCONNECTED, caller, DISCONNECT_NO_ANSWER),
                 now + NETWORK_CONNECT_SECONDS);
@@ -120,7 +139,7 @@ static void carry(Network *network, Parcel parcel, double now) {
     const End *end = end_of(network, parcel.event.peer);
     if (parcel.event.kind == TRANSPORT_CONNECTED) {
         carry_connect(network, parcel.event.peer, now);
-    } else if (end->closed || end->station->unplugged) {
+    } else if (end->closed || end->stranded || end->station->unplugged) {
         return;
     } else if (!parcel.payload || transport_is_reliable(parcel.event.channel)) {
         carry_reliably(network, parcel, now);
@@ -152,7 +171,7 @@ static void station_receive(Transport *transport, double now) {
         if (!end || !end->connected) {
             continue;
         }
-        const bool cut_off = network->conditions.loss >= 1 || station->unplugged ||
+        const bool cut_off = network->conditions.loss >= 1 || end->stranded || station->unplugged ||
                              end_of(network, other_end(peer))->station->unplugged;
         end->cut_off_at =
             cut_off ? fmin(end->cut_off_at, now + NETWORK_SILENCE_SECONDS) : (double)INFINITY;
@@ -184,16 +203,20 @@ static bool station_next(Transport *transport, TransportEvent *out) {
     return false;
 }
 
-static PeerId station_connect(Transport *transport, Address address, void *context) {
+static PeerId station_connect(Transport *transport, Address address, const KeyPair *identity,
+                              void *context) {
     Station *station = (Station *)transport;
     Network *network = station->network;
-    const End caller = {
+    End caller = {
         .station = station, .remote = address, .context = context, .cut_off_at = INFINITY};
-    End callee = {.remote = station->address, .cut_off_at = INFINITY};
+    End callee = {.remote = station->address,
+                  .remote_key = identity ? identity->public_key : fresh_key(network),
+                  .cut_off_at = INFINITY};
     for (uint32_t i = 0; i < network->stations.count; i++) {
         Station *other = network->stations.items[i];
         if (other->listens && address_equal(other->address, address)) {
             callee.station = other;
+            caller.remote_key = other->key;
         }
     }
     assert_that(array_push(&network->ends, caller) && array_push(&network->ends, callee));
@@ -240,9 +263,13 @@ static PeerInfo station_peer_info(const Transport *transport, PeerId peer) {
     const Station *station = (const Station *)transport;
     const NetworkConditions *conditions = &station->network->conditions;
     const End *end = open_end(station, peer);
-    return end ? (PeerInfo){end->remote,
-                            conditions->round_trip_seconds + conditions->jitter_seconds}
-               : (PeerInfo){0};
+    PeerInfo info = {0};
+    if (end) {
+        info.address = end->remote;
+        info.round_trip_seconds = conditions->round_trip_seconds + conditions->jitter_seconds;
+        info.key = end->connected ? end->remote_key : info.key;
+    }
+    return info;
 }
 
 static Transport *add_station(Network *network, Address address, bool listens) {
@@ -252,7 +279,11 @@ static Transport *add_station(Network *network, Address address, bool listens) {
     };
     Station *station = malloc(sizeof *station);
     assert_that(station && array_push(&network->stations, station));
-    *station = (Station){{&methods}, .network = network, .address = address, .listens = listens};
+    *station = (Station){{&methods},
+                         .network = network,
+                         .address = address,
+                         .key = fresh_key(network),
+                         .listens = listens};
     return &station->transport;
 }
 
@@ -297,6 +328,21 @@ void network_destroy(Network *network) {
 
 void network_set_conditions(Network *network, NetworkConditions conditions) {
     network->conditions = conditions;
+}
+
+void network_set_keys(Transport *listener, const KeyPair *keys) {
+    ((Station *)listener)->key = keys->public_key;
+}
+
+void network_change_address(Transport *client, Address address) {
+    Station *station = (Station *)client;
+    Network *network = station->network;
+    station->address = address;
+    for (PeerId peer = 1; peer <= network->ends.count; peer++) {
+        if (end_of(network, peer)->station == station) {
+            end_of(network, peer)->stranded = end_of(network, other_end(peer))->stranded = true;
+        }
+    }
 }
 
 void network_unplug(Transport *transport) {

@@ -30,7 +30,17 @@ void network_set_conditions(Network *network, NetworkConditions conditions);
 Transport *network_listen(Network *network, Address address);
 Transport *network_client(Network *network);
 
-// Makes it vanish without a word, as a killed program does. Its peers time out.
+// Keys are taken on trust here, and only their public halves are read. Each listener, and each
+// connection without an identity, starts with a key of its own.
+KeyPair network_keys(uint32_t number); // The same for the same number. It cannot sign.
+void network_set_keys(Transport *listener, const KeyPair *keys); // For connections from now on.
+
+// Gives a client another address, as a router may. Its connections fall silent both ways, and time
+// out. New ones work.
+void network_change_address(Transport *client, Address address);
+
+// Makes it vanish without a word, as a killed program does. Its peers time out. Another
+// listener may take its address.
 void network_unplug(Transport *transport);
 
 typedef struct {
