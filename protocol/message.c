@@ -2,8 +2,7 @@
 
 #include <string.h>
 
-#include "protocol/clean_text.h"
-#include "shared/base/error.h"
+#include "protocol/message_parts.h"
 #include "shared/base/utf8.h"
 
 enum {
@@ -11,49 +10,34 @@ enum {
     STRING_HEADER_BYTES = 2,
     // Leaves room for the kind, a texture's number and two array headers.
     TEXTURE_BYTES_PER_MESSAGE = MESSAGE_BYTES_MAX - 16,
-    VIEW_POINTS_MAX = 1 << 16,
 };
 
 // Writing
 
-static Writer begin(uint8_t buffer[MESSAGE_BYTES_MAX], MessageKind kind, size_t value_count) {
-    Writer writer = writer_into(buffer, MESSAGE_BYTES_MAX);
-    writer_array(&writer, 1 + value_count);
-    writer_uint(&writer, kind);
-    return writer;
-}
-
-static void send_control(Transport *transport, PeerId peer, const Writer *writer) {
-    REQUIRE(!writer->failed);
-    transport_send(transport, peer, CHANNEL_CONTROL, writer->bytes, writer->size);
-}
-
-// One malformed byte, in a folder's name for instance, would make the other end refuse it all.
-static void write_clean(Writer *writer, const char *text) {
-    char clean[MESSAGE_TEXT_BYTES];
-    clean_text(clean, sizeof clean, text, strlen(text));
-    writer_string(writer, clean);
-}
-
 void message_send_hello(Transport *transport, PeerId peer, const Hello *hello) {
     uint8_t buffer[MESSAGE_BYTES_MAX];
-    Writer writer = begin(buffer, MESSAGE_HELLO, 6);
+    Writer writer = message_begin(buffer, MESSAGE_HELLO, 12);
     writer_uint(&writer, hello->version);
-    write_clean(&writer, hello->game);
+    message_write_clean(&writer, hello->game);
     writer_uint(&writer, hello->match_id);
     writer_bool(&writer, hello->new_match);
-    write_clean(&writer, hello->name);
+    message_write_clean(&writer, hello->name);
     writer_binary(&writer, hello->ticket.bytes, hello->ticket.size);
-    send_control(transport, peer, &writer);
+    writer_bool(&writer, hello->spectate);
+    writer_bool(&writer, hello->is_private);
+    message_write_clean(&writer, hello->code);
+    writer_bool(&writer, hello->resume_only);
+    message_write_credentials(&writer, &hello->credentials);
+    message_send(transport, peer, &writer);
 }
 
 static void send_reason(Transport *transport, PeerId peer, MessageKind kind, uint32_t reason,
                         const char *text) {
     uint8_t buffer[MESSAGE_BYTES_MAX];
-    Writer writer = begin(buffer, kind, 2);
+    Writer writer = message_begin(buffer, kind, 2);
     writer_uint(&writer, reason);
-    write_clean(&writer, text);
-    send_control(transport, peer, &writer);
+    message_write_clean(&writer, text);
+    message_send(transport, peer, &writer);
 }
 
 void message_send_refusal(Transport *transport, PeerId peer, const Refusal *refusal) {
@@ -69,49 +53,49 @@ void message_send_redirect(Transport *transport, PeerId peer, const Redirect *re
     const uint8_t octets[] = {(uint8_t)(host >> 24), (uint8_t)(host >> 16), (uint8_t)(host >> 8),
                               (uint8_t)host};
     uint8_t buffer[MESSAGE_BYTES_MAX];
-    Writer writer = begin(buffer, MESSAGE_REDIRECT, 4);
+    Writer writer = message_begin(buffer, MESSAGE_REDIRECT, 4);
     writer_binary(&writer, octets, host == ADDRESS_ANY ? 0 : sizeof octets);
     writer_uint(&writer, redirect->address.port);
     writer_binary(&writer, redirect->key, redirect->has_key ? sizeof redirect->key : 0);
     writer_binary(&writer, redirect->ticket.bytes, redirect->ticket.size);
-    send_control(transport, peer, &writer);
+    message_send(transport, peer, &writer);
 }
 
 void message_send_ready(Transport *transport, PeerId peer) {
     uint8_t buffer[MESSAGE_BYTES_MAX];
-    const Writer writer = begin(buffer, MESSAGE_READY, 0);
-    send_control(transport, peer, &writer);
+    const Writer writer = message_begin(buffer, MESSAGE_READY, 0);
+    message_send(transport, peer, &writer);
 }
 
 void message_send_gesture(Transport *transport, PeerId peer, const Gesture *gesture) {
     uint8_t buffer[MESSAGE_BYTES_MAX];
-    Writer writer = begin(buffer, MESSAGE_GESTURE, 1);
+    Writer writer = message_begin(buffer, MESSAGE_GESTURE, 1);
     gesture_write(gesture, &writer);
-    send_control(transport, peer, &writer);
+    message_send(transport, peer, &writer);
 }
 
 void message_send_seated(Transport *transport, PeerId peer, Seated seated) {
     uint8_t buffer[MESSAGE_BYTES_MAX];
-    Writer writer = begin(buffer, MESSAGE_SEATED, 2);
+    Writer writer = message_begin(buffer, MESSAGE_SEATED, 2);
     writer_uint(&writer, seated.player_id);
     writer_uint(&writer, seated.tick);
-    send_control(transport, peer, &writer);
+    message_send(transport, peer, &writer);
 }
 
 static void send_buttons(Transport *transport, PeerId peer, const ButtonInfo *buttons,
                          uint32_t count) {
     uint8_t buffer[MESSAGE_BYTES_MAX];
-    Writer writer = begin(buffer, MESSAGE_BUTTONS, 1);
+    Writer writer = message_begin(buffer, MESSAGE_BUTTONS, 1);
     writer_array(&writer, count);
     for (const ButtonInfo *button = buttons; button < buttons + count; button++) {
         writer_array(&writer, 2);
-        write_clean(&writer, button->name);
+        message_write_clean(&writer, button->name);
         writer_array(&writer, button->binding_count);
         for (uint32_t i = 0; i < button->binding_count; i++) {
             writer_uint(&writer, button->bindings[i]);
         }
     }
-    send_control(transport, peer, &writer);
+    message_send(transport, peer, &writer);
 }
 
 static void send_textures(Transport *transport, PeerId peer, uint32_t total,
@@ -131,11 +115,11 @@ static void send_textures(Transport *transport, PeerId peer, uint32_t total,
             writer_text(&names, name, size_sent);
         }
         uint8_t buffer[MESSAGE_BYTES_MAX];
-        Writer writer = begin(buffer, MESSAGE_TEXTURES, 2);
+        Writer writer = message_begin(buffer, MESSAGE_TEXTURES, 2);
         writer_uint(&writer, sent + 1);
         writer_array(&writer, count);
         writer_raw(&writer, names.bytes, names.size);
-        send_control(transport, peer, &writer);
+        message_send(transport, peer, &writer);
         sent += count;
     }
 }
@@ -144,10 +128,10 @@ void message_send_welcome(Transport *transport, PeerId peer, const Welcome *welc
                           TextureName *texture_name, const void *context) {
     const GameInfo *game = &welcome->game;
     uint8_t buffer[MESSAGE_BYTES_MAX];
-    Writer writer = begin(buffer, MESSAGE_WELCOME, 13);
+    Writer writer = message_begin(buffer, MESSAGE_WELCOME, 16);
     writer_uint(&writer, welcome->match_id);
-    write_clean(&writer, game->name);
-    write_clean(&writer, game->title);
+    message_write_clean(&writer, game->name);
+    message_write_clean(&writer, game->title);
     writer_uint(&writer, game->width);
     writer_uint(&writer, game->height);
     writer_uint(&writer, game->max_players);
@@ -157,13 +141,16 @@ void message_send_welcome(Transport *transport, PeerId peer, const Welcome *welc
     writer_array(&writer, game->stick_count);
     for (uint32_t i = 0; i < game->stick_count; i++) {
         writer_array(&writer, 2);
-        write_clean(&writer, game->sticks[i].name);
+        message_write_clean(&writer, game->sticks[i].name);
         writer_uint(&writer, game->sticks[i].source);
     }
     writer_uint(&writer, game->button_count);
     writer_uint(&writer, welcome->texture_count);
     writer_uint(&writer, game->scale_mode);
-    send_control(transport, peer, &writer);
+    message_write_clean(&writer, welcome->code);
+    writer_uint(&writer, welcome->grace_ms);
+    writer_bool(&writer, welcome->resumed);
+    message_send(transport, peer, &writer);
 
     for (uint32_t sent = 0; sent < game->button_count; sent += BUTTONS_PER_MESSAGE) {
         const uint32_t left = game->button_count - sent;
@@ -175,34 +162,10 @@ void message_send_welcome(Transport *transport, PeerId peer, const Welcome *welc
 
 // Reading
 
-static void expect(Reader *reader, bool condition) {
-    *reader->failed |= !condition;
-}
-
-static uint32_t read_between(Reader *reader, uint32_t lowest, uint32_t highest) {
-    return (uint32_t)reader_int(reader, lowest, highest);
-}
-
-static void read_clean(Reader *reader, char *out, size_t capacity) {
-    const msgpack_object_str text = reader_text(reader);
-    clean_text(out, capacity, text.ptr, text.size);
-}
-
-// Returns how many bytes it copied.
-static uint32_t read_bytes(Reader *reader, uint8_t *out, size_t capacity) {
-    const msgpack_object_bin binary = reader_binary(reader);
-    expect(reader, binary.size <= capacity);
-    if (*reader->failed) {
-        return 0;
-    }
-    memcpy(out, binary.ptr, binary.size);
-    return binary.size;
-}
-
 // For bytes that are either all there or left out.
 static bool read_optional_bytes(Reader *reader, uint8_t *out, size_t size) {
-    const uint32_t found = read_bytes(reader, out, size);
-    expect(reader, found == 0 || found == size);
+    const uint32_t found = message_read_bytes(reader, out, size);
+    message_expect(reader, found == 0 || found == size);
     return found > 0;
 }
 
@@ -225,21 +188,28 @@ void message_read_hello(Reader *reader, Hello *out) {
     if (out->version != PROTOCOL_VERSION) {
         return;
     }
-    read_clean(reader, out->game, sizeof out->game);
+    message_read_clean(reader, out->game, sizeof out->game);
     out->match_id = reader_uint32(reader);
     out->new_match = reader_bool(reader);
-    read_clean(reader, out->name, sizeof out->name);
-    out->ticket.size = read_bytes(reader, out->ticket.bytes, sizeof out->ticket.bytes);
+    message_read_clean(reader, out->name, sizeof out->name);
+    out->ticket.size = message_read_bytes(reader, out->ticket.bytes, sizeof out->ticket.bytes);
+    if (reader->left > 0) { // A plain hello may stop here.
+        out->spectate = reader_bool(reader);
+        out->is_private = reader_bool(reader);
+        message_read_clean(reader, out->code, sizeof out->code);
+        out->resume_only = reader_bool(reader);
+        message_read_credentials(reader, &out->credentials);
+    }
 }
 
 void message_read_refusal(Reader *reader, Refusal *out) {
     out->reason = (RefusalReason)read_reason(reader, REFUSAL_REASON_COUNT);
-    read_clean(reader, out->text, sizeof out->text);
+    message_read_clean(reader, out->text, sizeof out->text);
 }
 
 void message_read_ended(Reader *reader, Ended *out) {
     out->reason = (EndedReason)read_reason(reader, ENDED_REASON_COUNT);
-    read_clean(reader, out->text, sizeof out->text);
+    message_read_clean(reader, out->text, sizeof out->text);
 }
 
 void message_read_redirect(Reader *reader, Redirect *out) {
@@ -250,13 +220,13 @@ void message_read_redirect(Reader *reader, Redirect *out) {
             out->address.host = out->address.host << 8 | octets[i];
         }
     }
-    out->address.port = (uint16_t)read_between(reader, 1, UINT16_MAX);
+    out->address.port = (uint16_t)message_read_between(reader, 1, UINT16_MAX);
     out->has_key = read_optional_bytes(reader, out->key, sizeof out->key);
-    out->ticket.size = read_bytes(reader, out->ticket.bytes, sizeof out->ticket.bytes);
+    out->ticket.size = message_read_bytes(reader, out->ticket.bytes, sizeof out->ticket.bytes);
 }
 
 void message_read_seated(Reader *reader, Seated *out) {
-    out->player_id = read_between(reader, 1, UINT32_MAX);
+    out->player_id = message_read_between(reader, 1, UINT32_MAX);
     out->tick = reader_uint32(reader);
 }
 
@@ -266,49 +236,52 @@ static bool is_folder_name(const char *name) {
 }
 
 void message_read_welcome(Reader *reader, Welcome *out) {
-    *out = (Welcome){.match_id = read_between(reader, 1, UINT32_MAX)};
+    *out = (Welcome){.match_id = message_read_between(reader, 1, UINT32_MAX)};
     GameInfo *game = &out->game;
-    read_clean(reader, game->name, sizeof game->name);
-    expect(reader, is_folder_name(game->name));
-    read_clean(reader, game->title, sizeof game->title);
-    game->width = read_between(reader, 1, VIEW_POINTS_MAX);
-    game->height = read_between(reader, 1, VIEW_POINTS_MAX);
-    game->max_players = read_between(reader, 1, GAME_PLAYERS_MAX);
-    game->tick_rate = read_between(reader, 1, GAME_TICK_RATE_MAX);
-    game->ticks_per_snapshot = read_between(reader, 1, GAME_TICK_RATE_MAX);
+    message_read_clean(reader, game->name, sizeof game->name);
+    message_expect(reader, is_folder_name(game->name));
+    message_read_clean(reader, game->title, sizeof game->title);
+    game->width = message_read_between(reader, 1, MESSAGE_VIEW_POINTS_MAX);
+    game->height = message_read_between(reader, 1, MESSAGE_VIEW_POINTS_MAX);
+    game->max_players = message_read_between(reader, 1, GAME_PLAYERS_MAX);
+    game->tick_rate = message_read_between(reader, 1, GAME_TICK_RATE_MAX);
+    game->ticks_per_snapshot = message_read_between(reader, 1, GAME_TICK_RATE_MAX);
     game->uses_pointer = reader_bool(reader);
     Reader sticks = reader_array(reader);
-    expect(reader, sticks.left <= INPUT_STICKS_MAX);
+    message_expect(reader, sticks.left <= INPUT_STICKS_MAX);
     while (sticks.left > 0 && !*reader->failed) {
         StickInfo *stick = &game->sticks[game->stick_count++];
         Reader fields = reader_array(&sticks);
-        read_clean(&fields, stick->name, sizeof stick->name);
-        stick->source = (StickSource)read_between(&fields, STICK_LEFT, STICK_RIGHT);
+        message_read_clean(&fields, stick->name, sizeof stick->name);
+        stick->source = (StickSource)message_read_between(&fields, STICK_LEFT, STICK_RIGHT);
     }
-    game->button_count = read_between(reader, 0, INPUT_BUTTONS_MAX);
-    out->texture_count = read_between(reader, 0, MESSAGE_TEXTURES_MAX);
-    game->scale_mode = (ScaleMode)read_between(reader, 0, SCALE_MODE_COUNT - 1);
+    game->button_count = message_read_between(reader, 0, INPUT_BUTTONS_MAX);
+    out->texture_count = message_read_between(reader, 0, MESSAGE_TEXTURES_MAX);
+    game->scale_mode = (ScaleMode)message_read_between(reader, 0, SCALE_MODE_COUNT - 1);
+    message_read_clean(reader, out->code, sizeof out->code);
+    out->grace_ms = reader_uint32(reader);
+    out->resumed = reader_bool(reader);
 }
 
 void message_read_buttons(Reader *reader, GameInfo *game, uint32_t *received) {
     Reader buttons = reader_array(reader);
-    expect(reader, buttons.left > 0 && buttons.left <= game->button_count - *received);
+    message_expect(reader, buttons.left > 0 && buttons.left <= game->button_count - *received);
     while (buttons.left > 0 && !*reader->failed) {
         ButtonInfo *button = &game->buttons[(*received)++];
         Reader fields = reader_array(&buttons);
-        read_clean(&fields, button->name, sizeof button->name);
+        message_read_clean(&fields, button->name, sizeof button->name);
         Reader bindings = reader_array(&fields);
-        expect(reader, bindings.left <= INPUT_BINDINGS_MAX);
+        message_expect(reader, bindings.left <= INPUT_BINDINGS_MAX);
         while (bindings.left > 0 && !*reader->failed) {
             button->bindings[button->binding_count++] =
-                (uint16_t)read_between(&bindings, 0, UINT16_MAX);
+                (uint16_t)message_read_between(&bindings, 0, UINT16_MAX);
         }
     }
 }
 
 Reader message_read_textures(Reader *reader, uint32_t received, uint32_t total) {
-    expect(reader, reader_uint32(reader) == received + 1);
+    message_expect(reader, reader_uint32(reader) == received + 1);
     const Reader names = reader_array(reader);
-    expect(reader, names.left > 0 && names.left <= total - received);
+    message_expect(reader, names.left > 0 && names.left <= total - received);
     return names;
 }

@@ -25,14 +25,26 @@ typedef enum {
     MESSAGE_ENDED,
     MESSAGE_GESTURE,
     MESSAGE_SURVEY, // survey.h
+    MESSAGE_LIST,   // listing.h
+    MESSAGE_LISTED_GAME,
+    MESSAGE_LISTED_MATCH,
+    MESSAGE_LIST_END,
+    MESSAGE_MEMBER, // company.h
+    MESSAGE_SAY,
+    MESSAGE_CHAT,
+    MESSAGE_WATCH,
+    MESSAGE_VIEW,
     MESSAGE_KIND_COUNT,
 } MessageKind;
 
 enum {
-    MESSAGE_TEXT_BYTES = 512, // These two count the terminating zero.
+    MESSAGE_TEXT_BYTES = 512, // These five count the terminating zero.
     MESSAGE_TEXTURE_NAME_BYTES = 256,
+    MESSAGE_CODE_BYTES = 16,
+    MESSAGE_PASSWORD_BYTES = 128,
+    MESSAGE_PASS_BYTES = 512,
     MESSAGE_KEY_BYTES = 32,
-    MESSAGE_TICKET_BYTES = 512,
+    MESSAGE_TICKET_BYTES = 256,
     MESSAGE_TEXTURES_MAX = 65536,
 };
 
@@ -42,6 +54,13 @@ typedef struct {
     uint8_t bytes[MESSAGE_TICKET_BYTES];
 } Ticket;
 
+// What a locked server asks for. Either may be empty.
+typedef struct {
+    char password[MESSAGE_PASSWORD_BYTES];
+    char pass[MESSAGE_PASS_BYTES]; // The signed ticket from a game's back end, as text.
+} Credentials;
+
+// A key that has a seat gets it back, unless its hello names another game, match, code or role.
 typedef struct {
     uint32_t version;           // If it is not PROTOCOL_VERSION, the rest is left unread.
     char game[GAME_NAME_BYTES]; // Empty for whatever is being played.
@@ -49,6 +68,12 @@ typedef struct {
     bool new_match;             // Unused with a match id.
     char name[PLAYER_NAME_BYTES];
     Ticket ticket; // From the last redirect.
+    bool spectate;
+    bool is_private; // Makes a match that only its code leads to. Unused with a match id or a code.
+    char
+        code[MESSAGE_CODE_BYTES]; // Of a private match, as typed: case, spaces and dashes are free.
+    bool resume_only;             // Wants the seat that this key has, or else REFUSAL_SEAT_GONE.
+    Credentials credentials;
 } Hello;
 
 typedef enum {
@@ -60,6 +85,11 @@ typedef enum {
     REFUSAL_SERVER_FULL,
     REFUSAL_TOO_SLOW,
     REFUSAL_BAD_MESSAGES,
+    REFUSAL_PASSWORD,       // It is missing or wrong.
+    REFUSAL_PASS,           // It is missing, forged, expired or for something else.
+    REFUSAL_TOO_MANY_TRIES, // At passwords or codes, from this address.
+    REFUSAL_SEAT_GONE,      // There is nothing to resume.
+    REFUSAL_REPLACED,       // A newer connection with the same key has taken over.
     REFUSAL_REASON_COUNT,
 } RefusalReason;
 
@@ -79,11 +109,14 @@ typedef struct {
     uint32_t match_id;
     uint32_t texture_count;
     GameInfo game; // Its buttons and the textures' names follow, in as many messages as they need.
+    char code[MESSAGE_CODE_BYTES]; // Empty unless the match is private.
+    uint32_t grace_ms;             // How long the seat is kept once the connection is lost.
+    bool resumed;                  // It is a seat that this key already had.
 } Welcome;
 
 typedef struct {
-    uint32_t player_id;
-    uint32_t tick; // The player enters the match in the tick after this.
+    uint32_t player_id; // A spectator's is MEMBER_FIRST_SPECTATOR or more: see company.h.
+    uint32_t tick;      // The player enters the match in the tick after this.
 } Seated;
 
 typedef enum { ENDED_OTHER, ENDED_FINISHED, ENDED_FAILED, ENDED_REASON_COUNT } EndedReason;

@@ -15,7 +15,7 @@ typedef struct {
     uint32_t worker;
     uint32_t people; // Seated, loading or on their way.
     const Game *game;
-} Listing;
+} Posting;
 
 typedef struct {
     uint64_t ticket;
@@ -33,7 +33,7 @@ struct Directory {
     uv_mutex_t lock; // Over all that follows.
     Random random;
     uint32_t last_id;
-    ARRAY(Listing) listings; // Oldest first.
+    ARRAY(Posting) listings; // Oldest first.
     ARRAY(Hold) holds;
     Load loads[DIRECTORY_WORKERS_MAX];
 };
@@ -77,7 +77,7 @@ void directory_destroy(Directory *directory) {
 
 // Counting seats
 
-static Listing *find_listing(Directory *directory, uint32_t id) {
+static Posting *find_listing(Directory *directory, uint32_t id) {
     for (uint32_t i = 0; i < directory->listings.count; i++) {
         if (directory->listings.items[i].id == id) {
             return &directory->listings.items[i];
@@ -86,19 +86,19 @@ static Listing *find_listing(Directory *directory, uint32_t id) {
     return NULL;
 }
 
-static void free_seats(Directory *directory, Listing *listing, uint32_t count) {
+static void free_seats(Directory *directory, Posting *listing, uint32_t count) {
     Load *load = &directory->loads[listing->worker];
     load->people -= count;
     listing->people -= count;
     if (listing->people == 0) {
         load->matches--;
-        const Listing *last = &directory->listings.items[--directory->listings.count];
+        const Posting *last = &directory->listings.items[--directory->listings.count];
         memmove(listing, listing + 1, (size_t)(last - listing) * sizeof *listing);
     }
 }
 
 // Returns the match whose seat it held, unless that has closed.
-static Listing *remove_hold(Directory *directory, uint32_t index) {
+static Posting *remove_hold(Directory *directory, uint32_t index) {
     const uint32_t match_id = directory->holds.items[index].match_id;
     directory->holds.items[index] = directory->holds.items[--directory->holds.count];
     return find_listing(directory, match_id);
@@ -106,7 +106,7 @@ static Listing *remove_hold(Directory *directory, uint32_t index) {
 
 static void expire_holds(Directory *directory, double now) {
     for (uint32_t i = directory->holds.count; i-- > 0;) {
-        Listing *listing =
+        Posting *listing =
             directory->holds.items[i].expires <= now ? remove_hold(directory, i) : NULL;
         if (listing) {
             free_seats(directory, listing, 1);
@@ -114,7 +114,7 @@ static void expire_holds(Directory *directory, double now) {
     }
 }
 
-static Listing *claim_hold(Directory *directory, const Ticket *ticket) {
+static Posting *claim_hold(Directory *directory, const Ticket *ticket) {
     for (uint32_t i = 0; ticket->size == sizeof(uint64_t) && i < directory->holds.count; i++) {
         if (memcmp(&directory->holds.items[i].ticket, ticket->bytes, ticket->size) == 0) {
             return remove_hold(directory, i);
@@ -127,7 +127,7 @@ static Listing *claim_hold(Directory *directory, const Ticket *ticket) {
 
 // Gives NULL, for its caller to return.
 PRINTF_LIKE(3, 4)
-static Listing *refuse(Refusal *refusal, RefusalReason reason, const char *format, ...) {
+static Posting *refuse(Refusal *refusal, RefusalReason reason, const char *format, ...) {
     refusal->reason = reason;
     va_list arguments;
     va_start(arguments, format);
@@ -148,7 +148,7 @@ static const Game *find_game(const DirectoryOptions *options, const char *name) 
     return other_case;
 }
 
-static Listing *refuse_game(const DirectoryOptions *options, const char *name, Refusal *refusal) {
+static Posting *refuse_game(const DirectoryOptions *options, const char *name, Refusal *refusal) {
     char list[MESSAGE_TEXT_BYTES - 2 * GAME_NAME_BYTES] = "";
     size_t used = 0;
     for (uint32_t i = 0; i < options->game_count; i++) {
@@ -168,19 +168,19 @@ static bool worker_has_room(const Directory *directory, uint32_t worker) {
     return directory->loads[worker].people < directory->options.max_people_per_worker;
 }
 
-static bool match_has_room(const Listing *listing) {
+static bool match_has_room(const Posting *listing) {
     return listing->people < game_info(listing->game)->max_players;
 }
 
-static Listing *refuse_crowd(Refusal *refusal) {
+static Posting *refuse_crowd(Refusal *refusal) {
     return refuse(refusal, REFUSAL_SERVER_FULL,
                   "the server is full: it has all the players that it allows; try again later");
 }
 
 // In these two, a NULL `game` stands for any.
-static Listing *choose_by_id(Directory *directory, const Game *game, uint32_t id,
+static Posting *choose_by_id(Directory *directory, const Game *game, uint32_t id,
                              Refusal *refusal) {
-    Listing *listing = find_listing(directory, id);
+    Posting *listing = find_listing(directory, id);
     if (!listing) {
         return refuse(refusal, REFUSAL_NO_SUCH_MATCH,
                       "this server has no match %" PRIu32 "; it may have ended", id);
@@ -199,10 +199,10 @@ static Listing *choose_by_id(Directory *directory, const Game *game, uint32_t id
 }
 
 // Filling one match at a time gives people company, and lets the others empty.
-static Listing *choose_fullest(Directory *directory, const Game *game) {
-    Listing *best = NULL;
+static Posting *choose_fullest(Directory *directory, const Game *game) {
+    Posting *best = NULL;
     for (uint32_t i = 0; i < directory->listings.count; i++) {
-        Listing *listing = &directory->listings.items[i];
+        Posting *listing = &directory->listings.items[i];
         if ((!game || listing->game == game) && (!best || listing->people > best->people) &&
             match_has_room(listing) && worker_has_room(directory, listing->worker)) {
             best = listing;
@@ -211,7 +211,7 @@ static Listing *choose_fullest(Directory *directory, const Game *game) {
     return best;
 }
 
-static Listing *open_match(Directory *directory, const Game *game, Refusal *refusal) {
+static Posting *open_match(Directory *directory, const Game *game, Refusal *refusal) {
     const DirectoryOptions *options = &directory->options;
     if (directory->listings.count >= options->max_matches) {
         return refuse(refusal, REFUSAL_SERVER_FULL,
@@ -232,13 +232,13 @@ static Listing *open_match(Directory *directory, const Game *game, Refusal *refu
     do {
         directory->last_id++;
     } while (directory->last_id == 0 || find_listing(directory, directory->last_id));
-    Listing *listing = &directory->listings.items[directory->listings.count++];
-    *listing = (Listing){
+    Posting *listing = &directory->listings.items[directory->listings.count++];
+    *listing = (Posting){
         .id = directory->last_id, .worker = (uint32_t)(idlest - directory->loads), .game = game};
     return listing;
 }
 
-static Listing *choose(Directory *directory, const Hello *hello, Refusal *refusal) {
+static Posting *choose(Directory *directory, const Hello *hello, Refusal *refusal) {
     const Game *game = hello->game[0] ? find_game(&directory->options, hello->game) : NULL;
     if (hello->game[0] && !game) {
         return refuse_game(&directory->options, hello->game, refusal);
@@ -246,22 +246,22 @@ static Listing *choose(Directory *directory, const Hello *hello, Refusal *refusa
     if (hello->match_id) {
         return choose_by_id(directory, game, hello->match_id, refusal);
     }
-    Listing *listing = hello->new_match ? NULL : choose_fullest(directory, game);
+    Posting *listing = hello->new_match ? NULL : choose_fullest(directory, game);
     return listing ? listing
                    : open_match(directory, game ? game : directory->options.games[0], refusal);
 }
 
 // Leaves room for one more hold.
-static Listing *take_seat(Directory *directory, const Hello *hello, Refusal *refusal) {
+static Posting *take_seat(Directory *directory, const Hello *hello, Refusal *refusal) {
     if (!array_reserve(&directory->listings, (size_t)directory->listings.count + 1) ||
         !array_reserve(&directory->holds, (size_t)directory->holds.count + 1)) {
         return refuse(refusal, REFUSAL_SERVER_FULL, "the server is out of memory; try again later");
     }
-    Listing *held = claim_hold(directory, &hello->ticket);
+    Posting *held = claim_hold(directory, &hello->ticket);
     if (held) {
         return held;
     }
-    Listing *listing = choose(directory, hello, refusal);
+    Posting *listing = choose(directory, hello, refusal);
     if (listing) {
         listing->people++;
         directory->loads[listing->worker].people++;
@@ -273,7 +273,7 @@ bool directory_admit(Directory *directory, uint32_t worker, const Hello *hello, 
                      Placement *out, Refusal *refusal) {
     uv_mutex_lock(&directory->lock);
     expire_holds(directory, now);
-    const Listing *listing = take_seat(directory, hello, refusal);
+    const Posting *listing = take_seat(directory, hello, refusal);
     if (listing) {
         *out = (Placement){.match_id = listing->id,
                            .game = listing->game,
@@ -291,7 +291,7 @@ bool directory_admit(Directory *directory, uint32_t worker, const Hello *hello, 
 
 void directory_release(Directory *directory, uint32_t match_id) {
     uv_mutex_lock(&directory->lock);
-    Listing *listing = find_listing(directory, match_id);
+    Posting *listing = find_listing(directory, match_id);
     if (listing) {
         free_seats(directory, listing, 1);
     }
@@ -300,7 +300,7 @@ void directory_release(Directory *directory, uint32_t match_id) {
 
 void directory_close(Directory *directory, uint32_t match_id) {
     uv_mutex_lock(&directory->lock);
-    Listing *listing = find_listing(directory, match_id);
+    Posting *listing = find_listing(directory, match_id);
     if (listing) {
         free_seats(directory, listing, listing->people);
     }

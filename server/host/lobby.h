@@ -28,6 +28,8 @@ enum {
 enum { LOBBY_GESTURES_PER_SECOND_MAX = 60 };  // From one client. More are dropped.
 enum { LOBBY_MESSAGES_PER_SECOND_MAX = 256 }; // From one client. More are ignored unread.
 
+enum { LOBBY_GRACE_SECONDS = 30 }; // The usual time for which a lost connection keeps its seat.
+
 typedef struct Lobby Lobby;
 
 // Who is sent the outlines of bodies on asking. Local clients are those on a loopback address.

@@ -23,7 +23,8 @@ ServiceOptions service_default_options(void) {
     return (ServiceOptions){.address = {ADDRESS_ANY, DEFAULT_PORT},
                             .workers = 1,
                             .max_matches = directory_default_options().max_matches,
-                            .max_per_address = 64};
+                            .max_per_address = 64,
+                            .grace_seconds = LOBBY_GRACE_SECONDS};
 }
 
 static uint32_t seats_per_worker(const ServiceOptions *options) {

@@ -12,7 +12,7 @@
 
 typedef struct Service Service;
 
-// The games and the log outlive the service.
+// What these point to outlives the service.
 typedef struct {
     const Game *const *games;
     uint32_t game_count;
@@ -26,6 +26,11 @@ typedef struct {
     bool strict;              // See server/check/scrutiny.h.
     uint64_t seed;            // Of the matches.
     ShowsBodies shows_bodies;
+    const char *name;            // Shown in lists of servers. May be NULL.
+    double grace_seconds;        // How long a lost connection keeps its seat.
+    uint32_t bytes_per_second;   // Of snapshots, to one client. Zero for the replicator's default.
+    const struct KeyPair *keys;  // The server's lasting identity. NULL makes one up.
+    struct Admission *admission; // Who may come in. NULL lets everyone.
 } ServiceOptions;
 
 ServiceOptions service_default_options(void); // With no games.
