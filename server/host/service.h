@@ -4,6 +4,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#include "protocol/trust/admission.h"
 #include "server/host/lobby.h"
 #include "server/match/game.h"
 #include "shared/base/address.h"
@@ -26,11 +27,12 @@ typedef struct {
     bool strict;              // See server/check/scrutiny.h.
     uint64_t seed;            // Of the matches.
     ShowsBodies shows_bodies;
-    const char *name;            // Shown in lists of servers. May be NULL.
-    double grace_seconds;        // How long a lost connection keeps its seat.
-    uint32_t bytes_per_second;   // Of snapshots, to one client. Zero for the replicator's default.
-    const struct KeyPair *keys;  // The server's lasting identity. NULL makes one up.
-    struct Admission *admission; // Who may come in. NULL lets everyone.
+    const char *name;          // Shown in lists of servers. May be NULL.
+    double grace_seconds;      // How long a lost connection keeps its seat.
+    uint32_t bytes_per_second; // Of snapshots, to one client. Zero for the replicator's default.
+    const KeyPair *keys;       // The server's lasting identity. NULL makes one up.
+    Admission *admission;      // Who may come in. NULL lets everyone.
+    uint32_t download_bytes_per_second; // From one worker. Zero for the default.
 } ServiceOptions;
 
 ServiceOptions service_default_options(void); // With no games.
