@@ -1,1 +1,1 @@
-add_module(mirror USES protocol)
+add_module(mirror USES protocol PACKAGES libsodium)

@@ -63,14 +63,19 @@ void playout_note(Playout *playout, uint32_t tick, double now) {
     // The clock had to stay behind the snapshot before this one until now. That one figure covers
     // the interval, jitter and loss. Snapshots that come together ended a single wait.
     if (is_first || now > playout->last_arrival) {
-        const double before =
-            is_first ? seconds - playout->snapshot_seconds : newest_seconds(playout);
+        const double before = is_first || playout->is_quiet ? seconds - playout->snapshot_seconds
+                                                            : newest_seconds(playout);
         playout->needs[playout->need_count++ % PLAYOUT_HISTORY] = now - before;
         playout->wanted_lag = choose_lag(playout);
     }
     playout->newest_tick = tick;
+    playout->is_quiet = false;
     playout->last_arrival = now;
     playout->arrival_lag = now - seconds;
+}
+
+void playout_note_quiet(Playout *playout, uint32_t tick) {
+    playout->is_quiet |= tick == playout->newest_tick;
 }
 
 // How much of `behind` to make up over `elapsed`.
@@ -90,7 +95,8 @@ void playout_advance(Playout *playout, double now) {
     const double elapsed = now - playout->now;
     const double coasted = playout->position + elapsed;
     const double behind = now - playout->wanted_lag - coasted;
-    const double furthest = newest_seconds(playout) + PLAYOUT_EXTRAPOLATION_MS / 1000.0;
+    const double reach_ms = playout->is_quiet ? PLAYOUT_QUIET_MS : PLAYOUT_EXTRAPOLATION_MS;
+    const double furthest = fmax(newest_seconds(playout) + reach_ms / 1000, playout->position);
     playout->position = fmin(coasted + correction(behind, elapsed), furthest);
     playout->now = now;
 }
@@ -100,7 +106,7 @@ double playout_tick(const Playout *playout) {
 }
 
 bool playout_is_extrapolating(const Playout *playout) {
-    return playout->position > newest_seconds(playout);
+    return !playout->is_quiet && playout->position > newest_seconds(playout);
 }
 
 double playout_delay_seconds(const Playout *playout) {

@@ -8,6 +8,7 @@
 enum {
     PLAYOUT_HISTORY = 128,          // Arrivals that it remembers.
     PLAYOUT_EXTRAPOLATION_MS = 100, // How far it runs past the newest snapshot before it waits.
+    PLAYOUT_QUIET_MS = 1600,        // The same in a quiet match: two heartbeats may be lost.
     PLAYOUT_JITTER_MS = 250,        // The most delay that it adds for jitter and loss.
     PLAYOUT_JUMP_MS = 250,          // Further behind than this, it jumps instead of hurrying.
 };
@@ -18,6 +19,7 @@ typedef struct {
     double tick_seconds;
     double snapshot_seconds;
     uint32_t newest_tick; // Zero before the first snapshot.
+    bool is_quiet;        // The newest snapshot holds until further notice.
     double last_arrival;
     double arrival_lag; // Of the newest snapshot.
     double wanted_lag;
@@ -31,6 +33,10 @@ Playout playout_make(uint32_t tick_rate, uint32_t ticks_per_snapshot);
 
 // Takes the tick of each snapshot datagram as it arrives, in any order.
 void playout_note(Playout *playout, uint32_t tick, double now);
+
+// The snapshot of this tick said that only heartbeats follow until something changes. The wait for
+// them is neither jitter nor extrapolation.
+void playout_note_quiet(Playout *playout, uint32_t tick);
 
 void playout_advance(Playout *playout, double now); // At any rate; after noting what has come.
 
