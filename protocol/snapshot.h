@@ -44,6 +44,18 @@ typedef enum {
     SNAPSHOT_END_CUT,   // The tick's last datagram; some nodes had to wait.
 } SnapshotEnd;
 
+// Bytes that another module sends along with a snapshot, to save a datagram. They are sent once.
+typedef struct {
+    const uint8_t *bytes;
+    size_t size; // Zero for none.
+} SnapshotRider;
+
+enum {
+    SNAPSHOT_RIDER_BYTES_MAX = 1024,
+    SNAPSHOT_RIDER_OVERHEAD = 4,
+    SNAPSHOT_HEARTBEATS_PER_SECOND = 2,
+};
+
 typedef struct {
     uint8_t epoch;
     uint32_t number; // Of the datagram: from 1, and rising through every epoch.
@@ -51,7 +63,9 @@ typedef struct {
     uint32_t input_applied; // Modulo SNAPSHOT_INPUT_MODULUS.
     uint32_t part;          // Which of this tick's datagrams it is, from 0.
     SnapshotEnd end;
+    bool is_quiet; // It is whole and empty, and until something changes only heartbeats follow.
     SnapshotChecksum checksum;
+    SnapshotRider rider; // When decoded, it lasts as long as the message's bytes and unpacker.
 } SnapshotHeader;
 
 // `entries` is `entry_values` msgpack values, as snapshot_entry.h writes them.

@@ -19,6 +19,9 @@ struct Mirror {
     uint32_t first_tick; // Of the epoch's snapshots, or zero.
     uint32_t newest_tick;
     uint32_t forgotten_tick;
+    bool is_quiet;
+    uint32_t lull_tick; // Of the last quiet snapshot that an ordinary one has followed.
+    uint32_t interval;  // The fewest ticks seen between two snapshots.
     uint64_t checksums;
     uint64_t mismatches;
     Unpacker unpacker;
@@ -33,6 +36,7 @@ Mirror *mirror_create(uint32_t tick_rate) {
     Mirror *mirror = calloc(1, sizeof *mirror);
     if (mirror) {
         mirror->tick_rate = tick_rate;
+        mirror->interval = tick_rate / BLENDS_PER_SECOND + 1;
     }
     return mirror;
 }
@@ -55,7 +59,7 @@ static void begin_epoch(Mirror *mirror, uint8_t epoch) {
     census_clear(&mirror->census);
     arrivals_forget_ticks(&mirror->arrivals);
     mirror->epoch = epoch;
-    mirror->wants_repair = false;
+    mirror->wants_repair = mirror->is_quiet = false;
     mirror->first_tick = mirror->newest_tick = mirror->forgotten_tick = 0;
 }
 
@@ -106,11 +110,18 @@ static void verify(Mirror *mirror, const TickArrival *whole) {
     }
 }
 
-static void advance(Mirror *mirror, uint32_t tick) {
+static void advance(Mirror *mirror, uint32_t tick, bool is_quiet) {
     if (mirror->first_tick == 0 || tick < mirror->first_tick) {
         mirror->first_tick = tick;
     }
     if (tick > mirror->newest_tick) {
+        if (mirror->newest_tick > 0 && tick - mirror->newest_tick < mirror->interval) {
+            mirror->interval = tick - mirror->newest_tick;
+        }
+        if (mirror->is_quiet && !is_quiet) {
+            mirror->lull_tick = mirror->newest_tick;
+        }
+        mirror->is_quiet = is_quiet;
         mirror->newest_tick = tick;
     }
     if (oldest_tick(mirror) - mirror->forgotten_tick > mirror->tick_rate / FORGETTINGS_PER_SECOND) {
@@ -128,7 +139,8 @@ Status mirror_receive(Mirror *mirror, const uint8_t *bytes, size_t size, MirrorR
     if (failed) {
         return STATUS_INVALID;
     }
-    *out = (MirrorReceipt){.tick = header.tick, .input_applied = header.input_applied};
+    *out = (MirrorReceipt){
+        .tick = header.tick, .input_applied = header.input_applied, .is_quiet = mirror->is_quiet};
     if (!admit(mirror, &header)) {
         return STATUS_OK;
     }
@@ -141,7 +153,10 @@ Status mirror_receive(Mirror *mirror, const uint8_t *bytes, size_t size, MirrorR
         out->completes_tick = true;
         verify(mirror, whole);
     }
-    advance(mirror, header.tick);
+    advance(mirror, header.tick, header.is_quiet);
+    out->is_cut = header.end == SNAPSHOT_END_CUT;
+    out->is_quiet = mirror->is_quiet;
+    out->rider = header.rider;
     return STATUS_OK;
 }
 
@@ -176,6 +191,10 @@ static Moment moment_at(const Mirror *mirror, double tick) {
         if (arrivals_is_whole(&mirror->arrivals, whole)) {
             *(whole > moment.tick ? &moment.whole_after : &moment.whole_before) = whole;
         }
+    }
+    // What ends a quiet spell happened just then, and not little by little since the heartbeat.
+    if (moment.whole_before > 0 && moment.whole_before == mirror->lull_tick) {
+        moment.blend_ticks_max = mirror->interval;
     }
     return moment;
 }

@@ -19,6 +19,12 @@ typedef struct {
     uint32_t tick;
     uint32_t input_applied; // The last input frame that the server had used, modulo 128.
     bool completes_tick;    // All of this tick's datagrams have now arrived.
+    bool is_cut; // The tick's last datagram, but nodes had to wait, so it will never be complete.
+    // The newest snapshot so far says that every track holds until further notice. Only heartbeats
+    // follow, so the picture may run on past it.
+    bool is_quiet;
+    SnapshotRider
+        rider; // Empty if the datagram is stale. Lasts as `bytes` do, until the next call.
 } MirrorReceipt;
 
 // Takes one snapshot message, in any order, repeated or not. A malformed one is STATUS_INVALID.

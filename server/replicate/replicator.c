@@ -127,3 +127,22 @@ void replicator_send(Replicator *replicator, Viewer *viewer, uint32_t input_appl
 bool replicator_acknowledge(Replicator *replicator, Viewer *viewer, SnapshotAck ack) {
     return viewer_note_ack(viewer, &replicator->ledger, ack);
 }
+
+Replicator *replicator_create_with(Scene *scene, ReplicatorOptions options) {
+    (void)options;
+    return replicator_create(scene);
+}
+void replicator_set_screen(Viewer *viewer, Vec2 size) {
+    (void)viewer, (void)size;
+}
+void replicator_follow(Viewer *viewer, uint32_t player) {
+    (void)viewer, (void)player;
+}
+void replicator_roam(Viewer *viewer, Frame view) {
+    (void)viewer, (void)view;
+}
+void replicator_send_with(Replicator *replicator, Viewer *viewer, uint32_t input_applied,
+                          SnapshotRider rider, SnapshotSink *sink, void *context) {
+    (void)rider;
+    replicator_send(replicator, viewer, input_applied, sink, context);
+}

@@ -49,6 +49,8 @@ static void copy_fields(const Node *original, Node *copy) {
     copy->on_tap = original->on_tap;
     copy->time_scale = original->time_scale;
     copy->paused = original->paused;
+    copy->is_private = original->is_private;
+    copy->exceptions = original->exceptions;
     node_inherit(copy);
 }
 

@@ -39,7 +39,18 @@ void events_emit(Scene *scene, const EventRequest *request) {
         event.position = node ? transform_point(geometry_space(node).transform, request->offset)
                               : request->offset;
     }
-    add(scene, (WaitingEvent){event, owner ? owner : request->audience});
+    const PlayerId audience = owner ? owner : request->audience;
+    if (!node || !node->is_veiled) {
+        add(scene, (WaitingEvent){event, audience});
+        return;
+    }
+    // Decided now, since the node may be gone by the time that the event is taken.
+    for (uint32_t i = 0; i < scene->players.count; i++) {
+        const PlayerId player = scene->players.items[i].id;
+        if ((!audience || audience == player) && visibility_shows_node(scene, node, player)) {
+            add(scene, (WaitingEvent){event, player});
+        }
+    }
 }
 
 bool events_take(Scene *scene, Event *out, PlayerId *audience) {

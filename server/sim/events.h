@@ -8,7 +8,7 @@
 
 typedef struct {
     EventKind kind;
-    NodeId node;    // One that exists, or zero. Only those who are sent it get the event.
+    NodeId node;    // One that exists, or zero. Only those who may see it get the event.
     bool is_placed; // At `offset`, in the node's own space or, with no node, in the scene's.
     Vec2 offset;
     PlayerId audience; // The only player to get it, or zero for all.

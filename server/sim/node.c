@@ -92,6 +92,7 @@ void node_inherit(Node *top) {
             node->depth = (uint8_t)(parent->depth + 1);
             node->audience = parent->audience;
             node->in_screen_space = parent->in_screen_space;
+            node->is_veiled = parent->is_veiled || node->is_private || node->exceptions;
         }
     }
 }
@@ -243,13 +244,14 @@ Status node_set_parent(Scene *scene, NodeId id, NodeId parent, Error *error) {
         return status;
     }
     const PlayerId old_audience = node->audience;
+    const bool was_veiled = node->is_veiled;
     unlink_node(node);
     link_last(node, above);
     node_inherit(node);
     // Spending an id sorts it after every present sibling, and before every later one.
     state_store_word(scene, node, WORD_ORDER, ++scene->last_id);
     state_mark(scene, node, FIELD_OF_WORD(WORD_PARENT));
-    if (node->audience != old_audience) {
+    if (node->audience != old_audience || was_veiled || node->is_veiled) {
         for (Node *below = node; below; below = state_next_node(below, node)) {
             state_mark(scene, below, FIELD_OF_WORD(WORD_PARENT));
         }

@@ -23,13 +23,27 @@ typedef struct {
 } NodeChanges;
 
 // What changed since the last call. The list lasts until the scene next changes. A change of a
-// node's audience is listed, for it and all below it, as one of WORD_PARENT.
+// node's audience or visibility is listed, for it and all below it, as one of WORD_PARENT.
 NodeChanges observe_take_changes(Scene *scene);
 
 uint32_t observe_tick_rate(const Scene *scene);
 uint32_t observe_slot_count(const Scene *scene);                         // Empty ones included.
 const Appearance *observe_appearance(const Scene *scene, uint32_t slot); // NULL if it is empty.
 uint32_t observe_audience(const Scene *scene, uint32_t slot); // A player's id, or zero for all.
+bool observe_shows(const Scene *scene, uint32_t slot, uint32_t player); // As visibility_shows.
+
+#define OBSERVE_NO_SLOT UINT32_MAX
+
+// A node's place in the tree, as slots.
+typedef struct {
+    uint32_t parent;
+    uint32_t first_child;
+    uint32_t next_sibling;
+    bool is_public; // Everyone may see it.
+} NodeLinks;
+
+NodeLinks observe_links(const Scene *scene, uint32_t slot);
+uint32_t observe_slot_of(const Scene *scene, uint32_t id); // OBSERVE_NO_SLOT if it is gone.
 
 typedef enum {
     FORECAST_NONE,   // Nothing is known: the rules assign it, or it is at rest.

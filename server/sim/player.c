@@ -62,6 +62,7 @@ void player_leave(Scene *scene, PlayerId id) {
     if (player->hud) {
         node_remove_tree(scene, state_node(scene, player->hud));
     }
+    visibility_forget_player(scene, id);
     const Player *last = &scene->players.items[--scene->players.count];
     memmove(player, player + 1, (size_t)(last - player) * sizeof *player);
 }

@@ -61,7 +61,8 @@ static void read_listeners(SceneDecoder *decoder, Node *node, Reader kinds) {
 static void write_node(const SaveHooks *hooks, const Scene *scene, const Node *node,
                        Writer *writer) {
     const uint32_t *words = node->appearance.words;
-    writer_array(writer, 14);
+    const bool is_limited = node->is_private || node->exceptions;
+    writer_array(writer, is_limited ? 16 : 14);
     writer_uint(writer, node->id);
     writer_uint(writer, words[WORD_PARENT]);
     writer_uint(writer, words[WORD_ORDER]);
@@ -76,6 +77,10 @@ static void write_node(const SaveHooks *hooks, const Scene *scene, const Node *n
     writer_bool(writer, node->paused);
     save_write_name(hooks, NAME_HANDLER, node->on_tap, writer);
     write_listeners(hooks, node, writer);
+    if (is_limited) {
+        writer_bool(writer, node->is_private);
+        writer_uint(writer, node->exceptions);
+    }
 }
 
 static void write_tree(const SaveHooks *hooks, const Scene *scene, const Node *root,
@@ -150,11 +155,17 @@ static void read_behaviour(SceneDecoder *decoder, Node *node, Reader *values) {
     }
     node->time_scale = reader_within(values, 0, NODE_TIME_SCALE_MAX);
     node->paused = reader_bool(values);
-    node_inherit(node);
     node->on_tap = save_read_name(decoder, NAME_HANDLER, values);
     if (!reader_skip_nil(values)) {
         read_listeners(decoder, node, reader_array(values));
     }
+    if (values->left > 0) {
+        const uint32_t players = decoder->scene->players.count;
+        node->is_private = reader_bool(values);
+        node->exceptions = reader_uint64(values);
+        *values->failed |= !node->parent || (players < 64 && node->exceptions >> players);
+    }
+    node_inherit(node);
 }
 
 void save_read_nodes(SceneDecoder *decoder, Reader *reader) {

@@ -49,6 +49,7 @@ struct Node {
     Run *runs;      // In the order that they were started.
     Blob *name;
     Listeners *listeners;
+    uint64_t exceptions; // To `is_private`: a bit for each player, by their place in the list.
     BodyId body;
     PlayerId audience;
     Handler on_tap;
@@ -59,6 +60,8 @@ struct Node {
     bool paused;
     bool in_screen_space;
     bool was_driven;
+    bool is_private; // Hidden from players, rather than shown to them.
+    bool is_veiled;  // It or an ancestor is private, or has exceptions.
 };
 
 // One playing of an action. Every duration is known beforehand, so its clock says where it is.
@@ -248,6 +251,10 @@ void events_free(Scene *scene);
 // cameras.c
 void cameras_forget_node(Scene *scene, NodeId id); // While it can still be read.
 void cameras_clear(Scene *scene); // For a new scene, once what is not kept has been removed.
+
+// visibility.c
+bool visibility_shows_node(const Scene *scene, const Node *node, PlayerId player);
+void visibility_forget_player(Scene *scene, PlayerId player); // Just before they leave the list.
 
 // player.c
 void player_forget_node(Scene *scene, NodeId id);
