@@ -7,6 +7,7 @@
 #include <stdint.h>
 
 #include "protocol/transport.h"
+#include "shared/base/error.h"
 #include "shared/content/game_info.h"
 
 enum {
@@ -26,7 +27,7 @@ typedef struct {
     uint32_t version; // Of the protocol.
     char name[DISCOVERY_NAME_BYTES];
     PublicKey key;
-    uint16_t port;             // The one to join at: its first worker's.
+    uint16_t port;             // Its first worker's. Servers that share a key differ in this.
     uint32_t players, matches; // Over all its games. Players are people.
     bool takes_password, takes_pass;
     uint32_t game_total; // How many it hosts...

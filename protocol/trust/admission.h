@@ -12,7 +12,7 @@
 
 enum {
     ADMISSION_PASSWORD_BYTES_MAX = 127,
-    ADMISSION_GUESSES = 10,      // Wrong passwords or forged passes from one address at once...
+    ADMISSION_GUESSES = 10,      // Wrong passwords from one address at once...
     ADMISSION_GUESS_SECONDS = 6, // ...and then one in this long.
 };
 

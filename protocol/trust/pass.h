@@ -10,7 +10,7 @@
 #include "shared/base/error.h"
 #include "shared/content/game_info.h"
 
-enum { PASS_BYTES_MAX = 512 }; // Of its text, without a terminating zero.
+enum { PASS_BYTES_MAX = 511 }; // Of its text, without a terminating zero.
 
 // Times are seconds since 1970. Whatever is empty, zero or false binds the holder to nothing.
 typedef struct {

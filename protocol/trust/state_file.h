@@ -29,6 +29,6 @@ typedef enum {
 MUST_USE Status state_file_write(const char *path, const char *text, StateFileMode mode,
                                  Error *error);
 
-// Makes and locks a file. The lock ends when `*descriptor` is closed or the program dies. If another
-// has it, this waits if told to, and otherwise gives STATUS_FULL.
+// Makes and locks a file. The lock ends when `*descriptor` is closed or the program dies. If
+// another has it, this waits if told to, and otherwise gives STATUS_FULL.
 MUST_USE Status state_file_lock(const char *path, bool waits, int *descriptor, Error *error);

@@ -13,6 +13,7 @@
 #include <sys/prctl.h>
 #endif
 
+#include "tests/support/scratch.h"
 #include "tests/support/testing.h"
 
 enum { EXIT_NOT_STARTED = 127, EXIT_SIGNALLED = 128 };
@@ -28,6 +29,7 @@ struct Process {
     int status;
     double started, ended;
     Capture output, errors;
+    ScratchPath home;
 };
 
 static double seconds_now(void) {
@@ -43,7 +45,11 @@ static _Noreturn void become_program(const Process *process, const char *const *
     dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
     dup2(fileno(process->output.file), STDOUT_FILENO);
     dup2(fileno(process->errors.file), STDERR_FILENO);
-    setenv("JUGGLER_CACHE", "off", 1); // No test touches the user's own.
+    // No test touches the user's own files.
+    setenv("JUGGLER_CACHE", "off", 1);
+    setenv("XDG_STATE_HOME", process->home.text, 1);
+    setenv("XDG_CACHE_HOME", process->home.text, 1);
+    setenv("XDG_CONFIG_HOME", process->home.text, 1);
     for (; words[1] && strchr(*words, '='); words++) {
         putenv((char *)*words);
     }
@@ -60,6 +66,7 @@ Process *process_start(const char *const *words) {
     process->output.file = tmpfile();
     process->errors.file = tmpfile();
     assert_that(process->output.file && process->errors.file);
+    process->home = scratch_create();
     process->started = seconds_now();
     process->id = fork();
     assert_that(process->id >= 0);
@@ -77,6 +84,7 @@ void process_destroy(Process *process) {
         kill(process->id, SIGKILL);
         waitpid(process->id, NULL, 0);
     }
+    scratch_destroy(&process->home);
     fclose(process->output.file);
     fclose(process->errors.file);
     free(process->output.text);

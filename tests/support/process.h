@@ -10,7 +10,8 @@ enum { PROCESS_PATIENCE_SECONDS = 60 }; // The longest that any call here waits.
 typedef struct Process Process;
 
 // `words` ends with NULL. Leading words of the form NAME=value set its environment. The next is the
-// program: a path, or a name in PROGRAMS_FOLDER.
+// program: a path, or a name in PROGRAMS_FOLDER. Unless they are set so, its XDG folders are a new
+// one of its own: it has a new identity, knows no server and has cached nothing.
 Process *process_start(const char *const *words);
 #define PROCESS_START(...) process_start((const char *const[]){__VA_ARGS__, NULL})
 

@@ -1,0 +1,1 @@
+add_module(discovery USES base protocol PACKAGES libuv)

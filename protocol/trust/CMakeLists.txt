@@ -1,0 +1,1 @@
+add_module(trust USES base content protocol pthread PACKAGES libsodium jansson)
