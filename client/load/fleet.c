@@ -140,6 +140,9 @@ static void start_joining(Fleet *fleet, uint32_t index, double now) {
         .name = name,
         .match_id = match_id,
         .new_match = place == 0,
+        .password = fleet->options.password,
+        .never_reconnects = !fleet->options.reconnects,
+        .never_predicts = true,
     };
     Client *client = &fleet->clients[index];
     client->heading = index;
@@ -247,10 +250,11 @@ FleetResult fleet_result(const Fleet *fleet, double now) {
     for (uint32_t i = 0; i < fleet->client_count; i++) {
         Connection *connection = fleet->clients[i].connection;
         if (fleet->clients[i].joined) {
-            const MirrorStats mirror = mirror_stats(connection_mirror(connection));
-            result.checksums += mirror.checksums;
+            const ConnectionStats stats = connection_stats(connection);
+            result.checksums += stats.checksums;
+            result.reconnects += stats.reconnects;
             // A message that could not be read leaves a mirror as wrong as a bad checksum does.
-            result.mismatches += mirror.mismatches + connection_stats(connection).bad_messages;
+            result.mismatches += stats.mismatches + stats.bad_messages;
         }
     }
     if (!fleet->measuring || now <= fleet->measured_from) {

@@ -18,6 +18,8 @@ typedef struct {
     uint32_t matches;
     uint32_t players; // In each match.
     Impairment impairment;
+    const char *password; // Outlives the fleet, or is NULL.
+    bool reconnects;      // If not, a client that loses its connection is dropped.
 } FleetOptions;
 
 // The caller owns `*out`, which is NULL on failure.
@@ -43,7 +45,7 @@ const FleetProgress *fleet_progress(const Fleet *fleet);
 // Rates are means per client since fleet_start_measuring, and zero without it.
 typedef struct {
     double seconds;
-    uint64_t checksums, mismatches; // Over the whole run.
+    uint64_t checksums, mismatches, reconnects; // Over the whole run.
     double snapshots_per_second;
     double down_bytes_per_second, up_bytes_per_second; // UDP payload.
     double rtt_ms_p99;

@@ -20,3 +20,7 @@ void briefing_read(Briefing *briefing, MessageKind kind, Reader *reader);
 
 bool briefing_is_complete(const Briefing *briefing);
 void briefing_free(Briefing *briefing); // Leaves it all zero.
+
+// Takes the welcome of a later, complete briefing, and leaves the textures' names where they are.
+// False, changing nothing, if what was loaded for the one would not serve for the other.
+MUST_USE bool briefing_renew(Briefing *briefing, const Briefing *later);

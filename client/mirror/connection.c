@@ -1,349 +1,178 @@
 #include "client/mirror/connection.h"
 
-#include <inttypes.h>
 #include <math.h>
-#include <stdarg.h>
-#include <stdio.h>
 #include <string.h>
 
-#include "client/mirror/briefing.h"
-#include "client/mirror/input_sender.h"
-#include "client/mirror/playout.h"
+#include "client/mirror/connection_private.h"
+#include "client/mirror/credentials.h"
 #include "protocol/clean_text.h"
-#include "protocol/message.h"
 
-// Longer than a transport takes to give its own, better, reason.
-static const double SILENCE_SECONDS = 4.5;
-
-struct Connection {
-    Transport *transport;
-    PeerId peer; // Zero once it has gone.
-    Address server;
-    ConnectionState state;
-    double last_progress;
-    Unpacker unpacker;
-    Hello hello;
-    Briefing briefing;
-    Mirror *mirror; // NULL until the briefing is complete.
-    uint32_t player_id;
-    Playout playout;
-    InputFrame controls; // As last set.
-    InputSender input;
-    BodyWatch bodies;
-    ConnectionStats stats;
-    char message[MESSAGE_TEXT_BYTES + 64];
-};
-
-static bool is_over(const Connection *connection) {
-    return connection->state == CONNECTION_ENDED || connection->state == CONNECTION_FAILED;
-}
-
-static void hang_up(Connection *connection) {
-    if (connection->peer) {
-        transport_disconnect(connection->transport, connection->peer, DISCONNECT_LEFT);
-        connection->peer = 0;
+static Status make_hello(const ConnectionOptions *options, Hello *hello, Error *error) {
+    const char *game = options->game ? options->game : "";
+    const char *name = options->name ? options->name : "";
+    const char *code = options->code ? options->code : "";
+    if (strlen(game) >= GAME_NAME_BYTES) {
+        return error_set(error, STATUS_INVALID, "a game's name has at most %d bytes, not %zu",
+                         GAME_NAME_BYTES - 1, strlen(game));
     }
-}
-
-PRINTF_LIKE(3, 4)
-static void stop(Connection *connection, ConnectionState state, const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(connection->message, sizeof connection->message, format, arguments);
-    va_end(arguments);
-    connection->state = state;
-    hang_up(connection);
-}
-
-static void dial(Connection *connection, double now) {
-    connection->last_progress = now;
-    connection->peer = transport_connect(connection->transport, connection->server, connection);
-    if (!connection->peer) {
-        stop(connection, CONNECTION_FAILED, "cannot connect to %s: too many connections are open",
-             address_text(connection->server).text);
+    if (strlen(code) >= MESSAGE_CODE_BYTES) {
+        return error_set(error, STATUS_INVALID, "a match's code has at most %d bytes, not %zu",
+                         MESSAGE_CODE_BYTES - 1, strlen(code));
     }
+    *hello = (Hello){.version = PROTOCOL_VERSION,
+                     .match_id = options->match_id,
+                     .new_match = options->new_match,
+                     .is_private = options->is_private,
+                     .spectate = options->spectate};
+    clean_text(hello->game, sizeof hello->game, game, strlen(game));
+    clean_text(hello->name, sizeof hello->name, name, strlen(name));
+    clean_text(hello->code, sizeof hello->code, code, strlen(code));
+    return credentials_make(options->password, options->pass, &hello->credentials, error);
 }
 
 Status connection_create(const ConnectionOptions *options, double now, Connection **out,
                          Error *error) {
     REQUIRE(options && options->transport && out && error);
     *out = NULL;
-    const char *game = options->game ? options->game : "";
-    const char *name = options->name ? options->name : "";
-    if (strlen(game) >= GAME_NAME_BYTES) {
-        return error_set(error, STATUS_INVALID, "a game's name has at most %d bytes, not %zu",
-                         GAME_NAME_BYTES - 1, strlen(game));
+    Hello hello;
+    const Status status = make_hello(options, &hello, error);
+    if (status != STATUS_OK) {
+        return status;
     }
     Connection *connection = calloc(1, sizeof *connection);
     if (!connection) {
         return error_set(error, STATUS_NO_MEMORY, "no memory for a connection");
     }
-    connection->transport = options->transport;
-    connection->server = options->server;
-    Hello *hello = &connection->hello;
-    *hello = (Hello){.version = PROTOCOL_VERSION,
-                     .match_id = options->match_id,
-                     .new_match = options->new_match};
-    clean_text(hello->game, sizeof hello->game, game, strlen(game));
-    clean_text(hello->name, sizeof hello->name, name, strlen(name));
-    dial(connection, now);
+    connection->now = now;
+    connection->hello = hello;
+    connection->never_reconnects = options->never_reconnects;
+    connection->never_predicts = options->never_predicts;
+    connection->line = (Line){.transport = options->transport,
+                              .peer_context = connection,
+                              .server = options->server,
+                              .check = options->check_server,
+                              .check_context = options->check_context};
+    line_open(&connection->line, options->identity, options->server_key);
+    connection_dial(connection);
     *out = connection;
     return STATUS_OK;
 }
 
 void connection_destroy(Connection *connection) {
     if (connection) {
-        hang_up(connection);
-        mirror_destroy(connection->mirror);
+        line_hang_up(&connection->line, DISCONNECT_LEFT);
+        feed_destroy(connection->feed);
+        feed_destroy(connection->next_feed);
         body_watch_free(&connection->bodies);
         briefing_free(&connection->briefing);
+        briefing_free(&connection->arriving);
         reader_free_unpacker(&connection->unpacker);
         free(connection);
     }
 }
 
-// Messages. Each receive_ function acts only if its reader has not failed.
-
-static void receive_refusal(Connection *connection, Reader *reader) {
-    Refusal refusal;
-    message_read_refusal(reader, &refusal);
-    if (!*reader->failed) {
-        stop(connection, CONNECTION_FAILED, "%s %s: %s",
-             connection->state == CONNECTION_JOINING ? "cannot join" : "dropped by",
-             address_text(connection->server).text, refusal.text);
-    }
-}
-
-static void receive_ended(Connection *connection, Reader *reader) {
-    Ended ended;
-    message_read_ended(reader, &ended);
-    if (!*reader->failed) {
-        stop(connection, ended.reason == ENDED_FAILED ? CONNECTION_FAILED : CONNECTION_ENDED, "%s",
-             ended.text);
-    }
-}
-
-static void receive_redirect(Connection *connection, Reader *reader, double now) {
-    Redirect redirect;
-    message_read_redirect(reader, &redirect);
-    if (*reader->failed) {
-        return;
-    }
-    if (connection->stats.redirects == CONNECTION_REDIRECTS_MAX) {
-        stop(connection, CONNECTION_FAILED, "cannot join %s: redirected more than %d times",
-             address_text(connection->server).text, CONNECTION_REDIRECTS_MAX);
-        return;
-    }
-    connection->stats.redirects++;
-    hang_up(connection);
-    briefing_free(&connection->briefing);
-    if (redirect.address.host == ADDRESS_ANY) {
-        redirect.address.host = connection->server.host;
-    }
-    connection->server = redirect.address;
-    connection->hello.ticket = redirect.ticket;
-    dial(connection, now);
-}
-
-static void receive_briefing(Connection *connection, MessageKind kind, Reader *reader, double now) {
-    briefing_read(&connection->briefing, kind, reader);
-    connection->last_progress = now;
-    if (*reader->failed || !briefing_is_complete(&connection->briefing)) {
-        return;
-    }
-    const GameInfo *game = &connection->briefing.welcome.game;
-    connection->playout = playout_make(game->tick_rate, game->ticks_per_snapshot);
-    connection->mirror = mirror_create(game->tick_rate);
-    connection->state = CONNECTION_LOADING;
-    if (!connection->mirror) {
-        stop(connection, CONNECTION_FAILED, "no memory for the scene");
-    }
-}
-
-// The seat and the first snapshot travel on different channels, so either may come first.
-static void start_if_entered(Connection *connection, double now) {
-    if (connection->state == CONNECTION_ENTERING && connection->player_id &&
-        connection->playout.newest_tick) {
-        connection->state = CONNECTION_PLAYING;
-        connection->input = input_sender_make(connection->briefing.welcome.game.tick_rate,
-                                              CONNECTION_SENDS_PER_SECOND, now);
-        input_latch_note(&connection->input.latch, &connection->controls);
-    }
-}
-
-static void receive_seated(Connection *connection, Reader *reader, double now) {
-    Seated seated;
-    message_read_seated(reader, &seated);
-    if (!*reader->failed) {
-        connection->player_id = seated.player_id;
-        start_if_entered(connection, now);
-    }
-}
-
-static void receive_control(Connection *connection, const TransportEvent *event, double now) {
-    bool failed = false;
-    uint32_t kind;
-    Reader reader = message_open(&connection->unpacker, event->bytes, event->size, &kind, &failed);
-    if (kind == MESSAGE_REFUSAL) {
-        receive_refusal(connection, &reader);
-    } else if (kind == MESSAGE_ENDED) {
-        receive_ended(connection, &reader);
-    } else if (kind == MESSAGE_SURVEY && connection->state == CONNECTION_PLAYING) {
-        body_watch_receive(&connection->bodies, &reader);
-    } else if (kind >= MESSAGE_KIND_COUNT) {
-        return; // A later server may have more to say.
-    } else if (connection->state == CONNECTION_JOINING && kind == MESSAGE_REDIRECT) {
-        receive_redirect(connection, &reader, now);
-    } else if (connection->state == CONNECTION_JOINING) {
-        receive_briefing(connection, (MessageKind)kind, &reader, now);
-    } else if (connection->state == CONNECTION_ENTERING && kind == MESSAGE_SEATED) {
-        receive_seated(connection, &reader, now);
-    } else {
-        failed = true;
-    }
-    if (failed) {
-        connection->stats.bad_messages++;
-        stop(connection, CONNECTION_FAILED, "%s sent a message that this client cannot use",
-             address_text(connection->server).text);
-    }
-}
-
-static void receive_snapshot(Connection *connection, const TransportEvent *event, double now) {
-    const bool is_expected =
-        connection->state == CONNECTION_ENTERING || connection->state == CONNECTION_PLAYING;
-    MirrorReceipt receipt;
-    if (!is_expected ||
-        mirror_receive(connection->mirror, event->bytes, event->size, &receipt) != STATUS_OK) {
-        connection->stats.bad_messages++;
-        return;
-    }
-    connection->last_progress = now;
-    playout_note(&connection->playout, receipt.tick, now);
-    if (receipt.completes_tick) {
-        connection->stats.snapshots++;
-        if (receipt.tick > connection->stats.snapshot_tick) {
-            connection->stats.snapshot_tick = receipt.tick;
-        }
-    }
-    start_if_entered(connection, now);
-    if (connection->state == CONNECTION_PLAYING) {
-        input_sender_confirm(&connection->input, receipt.tick, receipt.input_applied);
-    }
-}
-
-static const char *explain(DisconnectReason reason) {
-    switch (reason) {
-    case DISCONNECT_NO_ANSWER:
-        return "no answer; check the address and port, that the server is running, and that UDP "
-               "gets through";
-    case DISCONNECT_TIMED_OUT:
-        return "the server stopped answering";
-    case DISCONNECT_SHUTDOWN:
-        return "the server was stopped";
-    case DISCONNECT_SERVER_FULL:
-        return "the server is full; try again later";
-    case DISCONNECT_ADDRESS_LIMIT:
-        return "the server allows no more players from this address";
-    case DISCONNECT_TOO_SLOW:
-        return "the connection is too slow for what the server has to send";
-    case DISCONNECT_BAD_MESSAGE:
-        return "a message broke the protocol";
-    default:
-        return "the server closed the connection";
-    }
-}
-
-static void lose(Connection *connection, DisconnectReason reason, uint32_t version) {
-    const AddressText server = address_text(connection->server);
-    if (reason == DISCONNECT_OTHER_VERSION) {
-        stop(connection, CONNECTION_FAILED,
-             "cannot join %s: the server speaks protocol version %" PRIu32
-             " and this client version %d; update the %s",
-             server.text, version, PROTOCOL_VERSION,
-             version > PROTOCOL_VERSION ? "client" : "server");
-    } else if (connection->state == CONNECTION_JOINING) {
-        stop(connection, CONNECTION_FAILED, "cannot join %s: %s", server.text, explain(reason));
-    } else {
-        stop(connection, reason == DISCONNECT_SHUTDOWN ? CONNECTION_ENDED : CONNECTION_FAILED,
-             "disconnected from %s: %s", server.text, explain(reason));
-    }
-}
-
-void connection_handle(Connection *connection, const TransportEvent *event, double now) {
-    if (event->peer != connection->peer) {
-        return;
-    }
-    if (event->kind == TRANSPORT_CONNECTED) {
-        message_send_hello(connection->transport, connection->peer, &connection->hello);
-    } else if (event->kind == TRANSPORT_DISCONNECTED) {
-        connection->peer = 0;
-        lose(connection, event->reason, event->version);
-    } else {
-        connection->stats.messages_in++;
-        connection->stats.bytes_in += event->size;
-        if (event->channel == CHANNEL_SNAPSHOT) {
-            receive_snapshot(connection, event, now);
-        } else if (event->channel == CHANNEL_CONTROL) {
-            receive_control(connection, event, now);
-        }
-    }
-}
-
 // Time
 
-static void send_input(Connection *connection) {
+static void send_what_is_due(Connection *connection, double now) {
+    Transport *transport = connection->line.transport;
+    const PeerId peer = connection->line.peer;
+    body_watch_advance(&connection->bodies, transport, peer, now);
+    outlook_advance(&connection->outlook, transport, peer, now);
     uint8_t bytes[MESSAGE_BYTES_MAX];
-    connection->input.message.ack = mirror_ack(connection->mirror);
-    const size_t size = input_message_encode(&connection->input.message, bytes);
-    transport_send(connection->transport, connection->peer, CHANNEL_INPUT, bytes, size);
-    connection->stats.messages_out++;
-    connection->stats.bytes_out += size;
-}
-
-static double silence_deadline(const Connection *connection) {
-    const bool is_waiting = !is_over(connection) && connection->state != CONNECTION_LOADING;
-    return is_waiting ? connection->last_progress + SILENCE_SECONDS : (double)INFINITY;
+    const size_t size = feed_make_input(connection->feed, now, bytes);
+    if (size > 0) {
+        transport_send(transport, peer, CHANNEL_INPUT, bytes, size);
+        connection->stats.messages_out++;
+        connection->stats.bytes_out += size;
+    }
 }
 
 void connection_advance(Connection *connection, double now) {
-    if (now >= silence_deadline(connection)) {
-        lose(connection, DISCONNECT_TIMED_OUT, 0);
-    }
-    playout_advance(&connection->playout, now);
-    if (connection->state == CONNECTION_PLAYING) {
-        body_watch_advance(&connection->bodies, connection->transport, connection->peer, now);
-        connection->stats.frames++;
-        connection->stats.frames_extrapolated += playout_is_extrapolating(&connection->playout);
-        if (input_sender_advance(&connection->input, now)) {
-            send_input(connection);
+    connection->now = now;
+    connection_keep(connection);
+    if (connection->feed) {
+        playout_advance(&connection->feed->playout, now);
+        if (connection->state == CONNECTION_PLAYING) {
+            connection->stats.frames++;
+            connection->stats.frames_extrapolated +=
+                playout_is_extrapolating(&connection->feed->playout);
         }
+    }
+    if (connection->talk == TALK_SEATED) {
+        send_what_is_due(connection, now);
     }
 }
 
 double connection_next_deadline(const Connection *connection) {
-    return connection->state == CONNECTION_PLAYING ? input_sender_next_send(&connection->input)
-                                                   : silence_deadline(connection);
+    const double deadline = connection_keep_deadline(connection);
+    return connection->talk == TALK_SEATED
+               ? fmin(deadline, input_sender_next_send(&connection->feed->input))
+               : deadline;
 }
+
+// What the player does
 
 void connection_ready(Connection *connection, double now) {
     if (connection->state == CONNECTION_LOADING) {
+        connection->now = now;
         connection->state = CONNECTION_ENTERING;
-        connection->last_progress = now;
-        message_send_ready(connection->transport, connection->peer);
+        if (connection->talk == TALK_LOADING) {
+            connection_enter(connection);
+        }
     }
 }
 
 void connection_set_input(Connection *connection, const InputFrame *controls) {
-    if (connection->mirror) {
+    if (connection->feed && !connection->hello.spectate) {
         connection->controls = input_message_confine(controls, &connection->briefing.welcome.game);
-        input_latch_note(&connection->input.latch, &connection->controls);
+        input_latch_note(&connection->feed->input.latch, &connection->controls);
     }
 }
 
+static bool is_heard(const Connection *connection) {
+    return connection->talk == TALK_SEATED && !connection->is_mending;
+}
+
 void connection_send_gesture(Connection *connection, const Gesture *gesture) {
-    if (connection->state == CONNECTION_PLAYING) {
-        message_send_gesture(connection->transport, connection->peer, gesture);
+    if (is_heard(connection) && !connection->hello.spectate) {
+        message_send_gesture(connection->line.transport, connection->line.peer, gesture);
     }
+}
+
+bool connection_say(Connection *connection, const char *text) {
+    char clean[CHAT_TEXT_BYTES];
+    clean_text(clean, sizeof clean, text, strlen(text));
+    if (!is_heard(connection) || !clean[0]) {
+        return false;
+    }
+    company_send_say(connection->line.transport, connection->line.peer, clean);
+    return true;
+}
+
+void connection_watch(Connection *connection, const Watch *watch) {
+    if (connection->hello.spectate) {
+        outlook_set_watch(&connection->outlook, watch);
+    }
+}
+
+void connection_set_view(Connection *connection, Vec2 size) {
+    outlook_set_view(&connection->outlook, size);
+}
+
+void connection_set_download_handler(Connection *connection, DownloadHandler *handler,
+                                     void *context) {
+    connection->download_handler = handler;
+    connection->download_context = context;
+}
+
+uint32_t connection_welcomes(const Connection *connection) {
+    return connection->talk >= TALK_LOADING ? connection->welcomes : 0;
+}
+
+bool connection_send_download(Connection *connection, const void *bytes, size_t size) {
+    return connection_welcomes(connection) > 0 &&
+           transport_send(connection->line.transport, connection->line.peer, CHANNEL_DOWNLOAD,
+                          bytes, size);
 }
 
 // What it knows
@@ -356,16 +185,40 @@ const char *connection_message(const Connection *connection) {
     return connection->message;
 }
 
+RefusalReason connection_refusal(const Connection *connection) {
+    return connection->refusal;
+}
+
+bool connection_distrusts_server(const Connection *connection) {
+    return connection->distrusts_server;
+}
+
+const PublicKey *connection_server_key(const Connection *connection) {
+    return connection->line.has_key ? &connection->line.key : NULL;
+}
+
+bool connection_is_reconnecting(const Connection *connection) {
+    return connection->is_mending;
+}
+
+double connection_seconds_to_reconnect(const Connection *connection) {
+    return connection->is_mending ? fmax(connection->give_up_at - connection->now, 0) : 0;
+}
+
 const GameInfo *connection_game(const Connection *connection) {
-    return connection->mirror ? &connection->briefing.welcome.game : NULL;
+    return connection->feed ? &connection->briefing.welcome.game : NULL;
 }
 
 uint32_t connection_match_id(const Connection *connection) {
-    return connection->mirror ? connection->briefing.welcome.match_id : 0;
+    return connection->briefing.welcome.match_id;
+}
+
+const char *connection_code(const Connection *connection) {
+    return connection->briefing.welcome.code;
 }
 
 uint32_t connection_texture_count(const Connection *connection) {
-    return connection->mirror ? connection->briefing.textures.count : 0;
+    return connection->briefing.textures.count;
 }
 
 const char *connection_texture_name(const Connection *connection, uint32_t texture) {
@@ -374,7 +227,7 @@ const char *connection_texture_name(const Connection *connection, uint32_t textu
 }
 
 Mirror *connection_mirror(Connection *connection) {
-    return connection->mirror;
+    return connection->feed ? connection->feed->mirror : NULL;
 }
 
 BodyWatch *connection_body_watch(Connection *connection) {
@@ -386,14 +239,42 @@ uint32_t connection_player_id(const Connection *connection) {
 }
 
 double connection_tick(const Connection *connection) {
-    return playout_tick(&connection->playout);
+    return connection->feed ? playout_tick(&connection->feed->playout) : 0;
+}
+
+Picture connection_sample(Connection *connection) {
+    return connection->feed ? feed_sample(connection->feed) : (Picture){0};
+}
+
+bool connection_is_spectator(const Connection *connection) {
+    return connection->hello.spectate;
+}
+
+const MemberList *connection_members(const Connection *connection) {
+    return &connection->members;
+}
+
+uint32_t connection_chat_count(const Connection *connection) {
+    return connection->chat_count;
+}
+
+const ChatLine *connection_chat_line(const Connection *connection, uint32_t number) {
+    const bool is_kept =
+        number < connection->chat_count && connection->chat_count - number <= CONNECTION_CHAT_LINES;
+    return is_kept ? &connection->chat[number % CONNECTION_CHAT_LINES] : NULL;
 }
 
 ConnectionStats connection_stats(const Connection *connection) {
     ConnectionStats stats = connection->stats;
-    stats.delay_seconds = playout_delay_seconds(&connection->playout);
-    stats.input_seconds = connection->input.frames_in_flight * connection->playout.tick_seconds;
+    const Feed *feed = connection->feed;
+    if (feed) {
+        const MirrorStats mirror = mirror_stats(feed->mirror);
+        stats.checksums += mirror.checksums;
+        stats.mismatches += mirror.mismatches;
+        stats.delay_seconds = playout_delay_seconds(&feed->playout);
+        stats.input_seconds = feed->input.frames_in_flight * feed->playout.tick_seconds;
+    }
     stats.round_trip_seconds =
-        transport_peer_info(connection->transport, connection->peer).round_trip_seconds;
+        transport_peer_info(connection->line.transport, connection->line.peer).round_trip_seconds;
     return stats;
 }

@@ -38,6 +38,10 @@ void line_cancel_dial(Line *line) {
     drop(line->transport, &line->dialled, DISCONNECT_TIMED_OUT);
 }
 
+void line_drop_peer(Line *line) {
+    drop(line->transport, &line->peer, DISCONNECT_TIMED_OUT);
+}
+
 void line_hang_up(Line *line, DisconnectReason reason) {
     line_cancel_dial(line);
     drop(line->transport, &line->peer, reason);
@@ -64,7 +68,7 @@ static LineNews take_answer(Line *line) {
     }
     line->insists = true;
     line->wanted_key = line->key;
-    drop(line->transport, &line->peer, DISCONNECT_TIMED_OUT);
+    line_drop_peer(line);
     line->peer = line->dialled;
     line->dialled = 0;
     return LINE_OPENED;

@@ -8,6 +8,8 @@
 #include "protocol/transport.h"
 #include "shared/base/error.h"
 
+enum { LINE_SILENCE_MS = 4500 }; // How long an answer is awaited.
+
 // Judges the key that a server has proved, before anything is said to it. False hangs up.
 typedef bool ServerCheck(void *context, const PublicKey *key);
 
@@ -39,6 +41,8 @@ void line_cancel_dial(Line *line);
 // Hangs up, but does not give up the seat. The target must have `key`, or if that is NULL the
 // present one. A host of ADDRESS_ANY means the same one.
 void line_move(Line *line, Address target, const PublicKey *key);
+
+void line_drop_peer(Line *line); // As lost, so the seat is kept. A call on its way goes on.
 
 // Only DISCONNECT_LEFT gives up a seat.
 void line_hang_up(Line *line, DisconnectReason reason);

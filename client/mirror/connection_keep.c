@@ -1,0 +1,170 @@
+#include <math.h>
+#include <stdarg.h>
+#include <stdio.h>
+
+#include "client/mirror/connection_private.h"
+
+static const double SUSPICION_SECONDS = 2; // Four heartbeats of a quiet match.
+static const double REDIAL_SECONDS = 0.5;  // After a call that failed.
+static const double MOVE_SECONDS = 10;     // The least time that a redirect in mid-play is given.
+
+static bool is_over(const Connection *connection) {
+    return connection->state == CONNECTION_ENDED || connection->state == CONNECTION_FAILED;
+}
+
+void connection_stop(Connection *connection, ConnectionState state, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(connection->message, sizeof connection->message, format, arguments);
+    va_end(arguments);
+    connection->state = state;
+    connection->talk = TALK_NONE;
+    connection->is_mending = false;
+    line_hang_up(&connection->line, DISCONNECT_LEFT);
+}
+
+void connection_fail(Connection *connection, const char *why) {
+    connection_stop(connection, CONNECTION_FAILED, "%s %s: %s",
+                    connection->state == CONNECTION_JOINING ? "cannot join" : "disconnected from",
+                    address_text(connection->line.server).text, why);
+}
+
+void connection_dial(Connection *connection) {
+    connection->next_dial = connection->now + REDIAL_SECONDS;
+    if (!line_dial(&connection->line) && !connection->is_mending) {
+        connection_fail(connection, "too many connections are open");
+    }
+}
+
+static double grace_seconds(const Connection *connection) {
+    return connection->never_reconnects ? 0 : connection->briefing.welcome.grace_ms / 1000.0;
+}
+
+static void start_mending(Connection *connection, double seconds) {
+    if (!connection->is_mending) {
+        connection->is_mending = true;
+        connection->give_up_at = connection->now + seconds;
+        connection->next_dial = connection->now;
+    }
+}
+
+void connection_mended(Connection *connection) {
+    connection->is_mending = false;
+    connection->redirects_in_a_row = 0;
+    line_cancel_dial(&connection->line);
+}
+
+void connection_follow(Connection *connection, const Redirect *redirect) {
+    if (connection->redirects_in_a_row++ == CONNECTION_REDIRECTS_MAX) {
+        Error why;
+        error_format(&why, "redirected more than %d times", CONNECTION_REDIRECTS_MAX);
+        connection_fail(connection, why.message);
+        return;
+    }
+    connection->stats.redirects++;
+    PublicKey key;
+    memcpy(key.bytes, redirect->key, sizeof key.bytes);
+    line_move(&connection->line, redirect->address, redirect->has_key ? &key : NULL);
+    connection->hello.ticket = redirect->ticket;
+    if (connection->talk == TALK_SEATED) {
+        connection->hello.match_id = 0; // Its new server may number the match otherwise.
+    }
+    connection->talk = TALK_NONE;
+    if (connection->state != CONNECTION_JOINING) {
+        start_mending(connection, fmax(grace_seconds(connection), MOVE_SECONDS));
+    }
+    connection_dial(connection);
+}
+
+static void lose(Connection *connection, DisconnectReason reason, uint32_t version) {
+    const bool had_joined = connection->state != CONNECTION_JOINING;
+    if (reason == DISCONNECT_TIMED_OUT &&
+        (connection->is_mending || grace_seconds(connection) > 0)) {
+        // A call that is already on its way may yet be answered.
+        line_drop_peer(&connection->line);
+        connection->talk = TALK_NONE;
+        start_mending(connection, grace_seconds(connection));
+        return;
+    }
+    connection_fail(connection, line_explain(reason, version).message);
+    if (had_joined && reason == DISCONNECT_SHUTDOWN) {
+        connection->state = CONNECTION_ENDED;
+    }
+}
+
+static void greet(Connection *connection) {
+    connection->talk = TALK_BRIEFING;
+    connection->last_progress = connection->now;
+    connection->has_seat = false;
+    briefing_free(&connection->arriving);
+    message_send_hello(connection->line.transport, connection->line.peer, &connection->hello);
+}
+
+void connection_handle(Connection *connection, const TransportEvent *event, double now) {
+    connection->now = now;
+    switch (line_handle(&connection->line, event)) {
+    case LINE_OPENED:
+        greet(connection);
+        break;
+    case LINE_WRONG_KEY:
+        connection->distrusts_server = true;
+        connection_fail(connection, LINE_WRONG_KEY_TEXT);
+        break;
+    case LINE_MESSAGE:
+        connection_receive(connection, event);
+        break;
+    case LINE_CLOSED:
+        lose(connection, event->reason, event->version);
+        break;
+    case LINE_UNANSWERED:
+        // Anyone could have sent that refusal, and a full server may be counting our old self.
+        connection->next_dial = now + REDIAL_SECONDS;
+        if (!connection->is_mending) {
+            lose(connection, event->reason, event->version);
+        }
+        break;
+    case LINE_NOTHING:
+        break;
+    }
+}
+
+// While dialling or loading nothing is owed to us, and the transport's own limits hold.
+static double silence_deadline(const Connection *connection) {
+    if (connection->talk == TALK_NONE || connection->talk == TALK_LOADING) {
+        return (double)INFINITY;
+    }
+    if (connection->talk == TALK_SEATED && grace_seconds(connection) > 0) {
+        return connection->is_mending ? (double)INFINITY
+                                      : connection->last_progress + SUSPICION_SECONDS;
+    }
+    return connection->last_progress + LINE_SILENCE_MS / 1000.0;
+}
+
+static double dial_deadline(const Connection *connection) {
+    const bool needs_peer = connection->talk == TALK_NONE || connection->talk == TALK_SEATED;
+    return connection->is_mending && needs_peer && !connection->line.dialled ? connection->next_dial
+                                                                             : (double)INFINITY;
+}
+
+double connection_keep_deadline(const Connection *connection) {
+    const double end = connection->is_mending ? connection->give_up_at : (double)INFINITY;
+    return fmin(end, fmin(silence_deadline(connection), dial_deadline(connection)));
+}
+
+void connection_keep(Connection *connection) {
+    if (is_over(connection)) {
+        return;
+    }
+    if (connection->now >= silence_deadline(connection)) {
+        if (connection->talk == TALK_SEATED && grace_seconds(connection) > 0) {
+            start_mending(connection, grace_seconds(connection));
+        } else {
+            lose(connection, DISCONNECT_TIMED_OUT, 0);
+        }
+    }
+    if (connection->is_mending && connection->now >= connection->give_up_at) {
+        connection_fail(connection, line_explain(DISCONNECT_TIMED_OUT, 0).message);
+    } else if (connection->now >= dial_deadline(connection)) {
+        connection_dial(connection);
+    }
+}

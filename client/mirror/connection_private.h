@@ -1,0 +1,64 @@
+// What the parts of the connection share. connection.c is its face, connection_receive.c takes the
+// server's messages, and connection_keep.c dials, waits and mends.
+#pragma once
+
+#include "client/mirror/briefing.h"
+#include "client/mirror/connection.h"
+#include "client/mirror/feed.h"
+#include "client/mirror/outlook.h"
+
+// How far the talk with the line's present peer has come. A reconnection goes through these again,
+// while the state that the caller sees stays as it was.
+typedef enum { TALK_NONE, TALK_BRIEFING, TALK_LOADING, TALK_ENTERING, TALK_SEATED } Talk;
+
+struct Connection {
+    Line line;
+    ConnectionState state;
+    Talk talk;
+    double now; // As last given.
+    double last_progress;
+    uint32_t redirects_in_a_row;
+    uint32_t welcomes;
+    bool never_reconnects, never_predicts;
+
+    bool is_mending;
+    double next_dial, give_up_at;
+
+    Unpacker unpacker;
+    Hello hello;
+    Briefing briefing; // Whole from CONNECTION_LOADING on.
+    Briefing arriving;
+    Feed *feed;      // The one to draw. NULL before CONNECTION_LOADING.
+    Feed *next_feed; // Takes its place once it has something to show. NULL for the first seating.
+    uint32_t player_id;
+    bool has_seat; // From the present peer.
+
+    InputFrame controls; // As last set.
+    BodyWatch bodies;
+    Outlook outlook;
+    MemberList members;
+    ChatLine chat[CONNECTION_CHAT_LINES];
+    uint32_t chat_count;
+    DownloadHandler *download_handler;
+    void *download_context;
+
+    ConnectionStats stats;
+    RefusalReason refusal;
+    bool distrusts_server;
+    char message[MESSAGE_TEXT_BYTES + 64];
+};
+
+PRINTF_LIKE(3, 4)
+void connection_stop(Connection *connection, ConnectionState state, const char *format, ...);
+// Fails with a message that names the server, and says whether it had let us in.
+void connection_fail(Connection *connection, const char *why);
+
+void connection_dial(Connection *connection);
+void connection_follow(Connection *connection, const Redirect *redirect);
+void connection_mended(Connection *connection); // The server is being heard again.
+
+void connection_keep(Connection *connection); // Acts on silence.
+double connection_keep_deadline(const Connection *connection);
+
+void connection_receive(Connection *connection, const TransportEvent *event);
+void connection_enter(Connection *connection); // Tells the server that the art is loaded.

@@ -1,0 +1,207 @@
+// Each receive_ function acts only if its reader has not failed.
+#include "client/mirror/connection_private.h"
+
+static void receive_refusal(Connection *connection, Reader *reader) {
+    Refusal refusal;
+    message_read_refusal(reader, &refusal);
+    if (!*reader->failed) {
+        connection->refusal = refusal.reason;
+        const char *verb = connection->state == CONNECTION_JOINING ? "cannot join"
+                           : connection->is_mending                ? "cannot return to"
+                                                                   : "dropped by";
+        connection_stop(connection, CONNECTION_FAILED, "%s %s: %s", verb,
+                        address_text(connection->line.server).text, refusal.text);
+    }
+}
+
+static void receive_ended(Connection *connection, Reader *reader) {
+    Ended ended;
+    message_read_ended(reader, &ended);
+    if (!*reader->failed) {
+        connection_stop(connection,
+                        ended.reason == ENDED_FAILED ? CONNECTION_FAILED : CONNECTION_ENDED, "%s",
+                        ended.text);
+    }
+}
+
+static void receive_redirect(Connection *connection, Reader *reader) {
+    Redirect redirect;
+    message_read_redirect(reader, &redirect);
+    if (!*reader->failed) {
+        connection_follow(connection, &redirect);
+    }
+}
+
+void connection_enter(Connection *connection) {
+    connection->talk = TALK_ENTERING;
+    connection->last_progress = connection->now;
+    message_send_ready(connection->line.transport, connection->line.peer);
+}
+
+static void accept_briefing(Connection *connection) {
+    Feed **feed = connection->feed ? &connection->next_feed : &connection->feed;
+    if (!connection->feed) {
+        connection->briefing = connection->arriving;
+        connection->arriving = (Briefing){0};
+        connection->state = CONNECTION_LOADING;
+    } else if (!briefing_renew(&connection->briefing, &connection->arriving)) {
+        connection_fail(connection, "the game has changed there; join it again");
+        return;
+    }
+    briefing_free(&connection->arriving);
+    feed_destroy(*feed);
+    *feed = feed_create(&connection->briefing.welcome.game);
+    if (!*feed) {
+        connection_stop(connection, CONNECTION_FAILED, "no memory for the scene");
+        return;
+    }
+    connection->welcomes++;
+    if (connection->state == CONNECTION_LOADING) {
+        connection->stats.reconnects += connection->is_mending;
+        connection->talk = TALK_LOADING;
+        connection_mended(connection);
+    } else {
+        connection_enter(connection);
+    }
+}
+
+static void receive_briefing(Connection *connection, MessageKind kind, Reader *reader) {
+    briefing_read(&connection->arriving, kind, reader);
+    connection->last_progress = connection->now;
+    if (!*reader->failed && briefing_is_complete(&connection->arriving)) {
+        accept_briefing(connection);
+    }
+}
+
+static Feed *fed(const Connection *connection) {
+    return connection->next_feed ? connection->next_feed : connection->feed;
+}
+
+static void retire_feed(Connection *connection) {
+    const MirrorStats mirror = mirror_stats(connection->feed->mirror);
+    connection->stats.checksums += mirror.checksums;
+    connection->stats.mismatches += mirror.mismatches;
+    feed_destroy(connection->feed);
+    connection->feed = connection->next_feed;
+    connection->next_feed = NULL;
+}
+
+// From now on a hello asks for this seat and no other.
+static void claim_seat(Hello *hello, uint32_t match_id) {
+    hello->resume_only = true;
+    hello->match_id = match_id;
+    hello->new_match = hello->is_private = false;
+    hello->ticket.size = 0;
+}
+
+// The seat and the first snapshot travel on different channels, so either may come first.
+static void start_if_entered(Connection *connection) {
+    if (connection->talk != TALK_ENTERING || !connection->has_seat ||
+        !fed(connection)->playout.newest_tick) {
+        return;
+    }
+    if (connection->next_feed) {
+        retire_feed(connection);
+    }
+    connection->stats.reconnects += connection->is_mending;
+    connection->state = CONNECTION_PLAYING;
+    connection->talk = TALK_SEATED;
+    connection_mended(connection);
+    feed_start(connection->feed, &connection->briefing.welcome.game, CONNECTION_SENDS_PER_SECOND,
+               connection->now);
+    input_latch_note(&connection->feed->input.latch, &connection->controls);
+}
+
+static void receive_seated(Connection *connection, Reader *reader) {
+    Seated seated;
+    message_read_seated(reader, &seated);
+    if (!*reader->failed) {
+        connection->player_id = seated.player_id;
+        connection->has_seat = true;
+        connection->members.count = 0;
+        connection->outlook.is_view_sent = connection->outlook.is_watch_sent = false;
+        claim_seat(&connection->hello, connection->briefing.welcome.match_id);
+        start_if_entered(connection);
+    }
+}
+
+static void receive_member(Connection *connection, Reader *reader) {
+    Member member;
+    company_read_member(reader, &member);
+    if (!*reader->failed && !company_update(&connection->members, &member)) {
+        *reader->failed = true;
+    }
+}
+
+static void receive_chat(Connection *connection, Reader *reader) {
+    ChatLine line;
+    company_read_chat(reader, &line);
+    if (!*reader->failed) {
+        connection->chat[connection->chat_count++ % CONNECTION_CHAT_LINES] = line;
+    }
+}
+
+static void receive_control(Connection *connection, const TransportEvent *event) {
+    bool failed = false;
+    uint32_t kind;
+    Reader reader = message_open(&connection->unpacker, event->bytes, event->size, &kind, &failed);
+    if (kind == MESSAGE_REFUSAL) {
+        receive_refusal(connection, &reader);
+    } else if (kind == MESSAGE_ENDED) {
+        receive_ended(connection, &reader);
+    } else if (kind == MESSAGE_REDIRECT) {
+        receive_redirect(connection, &reader);
+    } else if (kind >= MESSAGE_KIND_COUNT) {
+        return; // A later server may have more to say.
+    } else if (connection->talk == TALK_BRIEFING) {
+        receive_briefing(connection, (MessageKind)kind, &reader);
+    } else if (kind == MESSAGE_SEATED && connection->talk == TALK_ENTERING) {
+        receive_seated(connection, &reader);
+    } else if (kind == MESSAGE_SURVEY && connection->has_seat) {
+        body_watch_receive(&connection->bodies, &reader);
+    } else if (kind == MESSAGE_MEMBER && connection->has_seat) {
+        receive_member(connection, &reader);
+    } else if (kind == MESSAGE_CHAT && connection->has_seat) {
+        receive_chat(connection, &reader);
+    } else {
+        failed = true;
+    }
+    if (failed) {
+        connection->stats.bad_messages++;
+        connection_stop(connection, CONNECTION_FAILED,
+                        "%s sent a message that this client cannot use",
+                        address_text(connection->line.server).text);
+    }
+}
+
+static void receive_snapshot(Connection *connection, const TransportEvent *event) {
+    MirrorReceipt receipt;
+    if (connection->talk < TALK_ENTERING ||
+        !feed_receive(fed(connection), event->bytes, event->size, connection->now, &receipt)) {
+        connection->stats.bad_messages++;
+        return;
+    }
+    connection->last_progress = connection->now;
+    if (receipt.completes_tick) {
+        connection->stats.snapshots++;
+        if (receipt.tick > connection->stats.snapshot_tick) {
+            connection->stats.snapshot_tick = receipt.tick;
+        }
+    }
+    if (connection->talk == TALK_SEATED) {
+        connection_mended(connection);
+    }
+    start_if_entered(connection);
+}
+
+void connection_receive(Connection *connection, const TransportEvent *event) {
+    connection->stats.messages_in++;
+    connection->stats.bytes_in += event->size;
+    if (event->channel == CHANNEL_SNAPSHOT) {
+        receive_snapshot(connection, event);
+    } else if (event->channel == CHANNEL_CONTROL) {
+        receive_control(connection, event);
+    } else if (event->channel == CHANNEL_DOWNLOAD && connection->download_handler) {
+        connection->download_handler(connection->download_context, event->bytes, event->size);
+    }
+}
