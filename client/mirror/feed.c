@@ -28,6 +28,7 @@ bool feed_receive(Feed *feed, const uint8_t *bytes, size_t size, double now, Mir
         return false;
     }
     playout_note(&feed->playout, out->tick, now);
+    playout_set_quiet(&feed->playout, out->is_quiet);
     if (feed->is_started) {
         input_sender_confirm(&feed->input, out->tick, out->input_applied);
     }

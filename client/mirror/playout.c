@@ -69,13 +69,12 @@ void playout_note(Playout *playout, uint32_t tick, double now) {
         playout->wanted_lag = choose_lag(playout);
     }
     playout->newest_tick = tick;
-    playout->is_quiet = false;
     playout->last_arrival = now;
     playout->arrival_lag = now - seconds;
 }
 
-void playout_note_quiet(Playout *playout, uint32_t tick) {
-    playout->is_quiet |= tick == playout->newest_tick;
+void playout_set_quiet(Playout *playout, bool is_quiet) {
+    playout->is_quiet = is_quiet;
 }
 
 // How much of `behind` to make up over `elapsed`.

@@ -34,9 +34,9 @@ Playout playout_make(uint32_t tick_rate, uint32_t ticks_per_snapshot);
 // Takes the tick of each snapshot datagram as it arrives, in any order.
 void playout_note(Playout *playout, uint32_t tick, double now);
 
-// The snapshot of this tick said that only heartbeats follow until something changes. The wait for
-// them is neither jitter nor extrapolation.
-void playout_note_quiet(Playout *playout, uint32_t tick);
+// After each note: whether the newest snapshot says that only heartbeats follow until something
+// changes. The wait for them is neither jitter nor extrapolation.
+void playout_set_quiet(Playout *playout, bool is_quiet);
 
 void playout_advance(Playout *playout, double now); // At any rate; after noting what has come.
 

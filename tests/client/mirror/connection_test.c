@@ -23,6 +23,9 @@ static int set_up(void **state) {
     fixture->network = network_create(1);
     fixture->servers[0] = network_listen(fixture->network, FIRST);
     fixture->servers[1] = network_listen(fixture->network, SECOND);
+    const KeyPair keys = network_keys(1);
+    network_set_keys(fixture->servers[0], &keys);
+    network_set_keys(fixture->servers[1], &keys);
     fixture->client = network_client(fixture->network);
     const ConnectionOptions options = {.transport = fixture->client, .server = FIRST};
     Error error;
