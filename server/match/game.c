@@ -148,6 +148,10 @@ void game_destroy(Game *game) {
     free(game);
 }
 
+const Folder *game_folder(const Game *game) {
+    return game->folder;
+}
+
 const GameInfo *game_info(const Game *game) {
     return &game->info;
 }

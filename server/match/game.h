@@ -5,6 +5,7 @@
 #include <stddef.h>
 
 #include "shared/base/error.h"
+#include "shared/content/folder.h"
 #include "shared/content/game_info.h"
 
 enum { GAME_WARNINGS_MAX = 200 };
@@ -17,7 +18,8 @@ typedef struct Catalog Catalog;
 MUST_USE Status game_load(const char *folder_or_name, Game **out, Error *error);
 void game_destroy(Game *game); // Accepts NULL. Destroy its matches first.
 
-// Both last as long as the game.
+// These last as long as the game.
+const Folder *game_folder(const Game *game);
 const GameInfo *game_info(const Game *game);
 const Catalog *game_catalog(const Game *game);
 
