@@ -15,6 +15,7 @@ struct Folder {
     DiskPath root;
     ARRAY(FolderFile) files;
     LooseFiles *loose; // If set, it stands in place of `files`.
+    bool is_gathered;  // Then each file's place follows the zero that ends its path.
     uint32_t entry_count;
     uint64_t total_bytes;
 };
@@ -147,6 +148,50 @@ Status folder_open(const char *path, Folder **out, Error *error) {
     return STATUS_OK;
 }
 
+static Status add_gathered(Folder *folder, const GatheredFile *file, Error *error) {
+    const size_t path_bytes = strlen(file->path) + 1, place_bytes = strlen(file->place) + 1;
+    char *texts = malloc(path_bytes + place_bytes);
+    if (!texts || !array_push(&folder->files, (FolderFile){texts, file->size})) {
+        free(texts);
+        return error_set(error, STATUS_NO_MEMORY, "no memory to list %s", folder->root.text);
+    }
+    memcpy(texts, file->path, path_bytes);
+    memcpy(texts + path_bytes, file->place, place_bytes);
+    return STATUS_OK;
+}
+
+Status folder_gather(const char *name, const GatheredFile *files, uint32_t count, Folder **out,
+                     Error *error) {
+    REQUIRE(name && out && error);
+    *out = NULL;
+    Folder *folder = calloc(1, sizeof *folder);
+    if (!folder) {
+        return error_set(error, STATUS_NO_MEMORY, "no memory to list %s", name);
+    }
+    folder->is_gathered = true;
+    snprintf(folder->root.text, sizeof folder->root.text, "%s", name);
+    Status status = STATUS_OK;
+    for (uint32_t i = 0; status == STATUS_OK && i < count; i++) {
+        status = add_gathered(folder, &files[i], error);
+    }
+    FolderFile *listed = folder->files.items;
+    if (listed) {
+        qsort(listed, folder->files.count, sizeof *listed, compare_files);
+    }
+    for (uint32_t i = 1; listed && status == STATUS_OK && i < count; i++) {
+        if (strcmp(listed[i - 1].path, listed[i].path) == 0) {
+            status = error_set(error, STATUS_INVALID, "%s has two files called %s", name,
+                               listed[i].path);
+        }
+    }
+    if (status != STATUS_OK) {
+        folder_close(folder);
+        return status;
+    }
+    *out = folder;
+    return STATUS_OK;
+}
+
 Status folder_open_loose(const char *path, Folder **out, Error *error) {
     REQUIRE(path && out && error);
     *out = NULL;
@@ -264,12 +309,25 @@ const FolderFile *folder_find(const Folder *folder, const char *path) {
     return found;
 }
 
+static Status read_bytes(const Folder *folder, const FolderFile *file, const char *place,
+                         size_t size, Blob **out, Error *error) {
+    void *bytes = malloc(size + 1);
+    const int code = bytes ? disk_read(place, bytes, &size) : UV_ENOMEM;
+    *out = code ? NULL : blob_create(bytes, size);
+    free(bytes);
+    return *out ? STATUS_OK : refused(folder, file->path, code ? code : UV_ENOMEM, error);
+}
+
 Status folder_read(const Folder *folder, const char *path, Blob **out, Error *error) {
     *out = NULL;
     const FolderFile *file = folder_find(folder, path);
     if (!file) {
         return error_set(error, STATUS_NOT_FOUND, "there is no file \"%s\" inside %s", path,
                          folder->root.text);
+    }
+    if (folder->is_gathered) {
+        return read_bytes(folder, file, file->path + strlen(file->path) + 1, file->size, out,
+                          error);
     }
     // The file may have grown, or become a link, since it was listed.
     DiskPath real;
@@ -278,12 +336,8 @@ Status folder_read(const Folder *folder, const char *path, Blob **out, Error *er
     if (status != STATUS_OK) {
         return status;
     }
-    size_t size = entry.kind == DISK_FILE ? (size_t)entry.size : 0;
-    void *bytes = malloc(size + 1);
-    const int code = bytes ? disk_read(real.text, bytes, &size) : UV_ENOMEM;
-    *out = code ? NULL : blob_create(bytes, size);
-    free(bytes);
-    return *out ? STATUS_OK : refused(folder, file->path, code ? code : UV_ENOMEM, error);
+    const size_t size = entry.kind == DISK_FILE ? (size_t)entry.size : 0;
+    return read_bytes(folder, file, real.text, size, out, error);
 }
 
 Status folder_read_text(const Folder *folder, const char *path, Blob **out, Error *error) {

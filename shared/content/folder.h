@@ -41,6 +41,17 @@ MUST_USE Status folder_open_game(const char *game, Folder **out, Error *error);
 MUST_USE Status folder_open_loose(const char *path, Folder **out, Error *error);
 bool folder_is_loose(const Folder *folder);
 
+typedef struct {
+    const char *path;  // As in a FolderFile. It is only a name, and never reaches the disk.
+    const char *place; // Where its bytes really are.
+    uint32_t size;
+} GatheredFile;
+
+// A folder of files that lie elsewhere under other names, as downloads do. `name` stands for its
+// path. It copies everything. Two files of one path are an error.
+MUST_USE Status folder_gather(const char *name, const GatheredFile *files, uint32_t count,
+                              Folder **out, Error *error);
+
 void folder_close(Folder *folder); // Accepts NULL.
 
 // The games that came with this program, sorted. They are in the first of "games",
@@ -55,7 +66,7 @@ void folder_list_bundled(BundledGames *out);
 
 // What these give lasts as long as the folder.
 const char *folder_name(const Folder *folder); // The last part of its path: a game's name.
-const char *folder_path(const Folder *folder); // Absolute.
+const char *folder_path(const Folder *folder); // Absolute, unless it was gathered.
 uint32_t folder_file_count(const Folder *folder);
 const FolderFile *folder_file(const Folder *folder, uint32_t index); // One order on every system.
 

@@ -1,0 +1,1 @@
+add_module(fetch USES base content protocol PACKAGES libsodium libuv)

@@ -1,0 +1,1 @@
+add_module(delivery USES base content tiled protocol PACKAGES libsodium)
