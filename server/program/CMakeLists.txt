@@ -1,1 +1,2 @@
-add_module(juggler-server PROGRAM USES host check match base PACKAGES jansson)
+add_module(juggler-server PROGRAM USES host check match trust discovery base
+           PACKAGES jansson libsodium)

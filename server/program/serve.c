@@ -5,13 +5,17 @@
 #include <string.h>
 #include <uv.h>
 
+#include "protocol/clean_text.h"
+#include "protocol/discovery/discovery.h"
 #include "protocol/link/link.h"
 #include "server/host/directory.h"
 #include "server/host/service.h"
+#include "server/program/credentials.h"
+#include "server/program/invitation.h"
 #include "shared/base/arguments.h"
 #include "shared/content/folder.h"
 
-enum { MATCHES_MAX = 100000 };
+enum { MATCHES_MAX = 100000, GRACE_SECONDS_MAX = 3600, KILOBYTES_PER_SECOND_MAX = 1000000 };
 
 typedef struct {
     Game *games[OPERANDS_MAX];
@@ -112,6 +116,7 @@ static Status host(const ServiceOptions *options, bool supervised, Error *error)
     if (status != STATUS_OK) {
         return status;
     }
+    invitation_log(service_address(service), &options->keys->public_key, options->log);
     announce_and_await_end(service, supervised);
     const ServiceTotals totals = service_stop(service);
     log_write(options->log, supervised ? LOG_DEBUG : LOG_INFO,
@@ -132,13 +137,19 @@ static void log_warnings(const Games *games, const Log *log) {
 }
 
 static int load_and_host(const Arguments *arguments, ServiceOptions options, const char *bind,
-                         bool supervised) {
+                         const CredentialFlags *flags, bool supervised) {
     Games games = {0};
+    ServerCredentials credentials = {0};
     Error error;
     Status status = link_resolve(bind, options.address.port, &options.address, &error);
     status = status == STATUS_OK ? load_games(arguments, &games, &error) : status;
     if (status == STATUS_OK) {
+        status = credentials_load(flags, options.log, &credentials, &error);
+    }
+    if (status == STATUS_OK) {
         log_warnings(&games, options.log);
+        options.keys = &credentials.keys;
+        options.admission = credentials.admission;
         options.games = (const Game *const *)games.games;
         options.game_count = games.count;
         status = host(&options, supervised, &error);
@@ -147,6 +158,7 @@ static int load_and_host(const Arguments *arguments, ServiceOptions options, con
         const Log plain = log_to_stderr(options.log->program);
         log_write(&plain, LOG_ERROR, "%s", error.message);
     }
+    admission_destroy(credentials.admission);
     for (uint32_t i = 0; i < games.count; i++) {
         game_destroy(games.games[i]);
     }
@@ -160,15 +172,39 @@ static bool read_audience(const char *word, ShowsBodies *out) {
     return *out != SHOWS_BODIES_TO_LOCAL || strcmp(word, "local") == 0;
 }
 
+static void choose_name(const char *given, char out[DISCOVERY_NAME_BYTES]) {
+    char machine[UV_MAXHOSTNAMESIZE];
+    size_t size = sizeof machine;
+    const char *name = given ? given : uv_os_gethostname(machine, &size) == 0 ? machine : "Juggler";
+    clean_text(out, DISCOVERY_NAME_BYTES, name, strlen(name));
+}
+
 int serve_main(int argc, char **argv) {
     ServiceOptions options = service_default_options();
-    const char *bind = "0.0.0.0", *whom = "local";
-    uint32_t port = options.address.port;
+    const char *bind = "0.0.0.0", *whom = "local", *given_name = NULL;
+    uint32_t port = options.address.port, snapshot_rate = 0, download_rate = 0;
+    CredentialFlags credentials = {0};
     bool seeded = false, quiet = false, supervised = false;
     const Option flags[] = {
         {"bind", "ADDR", "Listen on this address only (default: all of them)", .text = &bind},
         {"port", "N", "The UDP port (default 7460); 0 picks a free one", .integer = &port,
          .highest = UINT16_MAX},
+        {"name", "NAME", "What lists of servers call it (default: this machine's name)",
+         .text = &given_name},
+        {"data", "DIR", "Where it keeps its key (default: ~/.local/state/juggler)",
+         .text = &credentials.data_folder},
+        {"temporary-key", NULL, "Make up a key for this run, and keep none",
+         .on = &credentials.temporary_key},
+        {"password-file", "F", "Ask players for the password in this file",
+         .text = &credentials.password_file},
+        {"ticket-key", "KEY", "Ask for a ticket signed for this public key: a file, or 64 digits",
+         .text = &credentials.ticket_key},
+        {"grace", "SECONDS", "How long a lost connection keeps its seat (default 30)",
+         .number = &options.grace_seconds, .highest = GRACE_SECONDS_MAX},
+        {"snapshot-rate", "KB", "The most kB a second of snapshots to one client",
+         .integer = &snapshot_rate, .lowest = 1, .highest = KILOBYTES_PER_SECOND_MAX},
+        {"download-rate", "KB", "The most kB a second of art from one worker",
+         .integer = &download_rate, .lowest = 1, .highest = KILOBYTES_PER_SECOND_MAX},
         {"workers", "N", "Threads, each on the next port (default 1)", .integer = &options.workers,
          .lowest = 1, .highest = DIRECTORY_WORKERS_MAX},
         {"max-matches", "N", "Refuse matches beyond this many (default 1000)",
@@ -194,6 +230,7 @@ int serve_main(int argc, char **argv) {
             "Hosts these games, or all the bundled ones. GAME is a folder or a bundled name.",
         .examples = "juggler-server serve\n"
                     "juggler-server serve spaceship --bots 3\n"
+                    "juggler-server serve --name 'Friday night' --password-file password.txt\n"
                     "juggler-server serve ./my-game --port 9000 --workers 4\n",
         .options = flags,
         .option_count = COUNT_OF(flags),
@@ -213,6 +250,9 @@ int serve_main(int argc, char **argv) {
     if (!read_audience(whom, &options.shows_bodies)) {
         return arguments_refuse(&command, "--show-bodies is '%s'; use local, all or none", whom);
     }
+    if (credentials.data_folder && !credentials.data_folder[0]) {
+        return arguments_refuse(&command, "--data is empty; name a folder");
+    }
     if (supervised && uv_guess_handle(0) != UV_NAMED_PIPE) {
         return arguments_refuse(&command, "--supervised needs a pipe as standard input");
     }
@@ -222,5 +262,10 @@ int serve_main(int argc, char **argv) {
     const Log log = {stderr, "juggler-server", quiet ? LOG_WARNING : LOG_INFO, .timestamps = true};
     options.log = &log;
     options.address.port = (uint16_t)port;
-    return load_and_host(&arguments, options, bind, supervised);
+    options.bytes_per_second = 1000 * snapshot_rate;
+    options.download_bytes_per_second = 1000 * download_rate;
+    char name[DISCOVERY_NAME_BYTES];
+    choose_name(given_name, name);
+    options.name = name;
+    return load_and_host(&arguments, options, bind, &credentials, supervised);
 }
