@@ -1,1 +1,2 @@
-add_module(host USES protocol link check match replicate content PACKAGES libuv)
+add_module(host USES protocol link trust discovery delivery check match replicate content
+           PACKAGES libuv libsodium)

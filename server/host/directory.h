@@ -1,4 +1,4 @@
-// Which matches a server has, on which worker, and how many of their seats are spoken for. It is
+// Which matches a server has, on which worker, and which key has which of their seats. It is
 // all that workers share. Any thread may call it; its lock is taken only as people come and go,
 // never for a tick or an input.
 #pragma once
@@ -6,7 +6,10 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#include "protocol/discovery/discovery.h"
+#include "protocol/listing.h"
 #include "protocol/message.h"
+#include "server/host/match_code.h"
 #include "server/match/game.h"
 #include "shared/base/error.h"
 
@@ -24,7 +27,6 @@ typedef struct {
     uint16_t first_port;   // Worker n listens on this plus n. Unused with one worker.
     uint32_t max_matches;  // Over all workers.
     uint32_t max_people_per_worker;
-    uint64_t seed; // For tickets.
 } DirectoryOptions;
 
 DirectoryOptions directory_default_options(void); // One worker, and no games.
@@ -33,24 +35,46 @@ DirectoryOptions directory_default_options(void); // One worker, and no games.
 MUST_USE Status directory_create(const DirectoryOptions *options, Directory **out, Error *error);
 void directory_destroy(Directory *directory); // After its lobbies. Accepts NULL.
 
-// The rest is for lobbies.
+// Fills in the games and the counts of an advert that has none yet.
+void directory_advertise(Directory *directory, Advert *advert);
+
+// The rest is for lobbies. `now` is in seconds, on a clock that all workers share.
+
+typedef struct {
+    uint32_t worker; // The one that asks.
+    PublicKey key;
+    uint32_t host;
+    double now;
+    bool is_invited; // To the match that it names, so that it needs no code.
+    Hello hello;
+} Applicant;
 
 typedef struct {
     uint32_t match_id; // Ids rise from 1.
     const Game *game;
+    uint32_t game_index;
+    MatchCode code;
     uint32_t worker;
-    uint16_t port;   // That worker's.
-    uint64_t ticket; // Claims the seat there, when that worker is not the one that asked.
+    uint16_t port;     // That worker's.
+    uint64_t booking;  // Names the seat. It means something only to that worker.
+    bool is_resumed;   // That worker already has a guest with this booking.
+    uint64_t given_up; // The key's former booking on the worker that asked, now released, or zero.
 } Placement;
 
-// Finds or makes the match that `hello` asks for, and counts a seat in it. On `worker` itself the
-// seat is counted until directory_release; on another, it is held for the ticket. `now` is in
-// seconds, on a clock that all workers share. False fills in `refusal`.
-bool directory_admit(Directory *directory, uint32_t worker, const Hello *hello, double now,
-                     Placement *out, Refusal *refusal);
+// Finds the applicant's seat, or books one in the match that it asks for, made if need be. A key
+// has one seat at most. On the worker that asked, the seat is kept until directory_release; on
+// another, it is held until the applicant asks there. False fills in `refusal`, and changes no
+// seat.
+bool directory_admit(Directory *directory, const Applicant *applicant, Placement *out,
+                     Refusal *refusal);
 
-// Frees one seat. A match with none left is forgotten.
-void directory_release(Directory *directory, uint32_t match_id);
+// Whether directory_admit would resume a seat.
+bool directory_has_seat(Directory *directory, const Applicant *applicant);
+
+// Frees one seat, if it is still booked. A match with none left is forgotten.
+void directory_release(Directory *directory, uint64_t booking);
 
 // Forgets a match and all its seats. Whoever was on the way to it is placed afresh.
 void directory_close(Directory *directory, uint32_t match_id);
+
+void directory_list(Directory *directory, double now, Listing *out); // Without the server's name.

@@ -1,30 +1,28 @@
 // The server's side of the conversation with one client.
-#include <inttypes.h>
+#include <math.h>
 #include <stdarg.h>
 #include <stdio.h>
-#include <string.h>
 
 #include "server/host/lobby_parts.h"
+#include "server/host/roll.h"
 #include "server/host/surveyor.h"
-#include "shared/content/catalog.h"
 
-static void turn_away(Lobby *lobby, Guest *guest, const Refusal *refusal) {
+void guest_send_refusal(Lobby *lobby, const Guest *guest, const Refusal *refusal) {
     const LobbyOptions *options = &lobby->shared.options;
     const Address address = transport_peer_info(options->transport, guest->peer).address;
     log_write(options->log, LOG_DEBUG, "refused %s: %s", address_text(address).text, refusal->text);
     lobby->shared.counters.refusals[refusal->reason]++;
     message_send_refusal(options->transport, guest->peer, refusal);
-    lobby_drop_guest(lobby, guest, DISCONNECT_REFUSED);
 }
 
-PRINTF_LIKE(4, 5)
-static void refuse(Lobby *lobby, Guest *guest, RefusalReason reason, const char *format, ...) {
+void guest_refuse(Lobby *lobby, Guest *guest, RefusalReason reason, const char *format, ...) {
     Refusal refusal = {.reason = reason};
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(refusal.text, sizeof refusal.text, format, arguments);
     va_end(arguments);
-    turn_away(lobby, guest, &refusal);
+    guest_send_refusal(lobby, guest, &refusal);
+    lobby_drop_guest(lobby, guest, DISCONNECT_REFUSED);
 }
 
 void guest_arrive(Lobby *lobby, PeerId peer, double now) {
@@ -36,77 +34,42 @@ void guest_arrive(Lobby *lobby, PeerId peer, double now) {
     }
 }
 
-void guest_time_out(Lobby *lobby, Guest *guest) {
-    if (guest->state == GUEST_ARRIVING) {
-        refuse(lobby, guest, REFUSAL_TOO_SLOW, "the server had no hello within %d seconds",
-               LOBBY_HELLO_SECONDS);
+static void check_loading(Lobby *lobby, Guest *guest, double now) {
+    guest->deadline = delivery_progress_time(lobby->delivery, guest->peer) + LOBBY_READY_SECONDS;
+    if (guest->deadline <= now) {
+        guest_refuse(lobby, guest, REFUSAL_TOO_SLOW,
+                     "the game took over %d seconds to load, so the seat was given up; join again",
+                     LOBBY_READY_SECONDS);
     } else {
-        refuse(lobby, guest, REFUSAL_TOO_SLOW,
-               "the game took over %d seconds to load, so the seat was given up; join again",
-               LOBBY_READY_SECONDS);
+        lobby_set_deadline(lobby, guest, guest->deadline);
     }
 }
 
-static void redirect(Lobby *lobby, Guest *guest, const Placement *placement) {
-    Redirect message = {.address = {ADDRESS_ANY, placement->port},
-                        .ticket.size = sizeof placement->ticket};
-    memcpy(message.ticket.bytes, &placement->ticket, sizeof placement->ticket);
-    message_send_redirect(lobby->shared.options.transport, guest->peer, &message);
-    lobby->shared.counters.redirects++;
-    lobby_drop_guest(lobby, guest, DISCONNECT_REFUSED);
-}
-
-static const char *texture_name(const void *catalog, uint32_t texture) {
-    return catalog_texture(catalog, texture)->name;
-}
-
-static void welcome(Lobby *lobby, Guest *guest, const Placement *placement, double now) {
-    if (!lobby_show_to_table(lobby, guest, placement)) {
-        directory_release(lobby->shared.options.directory, placement->match_id);
-        refuse(lobby, guest, REFUSAL_SERVER_FULL, "the server is out of memory; try again later");
-        return;
+// The link is slow to give a connection up, and the others should know sooner.
+static void check_silence(Lobby *lobby, Guest *guest, double now) {
+    const bool is_silent = guest->last_heard + LOBBY_SILENCE_SECONDS <= now;
+    if (is_silent) {
+        room_set_connected(&guest->table->room, &guest->seat, false);
     }
-    lobby_set_deadline(lobby, guest, now + LOBBY_READY_SECONDS);
-    const Catalog *catalog = game_catalog(placement->game);
-    const Welcome message = {.match_id = placement->match_id,
-                             .texture_count = catalog_count(catalog),
-                             .game = *game_info(placement->game)};
-    message_send_welcome(lobby->shared.options.transport, guest->peer, &message, texture_name,
-                         catalog);
+    lobby_set_deadline(lobby, guest, (is_silent ? now : guest->last_heard) + LOBBY_SILENCE_SECONDS);
 }
 
-// Each receive_ function may remove the guest, unless it fails the reader.
-
-static void receive_hello(Lobby *lobby, Guest *guest, Reader *reader, double now) {
-    const LobbyOptions *options = &lobby->shared.options;
-    Hello hello;
-    message_read_hello(reader, &hello);
-    if (*reader->failed) {
-        return;
-    }
-    memcpy(guest->name, hello.name, sizeof guest->name);
-    Placement placement;
-    Refusal refusal;
-    if (hello.version != PROTOCOL_VERSION) {
-        refuse(lobby, guest, REFUSAL_OTHER_VERSION,
-               "the server speaks protocol version %d and this client version %" PRIu32
-               "; update the %s",
-               PROTOCOL_VERSION, hello.version,
-               hello.version < PROTOCOL_VERSION ? "client" : "server");
-    } else if (!directory_admit(options->directory, options->worker, &hello, now, &placement,
-                                &refusal)) {
-        turn_away(lobby, guest, &refusal);
-    } else if (placement.worker != options->worker) {
-        redirect(lobby, guest, &placement);
-    } else {
-        welcome(lobby, guest, &placement, now);
-    }
-}
-
-static void receive_ready(Lobby *lobby, Guest *guest, double now) {
-    if (lobby_seat_guest(lobby, guest, now)) {
-        const Seated seated = {guest->seat.player, match_current_tick(guest->table->room.match)};
-        message_send_seated(lobby->shared.options.transport, guest->peer, seated);
+void guest_time_out(Lobby *lobby, Guest *guest, double now) {
+    switch (guest->state) {
+    case GUEST_ARRIVING:
+        guest_refuse(lobby, guest, REFUSAL_TOO_SLOW, "the server had no hello within %d seconds",
+                     LOBBY_HELLO_SECONDS);
+        break;
+    case GUEST_LOADING:
+        check_loading(lobby, guest, now);
+        break;
+    case GUEST_SEATED:
+        check_silence(lobby, guest, now);
+        break;
+    case GUEST_ABSENT:
+        lobby->shared.counters.seats_expired++;
+        lobby_drop_guest(lobby, guest, DISCONNECT_TIMED_OUT);
+        break;
     }
 }
 
@@ -123,14 +86,82 @@ static void receive_gesture(Lobby *lobby, Guest *guest, Reader *reader) {
     Gesture gesture;
     gesture_read(reader, &gesture);
     if (!*reader->failed &&
-        (++guest->gestures > LOBBY_GESTURES_PER_SECOND_MAX ||
+        (guest->seat.spectates || ++guest->gestures > LOBBY_GESTURES_PER_SECOND_MAX ||
          !match_add_gesture(guest->table->room.match, guest->seat.player, &gesture))) {
         lobby->shared.counters.ignored_messages++;
     }
 }
 
-// False for a message that is malformed, out of turn or on the wrong channel.
+static void receive_say(Lobby *lobby, Guest *guest, Reader *reader, double now) {
+    char text[CHAT_TEXT_BYTES];
+    company_read_say(reader, text);
+    if (*reader->failed || !text[0]) {
+        return;
+    }
+    if (guest->chat_rested - now <= (LOBBY_CHAT_LINES - 1) * LOBBY_CHAT_SECONDS) {
+        guest->chat_rested = fmax(guest->chat_rested, now) + LOBBY_CHAT_SECONDS;
+        lobby->shared.counters.chat_lines++;
+        roll_chat(&guest->table->room, &guest->seat, text);
+        return;
+    }
+    lobby->shared.counters.ignored_messages++;
+    if (now >= guest->chat_warned + LOBBY_CHAT_SECONDS) {
+        guest->chat_warned = now;
+        const ChatLine warning = {.text = "Not sent: you are chatting too fast. Wait a moment."};
+        company_send_chat(lobby->shared.options.transport, guest->peer, &warning);
+    }
+}
+
+static void receive_watch(Guest *guest, Reader *reader) {
+    Watch watch;
+    company_read_watch(reader, &watch);
+    *reader->failed |= !guest->seat.spectates;
+    if (!*reader->failed) {
+        room_watch(&guest->seat, &watch);
+    }
+}
+
+static void receive_view(Guest *guest, Reader *reader) {
+    const Vec2 size = company_read_view(reader);
+    if (!*reader->failed) {
+        room_set_view(&guest->table->room, &guest->seat, size);
+    }
+}
+
+static bool is_unknown(uint32_t kind) {
+    return kind >= MESSAGE_KIND_COUNT; // A later client may have more to say.
+}
+
+static void receive_while_seated(Lobby *lobby, Guest *guest, uint32_t kind, Reader *reader,
+                                 double now) {
+    switch (kind) {
+    case MESSAGE_GESTURE:
+        receive_gesture(lobby, guest, reader);
+        break;
+    case MESSAGE_SURVEY:
+        surveyor_answer(lobby, guest, reader, now);
+        break;
+    case MESSAGE_SAY:
+        receive_say(lobby, guest, reader, now);
+        break;
+    case MESSAGE_WATCH:
+        receive_watch(guest, reader);
+        break;
+    case MESSAGE_VIEW:
+        receive_view(guest, reader);
+        break;
+    default:
+        *reader->failed |= !is_unknown(kind);
+    }
+}
+
+// False for a message that is malformed, out of turn or on the wrong channel. Otherwise the guest
+// may have been removed.
 static bool dispatch(Lobby *lobby, Guest *guest, const TransportEvent *event, double now) {
+    if (event->channel == CHANNEL_DOWNLOAD) {
+        return guest->table && guest->table->parcel &&
+               delivery_handle(lobby->delivery, event, guest->table->parcel, now);
+    }
     bool failed = false;
     uint32_t kind;
     Reader reader = message_open(&lobby->unpacker, event->bytes, event->size, &kind, &failed);
@@ -140,16 +171,16 @@ static bool dispatch(Lobby *lobby, Guest *guest, const TransportEvent *event, do
     const bool is_control = event->channel == CHANNEL_CONTROL;
     if (kind == MESSAGE_INPUT && event->channel == CHANNEL_INPUT && guest->state == GUEST_SEATED) {
         receive_input(guest, &reader);
-    } else if (kind == MESSAGE_GESTURE && is_control && guest->state == GUEST_SEATED) {
-        receive_gesture(lobby, guest, &reader);
-    } else if (kind == MESSAGE_SURVEY && is_control && guest->state == GUEST_SEATED) {
-        surveyor_answer(lobby, guest, &reader, now);
+    } else if (is_control && guest->state == GUEST_SEATED) {
+        receive_while_seated(lobby, guest, kind, &reader, now);
     } else if (kind == MESSAGE_HELLO && is_control && guest->state == GUEST_ARRIVING) {
-        receive_hello(lobby, guest, &reader, now);
+        entrance_receive_hello(lobby, guest, &reader, now);
+    } else if (kind == MESSAGE_LIST && is_control && guest->state == GUEST_ARRIVING) {
+        entrance_receive_list(lobby, guest, &reader, now);
     } else if (kind == MESSAGE_READY && is_control && guest->state == GUEST_LOADING) {
-        receive_ready(lobby, guest, now);
+        lobby_seat_guest(lobby, guest, now);
     } else {
-        return kind >= MESSAGE_KIND_COUNT; // A later client may have more to say.
+        return is_unknown(kind);
     }
     return !failed;
 }
@@ -158,9 +189,14 @@ void guest_receive(Lobby *lobby, Guest *guest, const TransportEvent *event, doub
     LobbyCounters *counters = &lobby->shared.counters;
     if (now >= guest->second_ends) {
         guest->second_ends = now + 1;
-        guest->messages = guest->gestures = 0;
+        guest->messages = guest->gestures = guest->lists = 0;
     }
-    if (++guest->messages > LOBBY_MESSAGES_PER_SECOND_MAX) {
+    guest->last_heard = now;
+    if (guest->state == GUEST_SEATED && !guest->seat.is_connected) {
+        room_set_connected(&guest->table->room, &guest->seat, true);
+    }
+    // A request for art that was ignored would stall its download. The link limits their rate.
+    if (event->channel != CHANNEL_DOWNLOAD && ++guest->messages > LOBBY_MESSAGES_PER_SECOND_MAX) {
         counters->ignored_messages++;
         return;
     }
@@ -169,10 +205,12 @@ void guest_receive(Lobby *lobby, Guest *guest, const TransportEvent *event, doub
     }
     counters->bad_messages++;
     if (guest->state == GUEST_ARRIVING) {
-        refuse(lobby, guest, REFUSAL_BAD_MESSAGES,
-               "the server expected a hello of Juggler's protocol, version %d", PROTOCOL_VERSION);
+        guest_refuse(lobby, guest, REFUSAL_BAD_MESSAGES,
+                     "the server expected a hello of Juggler's protocol, version %d",
+                     PROTOCOL_VERSION);
     } else if (++guest->bad_messages >= LOBBY_BAD_MESSAGES_MAX) {
-        refuse(lobby, guest, REFUSAL_BAD_MESSAGES,
-               "the server could not use %d messages from this client", LOBBY_BAD_MESSAGES_MAX);
+        guest_refuse(lobby, guest, REFUSAL_BAD_MESSAGES,
+                     "the server could not use %d messages from this client",
+                     LOBBY_BAD_MESSAGES_MAX);
     }
 }

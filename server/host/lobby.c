@@ -11,15 +11,19 @@ static const double TIMEOUT_STEP_SECONDS = 0.25;
 
 Status lobby_create(const LobbyOptions *options, Lobby **out, Error *error) {
     REQUIRE(options && options->transport && options->directory && out && error);
+    REQUIRE(!options->admission || options->wall_seconds);
     *out = NULL;
     Lobby *lobby = malloc(sizeof *lobby);
     MatchWorkspace *workspace = match_workspace_create();
-    if (!lobby || !workspace) {
+    Delivery *delivery = delivery_create(options->transport, options->download_bytes_per_second);
+    if (!lobby || !workspace || !delivery) {
+        delivery_destroy(delivery);
         match_workspace_destroy(workspace);
         free(lobby);
         return error_set(error, STATUS_NO_MEMORY, "no memory for a lobby");
     }
     *lobby = (Lobby){.shared = {.options = *options, .workspace = workspace},
+                     .delivery = delivery,
                      .next_tick = (double)INFINITY,
                      .next_timeout = (double)INFINITY};
     *out = lobby;
@@ -35,6 +39,7 @@ void lobby_destroy(Lobby *lobby) {
     }
     array_free(&lobby->guests);
     array_free(&lobby->tables);
+    delivery_destroy(lobby->delivery);
     reader_free_unpacker(&lobby->unpacker);
     match_workspace_destroy(lobby->shared.workspace);
     free(lobby);
@@ -63,6 +68,8 @@ static Table *add_table(Lobby *lobby, const Placement *placement) {
         return NULL;
     }
     *table = (Table){.room = room_make(&lobby->shared, placement->game, placement->match_id)};
+    const Parcel *const *parcels = lobby->shared.options.parcels;
+    table->parcel = parcels ? parcels[placement->game_index] : NULL;
     lobby->shared.counters.matches++;
     return table;
 }
@@ -104,27 +111,47 @@ Guest *lobby_add_guest(Lobby *lobby, PeerId peer) {
         return NULL;
     }
     *guest =
-        (Guest){.peer = peer, .index = lobby->guests.count - 1, .second_ends = -(double)INFINITY};
+        (Guest){.peer = peer,
+                .index = lobby->guests.count - 1,
+                .host = transport_peer_info(lobby->shared.options.transport, peer).address.host,
+                .second_ends = -(double)INFINITY,
+                .chat_rested = -(double)INFINITY,
+                .chat_warned = -(double)INFINITY};
     transport_set_context(lobby->shared.options.transport, peer, guest);
     lobby->shared.counters.clients++;
     return guest;
 }
 
+Guest *lobby_find_guest(const Lobby *lobby, uint64_t booking) {
+    for (uint32_t i = 0; i < lobby->guests.count; i++) {
+        if (lobby->guests.items[i]->booking == booking) {
+            return lobby->guests.items[i];
+        }
+    }
+    return NULL;
+}
+
 static void free_guest(Lobby *lobby, Guest *guest) {
+    LobbyCounters *counters = &lobby->shared.counters;
+    *(guest->state == GUEST_ABSENT ? &counters->absent : &counters->clients) -= 1;
+    if (guest->peer) {
+        delivery_forget(lobby->delivery, guest->peer);
+    }
     Guest *last = lobby->guests.items[--lobby->guests.count];
     lobby->guests.items[guest->index] = last;
     last->index = guest->index;
-    lobby->shared.counters.clients--;
     free(guest);
 }
 
 static void remove_guest(Lobby *lobby, Guest *guest) {
     Table *table = guest->table;
+    if (guest->booking) {
+        directory_release(lobby->shared.options.directory, guest->booking);
+    }
     if (table) {
-        if (guest->state == GUEST_SEATED) {
+        if (guest->seat.player) {
             room_give_up_seat(&table->room, &guest->seat);
         }
-        directory_release(lobby->shared.options.directory, table->room.id);
         if (--table->guest_count == 0) {
             log_write(lobby->shared.options.log, LOG_DEBUG, "match %" PRIu32 " is empty, and ends",
                       table->room.id);
@@ -144,12 +171,58 @@ void lobby_set_deadline(Lobby *lobby, Guest *guest, double deadline) {
     lobby->next_timeout = fmin(lobby->next_timeout, deadline);
 }
 
+static void make_absent(Lobby *lobby, Guest *guest) {
+    if (guest->state == GUEST_SEATED) {
+        room_vacate_seat(&guest->table->room, &guest->seat);
+    }
+    delivery_forget(lobby->delivery, guest->peer);
+    guest->peer = 0;
+    guest->state = GUEST_ABSENT;
+    lobby->shared.counters.clients--;
+    lobby->shared.counters.absent++;
+}
+
+void lobby_hand_over(Lobby *lobby, Guest *newcomer, Guest *holder) {
+    Transport *transport = lobby->shared.options.transport;
+    if (holder->peer) {
+        transport_disconnect(transport, holder->peer, DISCONNECT_REFUSED);
+        make_absent(lobby, holder);
+    }
+    holder->peer = newcomer->peer;
+    holder->host = newcomer->host;
+    holder->bad_messages = 0;
+    holder->state = GUEST_LOADING;
+    transport_set_context(transport, holder->peer, holder);
+    newcomer->peer = 0;
+    newcomer->state = GUEST_ABSENT;
+    free_guest(lobby, newcomer);
+}
+
+// Kept seats have no connection, so the link's limit for one address does not count them.
+static bool may_keep_seat(const Lobby *lobby, uint32_t host) {
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < lobby->guests.count; i++) {
+        kept +=
+            lobby->guests.items[i]->state == GUEST_ABSENT && lobby->guests.items[i]->host == host;
+    }
+    return lobby->shared.options.grace_seconds > 0 && kept < LOBBY_ABSENT_PER_ADDRESS_MAX;
+}
+
+static void lose_guest(Lobby *lobby, Guest *guest, DisconnectReason reason, double now) {
+    const bool is_accident = reason != DISCONNECT_LEFT && reason != DISCONNECT_BAD_MESSAGE;
+    if (is_accident && guest->table && may_keep_seat(lobby, guest->host)) {
+        make_absent(lobby, guest);
+        lobby_set_deadline(lobby, guest, now + lobby->shared.options.grace_seconds);
+    } else {
+        remove_guest(lobby, guest);
+    }
+}
+
 bool lobby_show_to_table(Lobby *lobby, Guest *guest, const Placement *placement) {
     Table *table = find_table(lobby, placement->match_id);
     guest->table = table ? table : add_table(lobby, placement);
     if (guest->table) {
         guest->table->guest_count++;
-        guest->state = GUEST_LOADING;
     }
     return guest->table != NULL;
 }
@@ -182,7 +255,7 @@ static void end_match(Lobby *lobby, Table *table, const Error *failure) {
     remove_table(lobby, table);
 }
 
-bool lobby_seat_guest(Lobby *lobby, Guest *guest, double now) {
+void lobby_seat_guest(Lobby *lobby, Guest *guest, double now) {
     Room *room = &guest->table->room;
     Error error;
     Status status = STATUS_OK;
@@ -190,19 +263,18 @@ bool lobby_seat_guest(Lobby *lobby, Guest *guest, double now) {
         status = room_start(room, quietest_phase(lobby, room->info), now, &error);
     }
     if (status == STATUS_OK) {
-        status = room_take_seat(room, &guest->seat, guest->peer, guest->name, &error);
+        status = room_take_seat(room, &guest->seat, guest->peer, &error);
     }
     if (status != STATUS_OK) {
         end_match(lobby, guest->table, &error);
-        return false;
+        return;
     }
     log_write(lobby->shared.options.log, LOG_DEBUG,
-              "\"%s\" is player %" PRIu32 " in match %" PRIu32 " of %s", guest->name,
+              "\"%s\" is member %" PRIu32 " of match %" PRIu32 " of %s", guest->seat.name,
               guest->seat.player, room->id, room->info->name);
     guest->state = GUEST_SEATED;
-    guest->deadline = (double)INFINITY;
+    lobby_set_deadline(lobby, guest, now + LOBBY_SILENCE_SECONDS);
     lobby->next_tick = fmin(lobby->next_tick, room_next_deadline(room));
-    return true;
 }
 
 // Driving
@@ -214,21 +286,21 @@ void lobby_handle(Lobby *lobby, const TransportEvent *event, double now) {
     } else if (guest && event->kind == TRANSPORT_MESSAGE) {
         guest_receive(lobby, guest, event, now);
     } else if (guest) {
-        remove_guest(lobby, guest);
+        lose_guest(lobby, guest, event->reason, now);
     }
 }
 
 static void drop_the_overdue(Lobby *lobby, double now) {
-    double earliest = (double)INFINITY;
+    lobby->next_timeout = (double)INFINITY;
     for (uint32_t i = lobby->guests.count; i-- > 0;) {
         Guest *guest = lobby->guests.items[i];
         if (guest->deadline <= now) {
-            guest_time_out(lobby, guest);
+            guest_time_out(lobby, guest, now);
         } else {
-            earliest = fmin(earliest, guest->deadline);
+            lobby_set_deadline(lobby, guest, guest->deadline);
         }
     }
-    lobby->next_timeout = fmax(earliest, now + TIMEOUT_STEP_SECONDS);
+    lobby->next_timeout = fmax(lobby->next_timeout, now + TIMEOUT_STEP_SECONDS);
 }
 
 static void advance_rooms(Lobby *lobby, double now) {
@@ -255,14 +327,17 @@ void lobby_advance(Lobby *lobby, double now) {
     if (now >= lobby->next_tick) {
         advance_rooms(lobby, now);
     }
+    delivery_advance(lobby->delivery, now);
 }
 
 double lobby_next_deadline(const Lobby *lobby) {
     if (lobby->guests.count == 0) {
         return (double)INFINITY;
     }
-    // While matches run, a timeout can wait for their next tick rather than cost a wake-up.
-    return lobby->shared.counters.running_matches > 0 ? lobby->next_tick : lobby->next_timeout;
+    // While matches run, the rest can wait for their next tick rather than cost a wake-up.
+    return lobby->shared.counters.running_matches > 0
+               ? lobby->next_tick
+               : fmin(lobby->next_timeout, delivery_next_deadline(lobby->delivery));
 }
 
 const LobbyCounters *lobby_counters(const Lobby *lobby) {

@@ -13,6 +13,8 @@
 
 #include "protocol/message.h"
 #include "protocol/transport.h"
+#include "protocol/trust/admission.h"
+#include "server/delivery/parcel.h"
 #include "server/host/directory.h"
 #include "server/match/match.h"
 #include "shared/base/error.h"
@@ -20,22 +22,32 @@
 
 // A client that reaches one of these is told why, and dropped.
 enum {
-    LOBBY_HELLO_SECONDS = 5,    // From connecting to its hello.
-    LOBBY_READY_SECONDS = 60,   // From the welcome to having loaded its art.
+    LOBBY_HELLO_SECONDS = 5,  // From connecting to its hello.
+    LOBBY_READY_SECONDS = 60, // From the welcome or its download's last progress, to ready.
+    LOBBY_LISTS_PER_SECOND_MAX = 4,
     LOBBY_BAD_MESSAGES_MAX = 8, // One is enough before the hello.
 };
 
 enum { LOBBY_GESTURES_PER_SECOND_MAX = 60 };  // From one client. More are dropped.
 enum { LOBBY_MESSAGES_PER_SECOND_MAX = 256 }; // From one client. More are ignored unread.
 
-enum { LOBBY_GRACE_SECONDS = 30 }; // The usual time for which a lost connection keeps its seat.
+enum {
+    LOBBY_CHAT_LINES = 5,   // From one client at once...
+    LOBBY_CHAT_SECONDS = 2, // ...and then one in this long.
+};
+
+enum {
+    LOBBY_SILENCE_SECONDS = 5,         // After which a seated client counts as not connected.
+    LOBBY_GRACE_SECONDS = 30,          // The usual time for which a lost connection keeps its seat.
+    LOBBY_ABSENT_PER_ADDRESS_MAX = 64, // Past this, a lost connection loses its seat at once.
+};
 
 typedef struct Lobby Lobby;
 
 // Who is sent the outlines of bodies on asking. Local clients are those on a loopback address.
 typedef enum { SHOWS_BODIES_TO_LOCAL, SHOWS_BODIES_TO_ALL, SHOWS_BODIES_TO_NONE } ShowsBodies;
 
-// The three pointers outlive the lobby.
+// What these point to outlives the lobby.
 typedef struct {
     Transport *transport; // The lobby sets the context of each of its peers.
     Directory *directory; // The same for every worker.
@@ -45,6 +57,17 @@ typedef struct {
     bool strict;          // Look for mistakes in the rules on every tick.
     uint64_t seed;        // A match's seed comes from this and its id.
     ShowsBodies shows_bodies;
+    double grace_seconds;      // How long a lost connection keeps its seat. May be zero.
+    uint32_t bytes_per_second; // Of snapshots, to one client. Zero for the default, as is the next.
+    uint32_t download_bytes_per_second; // To all its clients together.
+
+    // Each of these may be NULL.
+    const char *name;             // The server's.
+    const PublicKey *key;         // That of the other workers, for redirects.
+    const Parcel *const *parcels; // One for each of the directory's games.
+    Admission *admission;
+    double (*wall_seconds)(void *context); // Since 1970. An admission needs it.
+    void *wall_context;
 } LobbyOptions;
 
 // The caller owns `*out`, which is NULL on failure.
@@ -59,8 +82,8 @@ void lobby_handle(Lobby *lobby, const TransportEvent *event, double now);
 // Runs the ticks that are due, sends their snapshots, and drops those who have taken too long.
 void lobby_advance(Lobby *lobby, double now);
 
-// When lobby_advance next has work; INFINITY while nobody is connected. Matches at one rate tick at
-// the same moments. While `running_matches` is zero, wake for the socket as well.
+// When lobby_advance next has work; INFINITY while nobody is connected or awaited. Matches at one
+// rate tick at the same moments. While `running_matches` is zero, wake for the socket as well.
 double lobby_next_deadline(const Lobby *lobby);
 
 // A running match of this worker, to look at, or NULL. It lasts until the lobby is next driven.
@@ -71,7 +94,9 @@ typedef struct {
     uint32_t matches;
     uint32_t running_matches; // Those in which someone has been ready.
     uint32_t clients;         // Connected, with a seat or not.
-    uint32_t players;         // People in seats.
+    uint32_t players;         // People in seats, absent ones included.
+    uint32_t spectators;      // Likewise.
+    uint32_t absent;          // Places that are kept for lost connections.
 
     // Since the start.
     uint64_t matches_started;
@@ -88,6 +113,9 @@ typedef struct {
     uint64_t bad_messages;
     uint64_t ignored_messages; // Over the rate.
     uint64_t redirects;
+    uint64_t resumes;       // Seats that were taken up again...
+    uint64_t seats_expired; // ...or not in time.
+    uint64_t chat_lines;
     uint64_t refusals[REFUSAL_REASON_COUNT];
 } LobbyCounters;
 

@@ -1,56 +1,78 @@
-// Inside the lobby: what lobby.c, which keeps the rooms, shares with guest.c, which talks to each
-// client.
+// Inside the lobby: what is shared by lobby.c, which keeps the rooms and the guests; entrance.c,
+// which lets clients in; and guest.c, which talks to them.
 #pragma once
 
+#include "server/delivery/delivery.h"
 #include "server/host/lobby.h"
 #include "server/host/room.h"
 #include "shared/base/array.h"
 
-typedef enum { GUEST_ARRIVING, GUEST_LOADING, GUEST_SEATED } GuestState;
+// An absent guest has lost its connection, and has its place kept.
+typedef enum { GUEST_ARRIVING, GUEST_LOADING, GUEST_SEATED, GUEST_ABSENT } GuestState;
 
 typedef struct {
     Room room;
-    uint32_t guest_count; // Loading or seated. A table goes with its last guest.
+    uint32_t guest_count; // A table goes with its last guest.
+    const Parcel *parcel; // Or NULL.
 } Table;
 
 typedef struct {
     GuestState state;
-    PeerId peer;
+    PeerId peer;       // Zero while absent.
     Table *table;      // NULL while arriving.
     uint32_t messages; // Since `second_ends` was set.
     uint32_t gestures; // Likewise.
+    uint32_t lists;    // Likewise.
     uint32_t bad_messages;
     double second_ends;
-    Seat seat;
-    uint32_t index;  // Among the lobby's guests.
-    double deadline; // To leave its state; INFINITY once seated.
-    char name[PLAYER_NAME_BYTES];
+    double last_heard;
+    Seat seat;          // It has an id once it has been seated.
+    uint32_t index;     // Among the lobby's guests.
+    uint32_t host;      // Of its last address.
+    uint64_t booking;   // In the directory.
+    double deadline;    // To leave its state or, while seated, to be heard from.
     double next_survey; // It gets no outlines of bodies before this.
+    double chat_rested; // When it will have its whole allowance of lines again.
+    double chat_warned; // When it was last told that it has none.
 } Guest;
 
 struct Lobby {
     RoomShared shared;
     Unpacker unpacker;
+    Delivery *delivery;
     ARRAY(Guest *) guests;
     ARRAY(Table *) tables;
     double next_tick;    // Of any room.
     double next_timeout; // No guest's deadline is before this.
 };
 
+// entrance.c. Each may remove the guest, unless it fails the reader.
+
+void entrance_receive_hello(Lobby *lobby, Guest *guest, Reader *reader, double now);
+void entrance_receive_list(Lobby *lobby, Guest *guest, Reader *reader, double now);
+
 // guest.c
 
 void guest_arrive(Lobby *lobby, PeerId peer, double now);
 void guest_receive(Lobby *lobby, Guest *guest, const TransportEvent *event, double now);
-void guest_time_out(Lobby *lobby, Guest *guest);
+void guest_time_out(Lobby *lobby, Guest *guest, double now); // Removes it, or moves its deadline.
+void guest_send_refusal(Lobby *lobby, const Guest *guest, const Refusal *refusal);
+PRINTF_LIKE(4, 5) // Also removes it.
+void guest_refuse(Lobby *lobby, Guest *guest, RefusalReason reason, const char *format, ...);
 
 // lobby.c. Whatever removes a guest frees it.
 
-Guest *lobby_add_guest(Lobby *lobby, PeerId peer); // NULL when memory runs out.
+Guest *lobby_add_guest(Lobby *lobby, PeerId peer);             // NULL when memory runs out.
+Guest *lobby_find_guest(const Lobby *lobby, uint64_t booking); // Or NULL.
 void lobby_set_deadline(Lobby *lobby, Guest *guest, double deadline);
 void lobby_drop_guest(Lobby *lobby, Guest *guest, DisconnectReason reason);
+
+// Ends the connection of `holder`, if it has one, and gives it that of `newcomer`, which is
+// removed.
+void lobby_hand_over(Lobby *lobby, Guest *newcomer, Guest *holder);
 
 // Puts the guest at the placement's table, made if need be. False when memory runs out.
 MUST_USE bool lobby_show_to_table(Lobby *lobby, Guest *guest, const Placement *placement);
 
-// Starts the match if need be. False if that has ended it, and so removed the guest.
-MUST_USE bool lobby_seat_guest(Lobby *lobby, Guest *guest, double now);
+// Starts the match if need be. If that fails it ends the match, and so removes the guest.
+void lobby_seat_guest(Lobby *lobby, Guest *guest, double now);

@@ -2,7 +2,6 @@
 
 #include <inttypes.h>
 #include <math.h>
-#include <stdio.h>
 
 #include "shared/base/hash.h"
 
@@ -12,7 +11,8 @@ Room room_make(RoomShared *shared, const Game *game, uint32_t id) {
 
 void room_free(Room *room) {
     LobbyCounters *counters = &room->shared->counters;
-    counters->players -= room->seat_count;
+    counters->players -= room->seat_count - room->spectator_count;
+    counters->spectators -= room->spectator_count;
     counters->running_matches -= room->match ? 1 : 0;
     replicator_destroy(room->replicator);
     match_destroy(room->match);
@@ -58,59 +58,13 @@ Status room_start(Room *room, uint32_t phase, double now, Error *error) {
     shared->counters.matches_started++;
     room->next_slot = slot_at(room, now) + 1;
     room->phase = phase;
-    room->replicator = replicator_create(match_scene(room->match));
+    const uint32_t budget = shared->options.bytes_per_second;
+    const ReplicatorOptions replication = {
+        .game_size = {(float)room->info->width, (float)room->info->height},
+        .bytes_per_second = budget ? budget : REPLICATOR_BUDGET_USUAL,
+        .goes_quiet = true};
+    room->replicator = replicator_create_with(match_scene(room->match), replication);
     return room->replicator ? STATUS_OK : out_of_memory(error);
-}
-
-// Seats
-
-Status room_take_seat(Room *room, Seat *seat, PeerId peer, const char *name, Error *error) {
-    REQUIRE(room->match && room->seat_count < room->info->max_players);
-    if (room->seat_count + room->bot_count == room->info->max_players) {
-        match_leave(room->match, room->bots[--room->bot_count]);
-    }
-    char numbered[PLAYER_NAME_BYTES];
-    snprintf(numbered, sizeof numbered, "Player %" PRIu32, ++room->arrivals);
-    *seat = (Seat){.peer = peer, .input = input_queue_make(room->info->tick_rate)};
-    const Status status =
-        match_join(room->match, name[0] ? name : numbered, false, &seat->player, error);
-    if (status != STATUS_OK) {
-        return status;
-    }
-    seat->viewer = replicator_add_viewer(room->replicator, seat->player);
-    if (!seat->viewer) {
-        return out_of_memory(error);
-    }
-    room->seats[room->seat_count++] = seat;
-    room->shared->counters.players++;
-    return STATUS_OK;
-}
-
-void room_give_up_seat(Room *room, Seat *seat) {
-    uint32_t index = 0;
-    while (index < room->seat_count && room->seats[index] != seat) {
-        index++;
-    }
-    REQUIRE(index < room->seat_count);
-    room->seats[index] = room->seats[--room->seat_count];
-    room->shared->counters.players--;
-    replicator_remove_viewer(room->replicator, seat->viewer);
-    match_leave(room->match, seat->player);
-}
-
-static Status add_bots(Room *room, Error *error) {
-    while (room->bot_count < room->shared->options.bots &&
-           room->bot_count + room->seat_count < room->info->max_players) {
-        char name[PLAYER_NAME_BYTES];
-        snprintf(name, sizeof name, "Bot %" PRIu32, room->bot_count + 1);
-        const Status status =
-            match_join(room->match, name, true, &room->bots[room->bot_count], error);
-        if (status != STATUS_OK) {
-            return status;
-        }
-        room->bot_count++;
-    }
-    return STATUS_OK;
 }
 
 void room_receive_input(Room *room, Seat *seat, const InputMessage *message) {
@@ -140,6 +94,9 @@ static Status send_snapshots(Room *room, Error *error) {
     }
     for (uint32_t i = 0; i < room->seat_count; i++) {
         const Seat *seat = room->seats[i];
+        if (!seat->viewer) {
+            continue;
+        }
         Recipient to = {room->shared, seat->peer};
         replicator_send(room->replicator, seat->viewer, seat->input.applied, send_datagram, &to);
     }
@@ -154,7 +111,13 @@ static void apply_input(Room *room) {
     }
     for (uint32_t i = 0; i < room->seat_count; i++) {
         Seat *seat = room->seats[i];
+        if (!seat->peer) {
+            continue;
+        }
         const InputStep step = input_queue_step(&seat->input);
+        if (seat->spectates) {
+            continue;
+        }
         counters->input_frames_merged += step.merged;
         counters->input_ticks_starved += step.starved;
         match_set_input(room->match, seat->player, &step.frame);
@@ -166,7 +129,7 @@ static Status run_tick(Room *room, Error *error) {
     if (slot % room->info->tick_rate == 0) {
         room->prints = 0;
     }
-    Status status = add_bots(room, error);
+    Status status = room_add_bots(room, error);
     if (status == STATUS_OK) {
         apply_input(room);
         status = room->shared->options.strict ? scrutiny_tick(&room->scrutiny, room->match, error)

@@ -4,6 +4,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#include "protocol/company.h"
 #include "protocol/input_message.h"
 #include "server/check/scrutiny.h"
 #include "server/host/input_queue.h"
@@ -23,11 +24,15 @@ typedef struct {
     LobbyCounters counters;
 } RoomShared;
 
+// A player's or a spectator's. Its owner sets the name and `spectates` in one that is all zero.
 typedef struct {
-    PeerId peer;
-    uint32_t player;
-    Viewer *viewer;
+    PeerId peer;     // Zero while it is vacant...
+    uint32_t player; // Its member's id: see protocol/company.h.
+    Viewer *viewer;  // ...and NULL.
+    bool spectates;
+    bool is_connected; // As the rules and the others are told.
     InputQueue input;
+    char name[PLAYER_NAME_BYTES];
 } Seat;
 
 // Callers only read these fields.
@@ -44,11 +49,13 @@ typedef struct {
     int64_t next_slot;
     uint32_t phase; // Snapshots follow the slots that leave this over from ticks_per_snapshot.
 
-    uint32_t prints;   // In this second of the match.
-    uint32_t arrivals; // People who have ever taken a seat.
+    uint32_t prints;             // In this second of the match.
+    uint32_t arrivals;           // People who have ever taken a seat to play...
+    uint32_t spectator_arrivals; // ...or to watch.
     uint32_t seat_count;
+    uint32_t spectator_count; // Among those.
     uint32_t bot_count;
-    Seat *seats[GAME_PLAYERS_MAX];
+    Seat *seats[ROSTER_MEMBERS_MAX];
     uint32_t bots[GAME_PLAYERS_MAX]; // Their player ids.
 } Room;
 
@@ -58,14 +65,25 @@ void room_free(Room *room); // Forgets any seats.
 
 MUST_USE Status room_start(Room *room, uint32_t phase, double now, Error *error);
 
-// Borrows `seat` until it is given up, and sends a bot away if it must. There has to be room.
-// An empty name becomes "Player" and a number.
-MUST_USE Status room_take_seat(Room *room, Seat *seat, PeerId peer, const char *name, Error *error);
-void room_give_up_seat(Room *room, Seat *seat);
-
 void room_receive_input(Room *room, Seat *seat, const InputMessage *message);
 
 double room_next_deadline(const Room *room); // INFINITY until it starts.
 
 // Runs the ticks that are due, and stops early if the rules finish the match.
 MUST_USE Status room_advance(Room *room, double now, Error *error);
+
+// seating.c
+
+// Borrows `seat` until it is given up, or fills it again if it is vacant, and tells the client that
+// it is seated. It sends a bot away if it must. There has to be room. An empty name becomes
+// "Player" or "Spectator" and a number.
+MUST_USE Status room_take_seat(Room *room, Seat *seat, PeerId peer, Error *error);
+void room_vacate_seat(Room *room, Seat *seat); // Its player stays, with the controls let go.
+void room_give_up_seat(Room *room, Seat *seat);
+void room_set_connected(Room *room, Seat *seat, bool connected);
+
+MUST_USE Status room_add_bots(Room *room, Error *error); // As far as people leave room.
+
+// For a seat that is not vacant.
+void room_watch(Seat *seat, const Watch *watch);
+void room_set_view(const Room *room, Seat *seat, Vec2 size);

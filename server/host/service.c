@@ -1,8 +1,12 @@
 #include "server/host/service.h"
 
+#include <sodium.h>
 #include <stdlib.h>
+#include <string.h>
 #include <uv.h>
 
+#include "protocol/clean_text.h"
+#include "protocol/company.h"
 #include "server/host/directory.h"
 #include "server/host/worker.h"
 
@@ -14,7 +18,9 @@ enum {
 
 struct Service {
     ServiceOptions options;
-    Directory *directory;
+    Directory *directory; // Made once the ports are known, and before any link is driven.
+    KeyPair keys;
+    Parcel **parcels; // One for each game.
     Link *links[DIRECTORY_WORKERS_MAX];
     Worker *workers[DIRECTORY_WORKERS_MAX];
 };
@@ -31,7 +37,8 @@ static uint32_t seats_per_worker(const ServiceOptions *options) {
     uint64_t most = 0;
     for (uint32_t i = 0; i < options->game_count; i++) {
         const uint64_t seats =
-            (uint64_t)game_info(options->games[i])->max_players * options->max_matches;
+            (uint64_t)game_info(options->games[i])->max_players * options->max_matches +
+            ROSTER_SPECTATORS_MAX;
         most = seats > most ? seats : most;
     }
     return most < LINK_PEERS_MAX - VISITORS ? (uint32_t)most : LINK_PEERS_MAX - VISITORS;
@@ -44,10 +51,28 @@ static void close_links(Service *service) {
     }
 }
 
+static size_t answer_query(void *context, const uint8_t *request, size_t size, uint8_t *reply) {
+    const Service *service = context;
+    const ServiceOptions *options = &service->options;
+    Advert advert = {.version = PROTOCOL_VERSION,
+                     .key = service->keys.public_key,
+                     .port = service_address(service).port,
+                     .takes_password = admission_takes_password(options->admission),
+                     .takes_pass = admission_takes_pass(options->admission)};
+    if (options->name) {
+        clean_text(advert.name, sizeof advert.name, options->name, strlen(options->name));
+    }
+    directory_advertise(service->directory, &advert);
+    return discovery_answer(&advert, request, size, reply);
+}
+
 static Status open_links(Service *service, Error *error) {
     const ServiceOptions *options = &service->options;
     LinkOptions link = link_default_options();
     link.listens = true;
+    link.keys = &service->keys;
+    link.answer_query = answer_query;
+    link.query_context = service;
     link.address = options->address;
     link.max_peers = seats_per_worker(options) + VISITORS;
     link.max_per_address = options->max_per_address;
@@ -90,12 +115,37 @@ static Status create_directory(Service *service, Error *error) {
     directory.first_port = service_address(service).port;
     directory.max_matches = options->max_matches;
     directory.max_people_per_worker = seats_per_worker(options);
-    // Tickets must not follow from a seed that an operator has fixed.
-    const int result = uv_random(NULL, NULL, &directory.seed, sizeof directory.seed, 0, NULL);
-    if (result != 0) {
-        return error_set(error, STATUS_SYSTEM, "no random numbers: %s", uv_strerror(result));
-    }
     return directory_create(&directory, &service->directory, error);
+}
+
+static Status choose_keys(Service *service, Error *error) {
+    if (service->options.keys) {
+        service->keys = *service->options.keys;
+    } else if (sodium_init() < 0 ||
+               crypto_sign_keypair(service->keys.public_key.bytes, service->keys.secret) != 0) {
+        return error_set(error, STATUS_SYSTEM, "the system gives no random numbers");
+    }
+    return STATUS_OK;
+}
+
+static Status pack_parcels(Service *service, Error *error) {
+    const ServiceOptions *options = &service->options;
+    service->parcels = calloc(options->game_count, sizeof(Parcel *));
+    if (!service->parcels) {
+        return error_set(error, STATUS_NO_MEMORY, "no memory for the games' art");
+    }
+    Status status = STATUS_OK;
+    for (uint32_t i = 0; status == STATUS_OK && i < options->game_count; i++) {
+        status = parcel_create(game_folder(options->games[i]), &service->parcels[i], error);
+    }
+    return status;
+}
+
+static double wall_seconds(void *unused) {
+    (void)unused;
+    uv_timeval64_t time = {0};
+    uv_gettimeofday(&time);
+    return (double)time.tv_sec + time.tv_usec * 1e-6;
 }
 
 static Status start_worker(Service *service, uint32_t index, Error *error) {
@@ -106,7 +156,16 @@ static Status start_worker(Service *service, uint32_t index, Error *error) {
                                 .bots = service->options.bots,
                                 .strict = service->options.strict,
                                 .shows_bodies = service->options.shows_bodies,
-                                .seed = service->options.seed};
+                                .seed = service->options.seed,
+                                .grace_seconds = service->options.grace_seconds,
+                                .bytes_per_second = service->options.bytes_per_second,
+                                .download_bytes_per_second =
+                                    service->options.download_bytes_per_second,
+                                .name = service->options.name,
+                                .key = &service->keys.public_key,
+                                .parcels = (const Parcel *const *)service->parcels,
+                                .admission = service->options.admission,
+                                .wall_seconds = wall_seconds};
     return worker_start(service->links[index], &lobby, &service->workers[index], error);
 }
 
@@ -130,11 +189,13 @@ Status service_start(const ServiceOptions *options, Service **out, Error *error)
         return error_set(error, STATUS_NO_MEMORY, "no memory for a server");
     }
     service->options = *options;
-    Status status = find_ports(service, error);
+    Status status = choose_keys(service, error);
+    status = status == STATUS_OK ? find_ports(service, error) : status;
     if (status == STATUS_OK) {
         warn_of_small_buffer(service);
         status = create_directory(service, error);
     }
+    status = status == STATUS_OK ? pack_parcels(service, error) : status;
     for (uint32_t i = 0; status == STATUS_OK && i < options->workers; i++) {
         status = start_worker(service, i, error);
     }
@@ -171,6 +232,11 @@ ServiceTotals service_stop(Service *service) {
     }
     close_links(service);
     directory_destroy(service->directory);
+    for (uint32_t i = 0; service->parcels && i < service->options.game_count; i++) {
+        parcel_destroy(service->parcels[i]);
+    }
+    free(service->parcels);
+    sodium_memzero(&service->keys, sizeof service->keys);
     free(service);
     return totals;
 }

@@ -20,8 +20,7 @@ static BodyId find_piece(Walk *walk, InspectedPiece *piece) {
          *place = (SurveyPlace){.slot = place->slot + 1}) {
         const Appearance *look = observe_appearance(walk->scene, place->slot);
         const BodyId body = look ? body_of(walk->scene, look->words[WORD_ID]) : 0;
-        const uint32_t audience = body ? observe_audience(walk->scene, place->slot) : 0;
-        if (body && (audience == 0 || audience == walk->player) &&
+        if (body && observe_shows(walk->scene, place->slot, walk->player) &&
             inspect_piece(body_world(walk->scene), body, place->piece, piece)) {
             place->side = place->side < piece->side_count ? place->side : 0; // It may have changed.
             return body;
@@ -88,8 +87,8 @@ static uint32_t fill_page(Walk *walk, Writer *writer) {
 
 void surveyor_answer(const Lobby *lobby, Guest *guest, Reader *request, double now) {
     const LobbyOptions *options = &lobby->shared.options;
-    Walk walk = {match_scene(guest->table->room.match), guest->seat.player,
-                 survey_read_place(request)};
+    Walk walk = {match_scene(guest->table->room.match),
+                 guest->seat.spectates ? 0 : guest->seat.player, survey_read_place(request)};
     if (*request->failed || now < guest->next_survey) {
         return;
     }

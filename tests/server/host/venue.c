@@ -36,13 +36,20 @@ static void load_games(Venue *venue, const char *rules) {
     for (size_t i = 0; i < COUNT_OF(folders); i++) {
         Error error;
         assert_ok(game_load(folders[i], &venue->games[i], &error), &error);
+        assert_ok(parcel_create(game_folder(venue->games[i]), &venue->parcels[i], &error), &error);
     }
+}
+
+static double wall_seconds(void *venue) {
+    return ((const Venue *)venue)->now;
 }
 
 Venue *venue_open(void **state, VenueOptions options) {
     Venue *venue = *state = calloc(1, sizeof *venue);
     assert_that(venue && options.workers <= VENUE_WORKERS_MAX);
     venue->now = 86400.004; // Off the grid of ticks.
+    venue->admission = options.admission;
+    venue->keys = network_keys(1000);
     venue->network = network_create(1);
     venue->log = (Log){.file = open_memstream(&venue->log_text, &venue->log_size),
                        .program = "server",
@@ -62,12 +69,21 @@ Venue *venue_open(void **state, VenueOptions options) {
     for (uint32_t i = 0; i < venue->worker_count; i++) {
         venue->transports[i] =
             network_listen(venue->network, (Address){ADDRESS_LOOPBACK, DEFAULT_PORT + i});
+        network_set_keys(venue->transports[i], &venue->keys);
         const LobbyOptions lobby = {.transport = venue->transports[i],
                                     .directory = venue->directory,
                                     .log = &venue->log,
                                     .worker = i,
                                     .bots = options.bots,
-                                    .shows_bodies = options.shows_bodies};
+                                    .shows_bodies = options.shows_bodies,
+                                    .grace_seconds = options.grace_seconds,
+                                    .download_bytes_per_second = options.download_bytes_per_second,
+                                    .name = "The Venue",
+                                    .key = &venue->keys.public_key,
+                                    .parcels = (const Parcel *const *)venue->parcels,
+                                    .admission = options.admission,
+                                    .wall_seconds = wall_seconds,
+                                    .wall_context = venue};
         assert_ok(lobby_create(&lobby, &venue->lobbies[i], &error), &error);
     }
     return venue;
@@ -83,8 +99,10 @@ int venue_tear_down(void **state) {
     }
     directory_destroy(venue->directory);
     for (size_t i = 0; i < COUNT_OF(venue->games); i++) {
+        parcel_destroy(venue->parcels[i]);
         game_destroy(venue->games[i]);
     }
+    admission_destroy(venue->admission);
     network_destroy(venue->network);
     scratch_destroy(&venue->folder);
     fclose(venue->log.file);

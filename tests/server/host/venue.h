@@ -29,6 +29,9 @@ typedef struct {
     uint32_t bots;
     const char *tally; // Other rules for that game.
     ShowsBodies shows_bodies;
+    double grace_seconds;
+    uint32_t download_bytes_per_second;
+    Admission *admission; // The venue destroys it. Its wall clock is the venue's `now`.
 } VenueOptions;
 
 typedef struct {
@@ -36,6 +39,9 @@ typedef struct {
     Network *network;
     ScratchPath folder;
     Game *games[4];
+    Parcel *parcels[4];
+    Admission *admission;
+    KeyPair keys;
     Directory *directory;
     uint32_t worker_count;
     Transport *transports[VENUE_WORKERS_MAX];

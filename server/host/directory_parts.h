@@ -1,0 +1,56 @@
+// Inside the directory: what directory.c, which counts seats, shares with matchmaking.c, which
+// chooses among matches. All of it is used under the lock.
+#pragma once
+
+#include <uv.h>
+
+#include "server/host/directory.h"
+#include "shared/base/array.h"
+
+// Its counts include those who are loading, absent or on their way.
+typedef struct {
+    uint32_t id;
+    uint32_t worker;
+    uint32_t game; // Its place among the options' games.
+    uint32_t players;
+    uint32_t spectators;
+    MatchCode code;
+} Posting;
+
+// One key's seat.
+typedef struct {
+    uint64_t number;
+    PublicKey key;
+    uint32_t match_id;
+    bool spectates;
+    bool is_claimed; // Its worker has seen the client...
+    double expires;  // ...or must do so by this time.
+} Booking;
+
+typedef struct {
+    uint32_t matches;
+    uint32_t people;
+} Load;
+
+struct Directory {
+    DirectoryOptions options;
+    uv_mutex_t lock; // Over all that follows.
+    uint32_t last_id;
+    uint64_t last_booking;
+    ARRAY(Posting) postings; // Oldest first.
+    ARRAY(Booking) bookings;
+    Load loads[DIRECTORY_WORKERS_MAX];
+    Guessers guessers;
+};
+
+Posting *matchmaking_find(Directory *directory, uint32_t id); // Or NULL.
+
+// Whether a seat in this match is what `hello` asks for.
+bool matchmaking_suits(const Directory *directory, const Posting *posting, const Hello *hello);
+
+// A match with room, or NULL and a refusal. There must be space for one more posting.
+Posting *matchmaking_choose(Directory *directory, const Applicant *applicant, Refusal *refusal);
+
+// Gives NULL, for its caller to return.
+PRINTF_LIKE(3, 4)
+Posting *matchmaking_refuse(Refusal *refusal, RefusalReason reason, const char *format, ...);

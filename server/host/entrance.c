@@ -1,0 +1,205 @@
+// Who is let in, and to which table.
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+#include <strings.h>
+
+#include "server/host/lobby_parts.h"
+#include "shared/content/catalog.h"
+
+static RefusalReason reason_for(AdmissionVerdict verdict) {
+    switch (verdict) {
+    case ADMISSION_NEEDS_PASSWORD:
+    case ADMISSION_WRONG_PASSWORD:
+        return REFUSAL_PASSWORD;
+    case ADMISSION_TOO_MANY_GUESSES:
+        return REFUSAL_TOO_MANY_TRIES;
+    default:
+        return REFUSAL_PASS;
+    }
+}
+
+// Here and below, false means that the guest has been turned away.
+static bool check_credentials(Lobby *lobby, Guest *guest, const Credentials *credentials,
+                              Pass *pass) {
+    const LobbyOptions *options = &lobby->shared.options;
+    const PeerInfo peer = transport_peer_info(options->transport, guest->peer);
+    const AdmissionRequest request = {
+        .identity = peer.key,
+        .address = peer.address,
+        .password = credentials->password,
+        .pass = credentials->pass,
+        .pass_size = strlen(credentials->pass),
+        .wall_seconds = options->admission ? options->wall_seconds(options->wall_context) : 0};
+    const AdmissionResult result = admission_check(options->admission, &request);
+    *pass = result.pass;
+    if (result.verdict != ADMISSION_GRANTED) {
+        guest_refuse(lobby, guest, reason_for(result.verdict), "%s", result.text);
+    }
+    return result.verdict == ADMISSION_GRANTED;
+}
+
+static bool hold_to_pass(Lobby *lobby, Guest *guest, const Pass *pass, Hello *hello) {
+    if (pass->game[0] && hello->game[0] && strcasecmp(pass->game, hello->game) != 0) {
+        guest_refuse(lobby, guest, REFUSAL_PASS, "the ticket is for the game %s, not %s",
+                     pass->game, hello->game);
+        return false;
+    }
+    if (pass->match_id && hello->match_id && pass->match_id != hello->match_id) {
+        guest_refuse(lobby, guest, REFUSAL_PASS,
+                     "the ticket is for match %" PRIu32 ", not %" PRIu32, pass->match_id,
+                     hello->match_id);
+        return false;
+    }
+    if (pass->name[0]) {
+        memcpy(hello->name, pass->name, sizeof hello->name);
+    }
+    if (pass->game[0]) {
+        memcpy(hello->game, pass->game, sizeof hello->game);
+    }
+    if (pass->match_id) {
+        hello->match_id = pass->match_id;
+        hello->code[0] = 0;
+    }
+    return true;
+}
+
+// Whoever has a seat was let in before, and must not lose it because their pass has since expired.
+static bool let_in(Lobby *lobby, Guest *guest, Applicant *applicant) {
+    Hello *hello = &applicant->hello;
+    if (hello->resume_only || directory_has_seat(lobby->shared.options.directory, applicant)) {
+        hello->resume_only = true; // Another worker may free the seat at any moment.
+        return true;
+    }
+    Pass pass;
+    if (!check_credentials(lobby, guest, &hello->credentials, &pass)) {
+        return false;
+    }
+    applicant->is_invited = pass.match_id != 0;
+    return hold_to_pass(lobby, guest, &pass, hello);
+}
+
+static void redirect(Lobby *lobby, Guest *guest, const Placement *placement) {
+    const LobbyOptions *options = &lobby->shared.options;
+    Redirect message = {.address = {ADDRESS_ANY, placement->port}, .has_key = options->key != NULL};
+    if (options->key) {
+        memcpy(message.key, options->key->bytes, sizeof message.key);
+    }
+    message_send_redirect(options->transport, guest->peer, &message);
+    lobby->shared.counters.redirects++;
+    lobby_drop_guest(lobby, guest, DISCONNECT_REFUSED);
+}
+
+static const char *texture_name(const void *catalog, uint32_t texture) {
+    return catalog_texture(catalog, texture)->name;
+}
+
+static void welcome(Lobby *lobby, Guest *guest, const Placement *placement, double now) {
+    const LobbyOptions *options = &lobby->shared.options;
+    guest->state = GUEST_LOADING;
+    lobby_set_deadline(lobby, guest, now + LOBBY_READY_SECONDS);
+    const Catalog *catalog = game_catalog(placement->game);
+    Welcome message = {.match_id = placement->match_id,
+                       .texture_count = catalog_count(catalog),
+                       .game = *game_info(placement->game),
+                       .grace_ms = (uint32_t)(options->grace_seconds * 1000),
+                       .resumed = placement->is_resumed};
+    memcpy(message.code, placement->code.text, sizeof message.code);
+    message_send_welcome(options->transport, guest->peer, &message, texture_name, catalog);
+}
+
+static void tell_replaced(Lobby *lobby, const Guest *guest) {
+    if (guest->peer) {
+        const Refusal refusal = {REFUSAL_REPLACED,
+                                 "another client with the same identity has taken over"};
+        guest_send_refusal(lobby, guest, &refusal);
+    }
+}
+
+static void resume(Lobby *lobby, Guest *newcomer, const Placement *placement, double now) {
+    Guest *holder = lobby_find_guest(lobby, placement->booking);
+    REQUIRE(holder);
+    tell_replaced(lobby, holder);
+    lobby_hand_over(lobby, newcomer, holder);
+    lobby->shared.counters.resumes++;
+    welcome(lobby, holder, placement, now);
+}
+
+static void enter(Lobby *lobby, Guest *guest, const Hello *hello, const Placement *placement,
+                  double now) {
+    guest->booking = placement->booking;
+    guest->seat.spectates = hello->spectate;
+    memcpy(guest->seat.name, hello->name, sizeof guest->seat.name);
+    if (lobby_show_to_table(lobby, guest, placement)) {
+        welcome(lobby, guest, placement, now);
+    } else {
+        guest_refuse(lobby, guest, REFUSAL_SERVER_FULL,
+                     "the server is out of memory; try again later");
+    }
+}
+
+static void place(Lobby *lobby, Guest *guest, const Applicant *applicant) {
+    const LobbyOptions *options = &lobby->shared.options;
+    Placement placement;
+    Refusal refusal;
+    if (!directory_admit(options->directory, applicant, &placement, &refusal)) {
+        guest_refuse(lobby, guest, refusal.reason, "%s", refusal.text);
+        return;
+    }
+    if (placement.worker != options->worker) {
+        redirect(lobby, guest, &placement);
+    } else if (placement.is_resumed) {
+        resume(lobby, guest, &placement, applicant->now);
+    } else {
+        enter(lobby, guest, &applicant->hello, &placement, applicant->now);
+    }
+    // This comes last, so that a match goes on while its only player turns spectator.
+    Guest *former = placement.given_up ? lobby_find_guest(lobby, placement.given_up) : NULL;
+    if (former) {
+        tell_replaced(lobby, former);
+        lobby_drop_guest(lobby, former, DISCONNECT_REFUSED);
+    }
+}
+
+void entrance_receive_hello(Lobby *lobby, Guest *guest, Reader *reader, double now) {
+    const LobbyOptions *options = &lobby->shared.options;
+    Applicant applicant = {.worker = options->worker,
+                           .key = transport_peer_info(options->transport, guest->peer).key,
+                           .host = guest->host,
+                           .now = now};
+    message_read_hello(reader, &applicant.hello);
+    if (*reader->failed) {
+        return;
+    }
+    const uint32_t version = applicant.hello.version;
+    if (version != PROTOCOL_VERSION) {
+        guest_refuse(lobby, guest, REFUSAL_OTHER_VERSION,
+                     "the server speaks protocol version %d and this client version %" PRIu32
+                     "; update the %s",
+                     PROTOCOL_VERSION, version, version < PROTOCOL_VERSION ? "client" : "server");
+    } else if (let_in(lobby, guest, &applicant)) {
+        place(lobby, guest, &applicant);
+    }
+}
+
+void entrance_receive_list(Lobby *lobby, Guest *guest, Reader *reader, double now) {
+    const LobbyOptions *options = &lobby->shared.options;
+    Credentials credentials;
+    listing_read_request(reader, &credentials);
+    if (*reader->failed) {
+        return;
+    }
+    Pass pass;
+    if (++guest->lists > LOBBY_LISTS_PER_SECOND_MAX) {
+        guest_refuse(lobby, guest, REFUSAL_TOO_MANY_TRIES,
+                     "the server lists its matches at most %d times a second",
+                     LOBBY_LISTS_PER_SECOND_MAX);
+    } else if (check_credentials(lobby, guest, &credentials, &pass)) {
+        Listing listing;
+        directory_list(options->directory, now, &listing);
+        snprintf(listing.server_name, sizeof listing.server_name, "%s",
+                 options->name ? options->name : "");
+        listing_send(options->transport, guest->peer, &listing);
+        lobby_set_deadline(lobby, guest, now + LOBBY_HELLO_SECONDS);
+    }
+}

@@ -1,0 +1,133 @@
+// Who is in a room: players, spectators and bots.
+#include <inttypes.h>
+#include <stdio.h>
+
+#include "server/host/roll.h"
+#include "server/host/room.h"
+
+static uint32_t free_places(const Room *room) {
+    return room->info->max_players - (room->seat_count - room->spectator_count) - room->bot_count;
+}
+
+static Status add_player(Room *room, Seat *seat, Error *error) {
+    if (free_places(room) == 0) {
+        REQUIRE(room->bot_count > 0);
+        const uint32_t bot = room->bots[--room->bot_count];
+        match_leave(room->match, bot);
+        roll_announce_departure(room, bot);
+    }
+    return match_join(room->match, seat->name, false, &seat->player, error);
+}
+
+static Status add_seat(Room *room, Seat *seat, Error *error) {
+    REQUIRE(room->match && room->seat_count < COUNT_OF(room->seats));
+    LobbyCounters *counters = &room->shared->counters;
+    const uint32_t number = seat->spectates ? ++room->spectator_arrivals : ++room->arrivals;
+    if (!seat->name[0]) {
+        snprintf(seat->name, sizeof seat->name, "%s %" PRIu32,
+                 seat->spectates ? "Spectator" : "Player", number);
+    }
+    if (seat->spectates) {
+        seat->player = MEMBER_FIRST_SPECTATOR + number - 1;
+        room->spectator_count++;
+        counters->spectators++;
+    } else {
+        const Status status = add_player(room, seat, error);
+        if (status != STATUS_OK) {
+            return status;
+        }
+        counters->players++;
+    }
+    room->seats[room->seat_count++] = seat;
+    return STATUS_OK;
+}
+
+Status room_take_seat(Room *room, Seat *seat, PeerId peer, Error *error) {
+    const Status status = seat->player ? STATUS_OK : add_seat(room, seat, error);
+    if (status != STATUS_OK) {
+        return status;
+    }
+    seat->viewer = replicator_add_viewer(room->replicator, seat->spectates ? 0 : seat->player);
+    if (!seat->viewer) {
+        return error_set(error, STATUS_NO_MEMORY, "no memory for snapshots");
+    }
+    seat->peer = peer;
+    seat->input = input_queue_make(room->info->tick_rate);
+    message_send_seated(room->shared->options.transport, peer,
+                        (Seated){seat->player, match_current_tick(room->match)});
+    roll_call(room, seat);
+    room_set_connected(room, seat, true);
+    return STATUS_OK;
+}
+
+void room_set_connected(Room *room, Seat *seat, bool connected) {
+    if (seat->is_connected != connected) {
+        seat->is_connected = connected;
+        match_set_connected(room->match, seat->player, connected);
+        const Member member = roll_member(seat);
+        roll_announce(room, &member);
+    }
+}
+
+static void stop_sending(Room *room, Seat *seat) {
+    if (seat->viewer) {
+        replicator_remove_viewer(room->replicator, seat->viewer);
+    }
+    seat->viewer = NULL;
+    seat->peer = 0;
+}
+
+void room_vacate_seat(Room *room, Seat *seat) {
+    stop_sending(room, seat);
+    const int32_t *pointer = seat->input.latch.given.pointer;
+    match_set_input(room->match, seat->player, &(InputFrame){.pointer = {pointer[0], pointer[1]}});
+    room_set_connected(room, seat, false);
+}
+
+void room_give_up_seat(Room *room, Seat *seat) {
+    uint32_t index = 0;
+    while (index < room->seat_count && room->seats[index] != seat) {
+        index++;
+    }
+    REQUIRE(index < room->seat_count);
+    room->seats[index] = room->seats[--room->seat_count];
+    stop_sending(room, seat);
+    if (seat->spectates) {
+        room->spectator_count--;
+        room->shared->counters.spectators--;
+    } else {
+        room->shared->counters.players--;
+        match_leave(room->match, seat->player);
+    }
+    roll_announce_departure(room, seat->player);
+}
+
+Status room_add_bots(Room *room, Error *error) {
+    while (room->bot_count < room->shared->options.bots && free_places(room) > 0) {
+        Member bot = roll_bot(room, room->bot_count);
+        const Status status = match_join(room->match, bot.name, true, &bot.id, error);
+        if (status != STATUS_OK) {
+            return status;
+        }
+        room->bots[room->bot_count++] = bot.id;
+        roll_announce(room, &bot);
+    }
+    return STATUS_OK;
+}
+
+void room_watch(Seat *seat, const Watch *watch) {
+    if (watch->player) {
+        replicator_follow(seat->viewer, watch->player);
+    } else {
+        const Vec2 corner = {watch->center.x - watch->size.x / 2,
+                             watch->center.y - watch->size.y / 2};
+        replicator_roam(seat->viewer, (Frame){corner.x, corner.y, watch->size.x, watch->size.y});
+    }
+}
+
+// In any other mode, a larger view would show a player more than the rest can see.
+void room_set_view(const Room *room, Seat *seat, Vec2 size) {
+    if (room->info->scale_mode == SCALE_RESIZE) {
+        replicator_set_screen(seat->viewer, size);
+    }
+}
