@@ -4,6 +4,8 @@
 #include <string.h>
 
 #include "protocol/clean_text.h"
+#include "protocol/company.h"
+#include "protocol/listing.h"
 #include "shared/base/random.h"
 #include "tests/support/testing.h"
 
@@ -61,10 +63,75 @@ static void hello_has_the_documented_bytes(void **state) {
     const Hello hello = {.version = 1, .game = "arena", .name = "Ann"};
     message_send_hello(&outbox->transport, 1, &hello);
 
-    const uint8_t bytes[] = {0x97, 2,    1,    0xA5, 'a', 'r', 'e',  'n', 'a',
-                             0,    0xC2, 0xA3, 'A',  'n', 'n', 0xC4, 0};
-    assert_int_equal(outbox->sizes[0], sizeof bytes);
-    assert_memory_equal(outbox->messages[0], bytes, sizeof bytes);
+    const char bytes[] = "\x9D\x02\x01\xA5"
+                         "arena\0\xC2\xA3"
+                         "Ann\xC4\0\xC2\xC2\xA0\xC2\xC4\0\xC4\0";
+    assert_int_equal(outbox->sizes[0], sizeof bytes - 1);
+    assert_memory_equal(outbox->messages[0], bytes, sizeof bytes - 1);
+
+    const char plain[] = "\x97\x02\x01\xA0\0\xC2\xA3"
+                         "Ann\xC4\0";
+    Reader reader = open_bytes(outbox, plain, sizeof plain - 1, MESSAGE_HELLO);
+    Hello read;
+    message_read_hello(&reader, &read);
+    assert_false(outbox->failed);
+    assert_string_equal(read.name, "Ann");
+}
+
+static void largest_hello_fits_and_its_secrets_are_untouched(void **state) {
+    Outbox *outbox = *state;
+    Hello sent = {.version = 1,
+                  .match_id = UINT32_MAX,
+                  .ticket.size = MESSAGE_TICKET_BYTES,
+                  .spectate = true,
+                  .resume_only = true};
+    memset(sent.game, 'g', sizeof sent.game - 1);
+    memset(sent.name, 'n', sizeof sent.name - 1);
+    memset(sent.code, 'c', sizeof sent.code - 1);
+    memset(sent.credentials.password, ' ', sizeof sent.credentials.password - 1);
+    memset(sent.credentials.pass, 0xFF, sizeof sent.credentials.pass - 1);
+    message_send_hello(&outbox->transport, 1, &sent);
+
+    Reader reader = open_sent(outbox, 0, MESSAGE_HELLO);
+    Hello read;
+    message_read_hello(&reader, &read);
+    assert_false(outbox->failed);
+    assert_true(read.spectate && !read.is_private && read.resume_only);
+    assert_string_equal(read.code, sent.code);
+    assert_memory_equal(&read.credentials, &sent.credentials, sizeof sent.credentials);
+}
+
+static void listing_stays_within_its_limits(void **state) {
+    Outbox *outbox = *state;
+    const uint8_t game[] = {0x96, MESSAGE_LISTED_GAME, 0xA1, 'g', 0xA1, 'G', 4, 0, 0};
+    const uint8_t match[] = {0x95, MESSAGE_LISTED_MATCH, 7, 0, 1, 0};
+    Listing listing = {0};
+    Reader reader = open_bytes(outbox, match, sizeof match, MESSAGE_LISTED_MATCH);
+    listing_read(&reader, MESSAGE_LISTED_MATCH, &listing);
+    assert_true(outbox->failed); // Its game is unknown.
+    for (uint32_t i = 0; i <= LISTING_MATCHES_MAX; i++) {
+        reader = open_bytes(outbox, game, sizeof game, MESSAGE_LISTED_GAME);
+        listing_read(&reader, MESSAGE_LISTED_GAME, &listing);
+        assert_int_equal(outbox->failed, i >= LISTING_GAMES_MAX);
+        reader = open_bytes(outbox, match, sizeof match, MESSAGE_LISTED_MATCH);
+        listing_read(&reader, MESSAGE_LISTED_MATCH, &listing);
+        assert_int_equal(outbox->failed, i >= LISTING_MATCHES_MAX);
+    }
+}
+
+static void member_list_stays_sorted_and_bounded(void **state) {
+    (void)state;
+    MemberList list = {0};
+    for (uint32_t id = ROSTER_MEMBERS_MAX + 1; id > 0; id--) {
+        assert_int_equal(company_update(&list, &(Member){.id = id, .role = MEMBER_BOT}), id > 1);
+    }
+    assert_true(company_update(&list, &(Member){.id = 4, .role = MEMBER_PLAYER}));
+    assert_true(company_update(&list, &(Member){.id = 3, .role = MEMBER_GONE}));
+    assert_true(company_update(&list, &(Member){.id = 3, .role = MEMBER_GONE}));
+    assert_int_equal(list.count, ROSTER_MEMBERS_MAX - 1);
+    assert_null(company_find(&list, 3));
+    assert_ptr_equal(company_find(&list, 4), &list.members[1]);
+    assert_int_equal(list.members[1].role, MEMBER_PLAYER);
 }
 
 static void hello_of_another_version_may_hold_anything(void **state) {
@@ -252,6 +319,9 @@ int main(void) {
         TEST(redirect_carries_address_key_and_the_largest_ticket),
         TEST(largest_game_is_split_over_messages_and_arrives_whole),
         TEST(game_name_cannot_be_a_path),
+        TEST(largest_hello_fits_and_its_secrets_are_untouched),
+        TEST(listing_stays_within_its_limits),
+        TEST(member_list_stays_sorted_and_bounded),
         TEST(damaged_welcomes_fail_or_stay_within_limits),
         TEST(text_is_cleaned_and_cut_between_characters),
     };
