@@ -42,7 +42,7 @@ static bool admit_connect(Link *link, Address from, uint8_t *bytes, size_t size)
 static bool is_fair_message(const ENetPeer *enet, const ENetProtocol *command, bool reliable,
                             size_t size) {
     const uint8_t channel = command->header.channelID;
-    if (size == 0 || size > MESSAGE_BYTES_MAX || channel >= enet->channelCount ||
+    if (size == 0 || size > CIPHER_SEALED_BYTES_MAX || channel >= enet->channelCount ||
         transport_is_reliable((Channel)channel) != reliable) {
         return false;
     }
@@ -105,18 +105,42 @@ static uint32_t check_commands(const ENetPeer *enet, uint8_t *bytes, size_t left
     return packets ? packets : 1;
 }
 
-// A bucket that holds one second's worth. It also notes that the peer has been heard.
+// A bucket that holds one second's worth.
+static bool spend(double *allowance, double *counted_at, double now, double rate, double cost) {
+    const double earned = *allowance + (now - *counted_at) * rate;
+    *allowance = earned < rate ? earned : rate;
+    *counted_at = now;
+    if (*allowance < cost) {
+        return false;
+    }
+    *allowance -= cost;
+    return true;
+}
+
+// It also notes that the peer has been heard.
 static bool spend_allowance(const Link *link, Peer *peer, uint32_t packets) {
     const double rate =
         LINK_PACKETS_PER_SECOND_MAX * (link->options.listens ? 1 : SERVER_RATE_FACTOR);
-    const double allowance = peer->allowance + (link->now - peer->since) * rate;
-    peer->allowance = allowance < rate ? allowance : rate;
-    peer->since = link->now;
-    if (peer->allowance < packets) {
-        return false;
+    peer->since = peer->state == PEER_OPEN ? link->now : peer->since;
+    return spend(&peer->allowance, &peer->allowed_at, link->now, rate, packets);
+}
+
+static void answer_query(Link *link, const uint8_t *request, size_t size) {
+    if (!spend(&link->query_allowance, &link->queried_at, link->now, LINK_QUERIES_PER_SECOND_MAX,
+               1)) {
+        link->counters.over_rate++;
+        return;
     }
-    peer->allowance -= packets;
-    return true;
+    uint8_t reply[DATAGRAM_BYTES_MAX];
+    const size_t reply_size =
+        link->options.answer_query(link->options.query_context, request, size, reply);
+    if (reply_size == 0 || reply_size > size) {
+        link->counters.malformed++;
+        return;
+    }
+    link->counters.queries++;
+    enet_socket_send(link->host->socket, &link->host->receivedAddress,
+                     &(ENetBuffer){.data = reply, .dataLength = reply_size}, 1);
 }
 
 static int drop(uint64_t *counter) {
@@ -147,9 +171,7 @@ static int judge_enet_datagram(Link *link, Address from, uint8_t *bytes, size_t 
         return drop(malformed);
     }
     Peer *peer = enet->data;
-    return !peer || peer->state != PEER_OPEN || spend_allowance(link, peer, packets)
-               ? PASS
-               : drop(&link->counters.over_rate);
+    return !peer || spend_allowance(link, peer, packets) ? PASS : drop(&link->counters.over_rate);
 }
 
 int ENET_CALLBACK guard_intercept(ENetHost *host, ENetEvent *event) {
@@ -162,6 +184,11 @@ int ENET_CALLBACK guard_intercept(ENetHost *host, ENetEvent *event) {
     }
     CookieMessage message;
     if (!cookie_decode(host->receivedData, size, &message)) {
+        if (link->options.answer_query && host->receivedData[0] == 0xFF &&
+            host->receivedData[1] == 0xFF) {
+            answer_query(link, host->receivedData, size);
+            return DROP;
+        }
         return judge_enet_datagram(link, from, host->receivedData, size);
     }
     if (message.is_reply) {

@@ -63,7 +63,7 @@ static Status open_socket(Link *link, Error *error) {
 static void configure_host(Link *link) {
     ENetHost *host = link->host;
     host->intercept = guard_intercept;
-    host->maximumPacketSize = MESSAGE_BYTES_MAX;
+    host->maximumPacketSize = CIPHER_SEALED_BYTES_MAX;
     host->maximumWaitingData = WAITING_BYTES_MAX;
     host->mtu = DATAGRAM_BYTES_MAX;
     for (size_t i = 0; i < host->peerCount; i++) {
@@ -121,6 +121,7 @@ Status link_create(const LinkOptions *options, Link **out, Error *error) {
     *link = (Link){
         .transport = {&TRAFFIC_METHODS},
         .options = *options,
+        .query_allowance = LINK_QUERIES_PER_SECOND_MAX,
         .capacity = options->max_peers + (options->listens ? SPARE_PEERS : CLIENT_SPARE_PEERS),
     };
     const Status status = open_link(link, error);
@@ -149,6 +150,7 @@ void link_destroy(Link *link) {
         enet_host_destroy(link->host);
     }
     free(link->peers);
+    sodium_memzero(&link->keys, sizeof link->keys);
     free(link);
     enet_deinitialize();
 }
@@ -167,7 +169,7 @@ PublicKey link_key(const Link *link) {
 
 double link_next_deadline(const Link *link) {
     const bool idle = link->span == 0 && (!link->options.listens || link->host->peerCount == 0);
-    const bool urgent = link->has_new_peers || link->failed_count > 0;
+    const bool urgent = link->has_new_peers || link->failed_count > 0 || link->offered_count > 0;
     const double sweep = urgent ? link->now : idle ? (double)INFINITY : link->next_sweep;
     return link->start + fmin(sweep, port_next_deadline(link->port));
 }

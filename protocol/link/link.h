@@ -1,5 +1,5 @@
-// The Transport on UDP: one socket, one ENet host, and the guards that ENet lacks. A link either
-// listens or connects, and belongs to one thread at a time.
+// The Transport on UDP: one socket, one ENet host, encryption, and the guards that ENet lacks. A
+// link either listens or connects, and belongs to one thread at a time. See docs/link.md.
 #pragma once
 
 #include <stdbool.h>
@@ -13,11 +13,12 @@
 enum {
     LINK_PEERS_MAX = 4000,
     LINK_CONNECT_SECONDS = 4,
-    LINK_SILENCE_SECONDS = 15,          // Also how long a program may leave its link undriven.
-    LINK_RELIABLE_BYTES_MAX = 1 << 20,  // Unacknowledged, for one peer. Past it, TOO_SLOW.
-    LINK_PACKETS_PER_SECOND_MAX = 1000, // From one client. More are dropped.
-    LINK_QUERIES_PER_SECOND_MAX = 500,  // Given to answer_query. More are dropped.
-    LINK_SOCKET_BUFFER_BYTES = 4 << 20, // What it asks the system for.
+    LINK_SILENCE_SECONDS = 15,            // Also how long a program may leave its link undriven.
+    LINK_RELIABLE_BYTES_MAX = 1 << 20,    // Unacknowledged, for one peer. Past it, TOO_SLOW.
+    LINK_PACKETS_PER_SECOND_MAX = 1000,   // From one client. More are dropped.
+    LINK_QUERIES_PER_SECOND_MAX = 500,    // Given to answer_query. More are dropped.
+    LINK_HANDSHAKES_PER_RECEIVE_MAX = 16, // More wait, so that a crowd holds up no tick.
+    LINK_SOCKET_BUFFER_BYTES = 4 << 20,   // What it asks the system for.
 };
 
 typedef struct Link Link;
@@ -62,9 +63,12 @@ bool link_is_closing(const Link *link);
 typedef struct {
     uint64_t datagrams_in, bytes_in;
     uint64_t datagrams_out, bytes_out;
-    uint64_t malformed; // Datagrams dropped for their form, their sender or their cookie...
-    uint64_t over_rate; // ...and for coming too fast.
-    uint64_t refused;   // Connections over either limit.
+    uint64_t malformed;   // Datagrams dropped for their form, their sender or their cookie...
+    uint64_t over_rate;   // ...and for coming too fast.
+    uint64_t refused;     // Connections over either limit.
+    uint64_t handshakes;  // Completed.
+    uint64_t unauthentic; // Messages and handshakes that were forged, repeated or too late.
+    uint64_t queries;     // Answered through answer_query.
     uint32_t socket_buffer_bytes; // What the system granted.
 } LinkCounters;
 

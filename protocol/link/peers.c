@@ -1,4 +1,5 @@
 #include <math.h>
+#include <sodium.h>
 
 #include "protocol/link/state.h"
 
@@ -14,7 +15,8 @@ enum {
     NEVER_MS = 1 << 26,
     CLOSING_SECONDS = 5,
     HALF_OPEN_MS = 3000,
-    HANDSHAKE_AGAIN_MS = 150,
+    HANDSHAKE_AGAIN_MS = 100,
+    GREETING_PACKETS = 2, // The most that one end sends.
 };
 
 static Peer *take_peer(Link *link, PeerState state, Address address) {
@@ -31,33 +33,60 @@ static Peer *take_peer(Link *link, PeerState state, Address address) {
     *peer = (Peer){.id = generation << PEER_INDEX_BITS | index,
                    .state = state,
                    .address = address,
-                   .since = link->now};
+                   .since = link->now,
+                   .allowed_at = link->now};
     return peer;
 }
 
-static void change_state(Link *link, Peer *peer, PeerState state) {
-    link->open_count += (uint32_t)((state == PEER_OPEN) - (peer->state == PEER_OPEN));
+static bool is_live(PeerState state) {
+    return state == PEER_OPEN || peers_is_greeting(state);
+}
+
+static void forget_secrets(Peer *peer) {
+    for (ENetPacket *packet; (packet = greeting_take_early(peer));) {
+        enet_packet_destroy(packet);
+    }
+    peer->has_cipher = false;
+    sodium_memzero(&peer->cipher, sizeof peer->cipher);
+    sodium_memzero(&peer->handshake, sizeof peer->handshake);
+    sodium_memzero(&peer->identity, sizeof peer->identity);
+}
+
+void peers_change_state(Link *link, Peer *peer, PeerState state) {
+    link->live_count += (uint32_t)(is_live(state) - is_live(peer->state));
+    link->offered_count += (uint32_t)((state == PEER_OFFERED) - (peer->state == PEER_OFFERED));
     link->failed_count += (uint32_t)((state == PEER_FAILED) - (peer->state == PEER_FAILED));
     peer->state = state;
-    peer->since = link->now;
-}
-
-// ENet reports a timeout as 0, so every reason travels as one more.
-static enet_uint32 encode_reason(DisconnectReason reason) {
-    return (enet_uint32)reason + 1;
-}
-
-static DisconnectReason decode_reason(enet_uint32 data) {
-    if (data == 0) {
-        return DISCONNECT_TIMED_OUT;
+    // One deadline covers all the steps of connecting.
+    peer->since = peers_is_greeting(state) ? peer->since : link->now;
+    if (state == PEER_FREE) {
+        forget_secrets(peer);
     }
-    return data <= DISCONNECT_NO_ANSWER ? (DisconnectReason)(data - 1) : DISCONNECT_LEFT;
+}
+
+static enet_uint32 encode_reason(const Peer *peer, DisconnectReason reason) {
+    return peer->has_cipher ? cipher_seal_goodbye(&peer->cipher, reason) : (enet_uint32)reason;
+}
+
+static DisconnectReason decode_reason(const Peer *peer, enet_uint32 data) {
+    if (peer->has_cipher) {
+        return cipher_open_goodbye(&peer->cipher, data);
+    }
+    // Anyone could have sent this, so it is believed only where it ends nothing but this attempt.
+    return data == DISCONNECT_SERVER_FULL || data == DISCONNECT_ADDRESS_LIMIT
+               ? (DisconnectReason)data
+               : DISCONNECT_NO_ANSWER;
+}
+
+// A listener's owner hears of a peer only once it is open.
+static bool is_known(const Link *link, const Peer *peer) {
+    return peer->state != PEER_CLOSING && (!link->options.listens || peer->state == PEER_OPEN);
 }
 
 // Says why once, without waiting to be heard.
 static void cut(Peer *peer, DisconnectReason reason) {
     if (peer->enet) {
-        enet_peer_disconnect_now(peer->enet, encode_reason(reason));
+        enet_peer_disconnect_now(peer->enet, encode_reason(peer, reason));
         peer->enet->data = NULL;
         peer->enet = NULL;
     }
@@ -66,18 +95,22 @@ static void cut(Peer *peer, DisconnectReason reason) {
 void peers_fail(Link *link, Peer *peer, DisconnectReason reason) {
     cut(peer, reason);
     peer->reason = reason;
-    change_state(link, peer, PEER_FAILED);
+    peers_change_state(link, peer, is_known(link, peer) ? PEER_FAILED : PEER_FREE);
+}
+
+static void close_gently(Link *link, Peer *peer, DisconnectReason reason) {
+    enet_peer_disconnect_later(peer->enet, encode_reason(peer, reason));
+    peer->reason = reason;
+    link->has_output = true;
+    peers_change_state(link, peer, PEER_CLOSING);
 }
 
 void peers_close(Link *link, Peer *peer, DisconnectReason reason) {
     if (peer->state == PEER_OPEN) {
-        enet_peer_disconnect_later(peer->enet, encode_reason(reason));
-        peer->reason = reason;
-        link->has_output = true;
-        change_state(link, peer, PEER_CLOSING);
+        close_gently(link, peer, reason);
     } else {
         cut(peer, reason);
-        change_state(link, peer, PEER_FREE);
+        peers_change_state(link, peer, PEER_FREE);
     }
 }
 
@@ -87,14 +120,14 @@ bool peers_next_failure(Link *link, TransportEvent *out) {
         if (peer->state == PEER_FAILED) {
             *out = (TransportEvent){TRANSPORT_DISCONNECTED, peer->id, peer->context,
                                     .reason = peer->reason, .version = peer->version};
-            change_state(link, peer, PEER_FREE);
+            peers_change_state(link, peer, PEER_FREE);
             return true;
         }
     }
     return false;
 }
 
-PeerId peers_connect(Link *link, Address address, void *context) {
+PeerId peers_connect(Link *link, Address address, const KeyPair *identity, void *context) {
     REQUIRE(!link->options.listens);
     // A server prints that it listens on 0.0.0.0, and people type what they are shown.
     address.host = address.host == ADDRESS_ANY ? ADDRESS_LOOPBACK : address.host;
@@ -103,6 +136,11 @@ PeerId peers_connect(Link *link, Address address, void *context) {
         return 0;
     }
     peer->context = context;
+    if (identity) {
+        peer->identity = *identity;
+    } else {
+        crypto_sign_keypair(peer->identity.public_key.bytes, peer->identity.secret);
+    }
     peer->since = NAN; // The time is next known in the sweep.
     link->has_new_peers = true;
     return peer->id;
@@ -145,29 +183,29 @@ bool peers_address_is_limited(const Link *link, Address address) {
 static bool is_over_address_limit(const Link *link, Address address) {
     uint32_t count = 0;
     for (uint32_t i = 0; peers_address_is_limited(link, address) && i < link->span; i++) {
-        count += link->peers[i].state == PEER_OPEN && link->peers[i].address.host == address.host;
+        count += is_live(link->peers[i].state) && link->peers[i].address.host == address.host;
     }
     return count > link->options.max_per_address;
 }
 
-bool peers_on_connect(Link *link, ENetPeer *enet, TransportEvent *out) {
+void peers_on_connect(Link *link, ENetPeer *enet) {
     Peer *peer = enet->data;
     peer = peer ? peer : take_peer(link, PEER_CONNECTING, port_from_enet(enet->address));
     if (!peer) {
-        enet_peer_disconnect_now(enet, encode_reason(DISCONNECT_SERVER_FULL));
-        return false;
+        enet_peer_disconnect_now(enet, DISCONNECT_SERVER_FULL);
+        return;
     }
     enet->data = peer;
     peer->enet = enet;
     peer->allowance = LINK_PACKETS_PER_SECOND_MAX;
     peer->next_ping = link->now + CLIENT_PING_SECONDS;
-    change_state(link, peer, PEER_OPEN);
+    peers_change_state(link, peer, PEER_GREETING);
 
-    const bool full = link->open_count > link->options.max_peers;
+    const bool full = link->live_count > link->options.max_peers;
     if (link->options.listens && (full || is_over_address_limit(link, peer->address))) {
         link->counters.refused++;
-        peers_close(link, peer, full ? DISCONNECT_SERVER_FULL : DISCONNECT_ADDRESS_LIMIT);
-        return false;
+        close_gently(link, peer, full ? DISCONNECT_SERVER_FULL : DISCONNECT_ADDRESS_LIMIT);
+        return;
     }
     // Left alone, the throttle drops most unreliable packets whenever the round trip rises.
     enet_peer_throttle_configure(enet, ENET_PEER_PACKET_THROTTLE_INTERVAL,
@@ -175,9 +213,7 @@ bool peers_on_connect(Link *link, ENetPeer *enet, TransportEvent *out) {
     enet_peer_ping_interval(enet, NEVER_MS);
     enet_peer_timeout(enet, 0, LINK_SILENCE_SECONDS * 1000, 2 * LINK_SILENCE_SECONDS * 1000);
     link->has_output = true;
-    *out =
-        (TransportEvent){.kind = TRANSPORT_CONNECTED, .peer = peer->id, .context = peer->context};
-    return true;
+    greeting_start(link, peer);
 }
 
 bool peers_on_disconnect(Link *link, const ENetEvent *event, TransportEvent *out) {
@@ -186,13 +222,11 @@ bool peers_on_disconnect(Link *link, const ENetEvent *event, TransportEvent *out
     if (!peer) {
         return false;
     }
-    const bool known = peer->state != PEER_CLOSING;
-    const bool unanswered = peer->state == PEER_CONNECTING && event->data == 0;
-    *out =
-        (TransportEvent){TRANSPORT_DISCONNECTED, peer->id, peer->context,
-                         .reason = unanswered ? DISCONNECT_NO_ANSWER : decode_reason(event->data)};
+    const bool known = is_known(link, peer);
+    *out = (TransportEvent){TRANSPORT_DISCONNECTED, peer->id, peer->context,
+                            .reason = decode_reason(peer, event->data)};
     peer->enet = NULL;
-    change_state(link, peer, PEER_FREE);
+    peers_change_state(link, peer, PEER_FREE);
     return known;
 }
 
@@ -205,31 +239,42 @@ void peers_ping_if_due(Link *link, Peer *peer, double slack_seconds) {
     }
 }
 
-// ENet doubles its wait after each loss, which leaves a poor connection too few tries before the
-// deadline. The cookie has proved that these repeats go to someone who wants them.
-static void hurry_handshake(ENetPeer *enet) {
-    if (!enet_list_empty(&enet->sentReliableCommands)) {
-        ENetOutgoingCommand *command = enet_list_front(&enet->sentReliableCommands);
-        command->roundTripTimeout = HANDSHAKE_AGAIN_MS;
-        enet->nextTimeout = command->sentTime + HANDSHAKE_AGAIN_MS;
+// ENet doubles its wait after each loss, without end, which stalls a poor connection for seconds.
+// A handshake is hurried more: the cookie has proved that its repeats go to someone who wants them.
+static void cap_waits(ENetPeer *enet, bool is_open) {
+    const uint32_t usual = enet->roundTripTime + 4 * enet->roundTripTimeVariance;
+    for (ENetListIterator node = enet_list_begin(&enet->sentReliableCommands);
+         node != enet_list_end(&enet->sentReliableCommands); node = enet_list_next(node)) {
+        ENetOutgoingCommand *command = (ENetOutgoingCommand *)node;
+        const bool is_greeting = command->command.header.channelID == CHANNEL_CONTROL &&
+                                 command->reliableSequenceNumber <= GREETING_PACKETS;
+        const uint32_t cap = HANDSHAKE_AGAIN_MS + (is_open && !is_greeting ? usual : 0);
+        if (command->roundTripTimeout > cap) {
+            command->roundTripTimeout = cap;
+        }
+        const uint32_t due = command->sentTime + command->roundTripTimeout;
+        enet->nextTimeout = (int32_t)(due - enet->nextTimeout) < 0 ? due : enet->nextTimeout;
     }
 }
 
 static void sweep_peer(Link *link, Peer *peer) {
     peer->since = isnan(peer->since) ? link->now : peer->since;
     const double age = link->now - peer->since;
-    if ((peer->state == PEER_ASKING || peer->state == PEER_CONNECTING) && age >= GIVE_UP_SECONDS) {
-        peers_fail(link, peer, DISCONNECT_NO_ANSWER);
+    const bool connecting = peer->state == PEER_ASKING || peer->state == PEER_CONNECTING ||
+                            peers_is_greeting(peer->state);
+    if (connecting && age >= GIVE_UP_SECONDS) {
+        peers_fail(link, peer, link->options.listens ? DISCONNECT_TIMED_OUT : DISCONNECT_NO_ANSWER);
     } else if (peer->state == PEER_ASKING && link->now >= peer->next_ping) {
         ask_for_cookie(link, peer);
-    } else if (peer->state == PEER_CONNECTING) {
-        hurry_handshake(peer->enet);
     } else if (peer->state == PEER_OPEN && age >= LINK_SILENCE_SECONDS) {
         peers_fail(link, peer, DISCONNECT_TIMED_OUT);
     } else if (peer->state == PEER_OPEN) {
         peers_ping_if_due(link, peer, 2 * SWEEP_SECONDS);
     } else if (peer->state == PEER_CLOSING && age >= CLOSING_SECONDS) {
         peers_close(link, peer, peer->reason);
+    }
+    if (peer->enet) {
+        cap_waits(peer->enet, !connecting);
     }
 }
 
@@ -243,7 +288,7 @@ static void sweep_host(ENetHost *host) {
     for (size_t i = 0; host->connectedPeers < host->peerCount && i < host->peerCount; i++) {
         if (host->peers[i].state == ENET_PEER_STATE_ACKNOWLEDGING_CONNECT) {
             enet_peer_timeout(&host->peers[i], 0, HALF_OPEN_MS, HALF_OPEN_MS);
-            hurry_handshake(&host->peers[i]);
+            cap_waits(&host->peers[i], false);
         }
     }
 }
@@ -267,5 +312,6 @@ void peers_drop_all(Link *link) {
     for (uint32_t i = 0; i < link->span; i++) {
         Peer *peer = &link->peers[i];
         cut(peer, peer->state == PEER_CLOSING ? peer->reason : reason);
+        forget_secrets(peer);
     }
 }

@@ -3,12 +3,14 @@
 //     link.c      opens and closes the socket
 //     traffic.c   the Transport: events in, messages out. All payload passes through it
 //     peers.c     each connection's life, limits and deadlines
+//     greeting.c  carries out the handshake
 //     guard.c     judges every datagram before ENet sees it
 #pragma once
 
 #include <enet/enet.h>
 
 #include "protocol/link/cookie.h"
+#include "protocol/link/handshake.h"
 #include "protocol/link/link.h"
 #include "protocol/link/port.h"
 
@@ -23,6 +25,8 @@ typedef enum {
     PEER_FREE,
     PEER_ASKING, // For a cookie.
     PEER_CONNECTING,
+    PEER_GREETING, // ENet is connected, and the other end owes a step of the handshake.
+    PEER_OFFERED,  // A listener owes its answer.
     PEER_OPEN,
     PEER_CLOSING, // The owner has let it go.
     PEER_FAILED,  // The owner has yet to hear.
@@ -39,7 +43,14 @@ typedef struct {
     uint32_t reliable_bytes;
     double since; // When it was last heard while open, and otherwise when its state began.
     double next_ping;
-    double allowance; // Of packets, at `since`.
+    double allowance, allowed_at; // Of packets.
+
+    bool has_cipher;
+    Cipher cipher;
+    Handshake handshake;
+    KeyPair identity;          // A client's, until it has been proved.
+    ARRAY(ENetPacket *) early; // Downloads that overtook the proof.
+    uint32_t early_taken;
 } Peer;
 
 struct Link {
@@ -52,23 +63,31 @@ struct Link {
     uint32_t nonce_mask;
 
     Peer *peers;
-    uint32_t capacity; // Of `peers`, and of the host.
-    uint32_t span;     // No peer from here on is in use.
-    uint32_t open_count, failed_count;
+    uint32_t capacity;                                // Of `peers`, and of the host.
+    uint32_t span;                                    // No peer from here on is in use.
+    uint32_t live_count, offered_count, failed_count; // Live is from greeting to open.
+    uint32_t last_answered;
 
     bool started;
     double start;
     double now; // Since `start`.
     double next_sweep;
     bool has_new_peers, has_output;
-    uint32_t reads_left; // Of this transport_receive.
-    ENetPacket *lent;
+    uint32_t reads_left, answers_left; // Of this transport_receive.
+    double query_allowance, queried_at;
+    PeerId newest;                      // The last to open, whose early messages come next.
+    ENetPacket *lent;                   // The last that ENet gave us.
+    uint8_t message[MESSAGE_BYTES_MAX]; // The last that the owner was given.
     LinkCounters counters;
 };
 
 extern const struct TransportMethods TRAFFIC_METHODS;
 
 int ENET_CALLBACK guard_intercept(ENetHost *host, ENetEvent *event);
+
+static inline bool peers_is_greeting(PeerState state) {
+    return state == PEER_GREETING || state == PEER_OFFERED;
+}
 
 // NULL unless the owner still knows the peer by this id.
 static inline Peer *peers_find(const Link *link, PeerId id) {
@@ -78,13 +97,14 @@ static inline Peer *peers_find(const Link *link, PeerId id) {
                                                                                              : NULL;
 }
 
-PeerId peers_connect(Link *link, Address address, void *context);
+PeerId peers_connect(Link *link, Address address, const KeyPair *identity, void *context);
+void peers_change_state(Link *link, Peer *peer, PeerState state);
 bool peers_next_failure(Link *link, TransportEvent *out);
 bool peers_address_is_limited(const Link *link, Address address);
 
 // The rest need the port to have been entered. Those that take an event are false if it is not for
 // the owner.
-bool peers_on_connect(Link *link, ENetPeer *enet, TransportEvent *out);
+void peers_on_connect(Link *link, ENetPeer *enet);
 bool peers_on_disconnect(Link *link, const ENetEvent *event, TransportEvent *out);
 void peers_on_cookie(Link *link, Address from, const CookieMessage *message);
 void peers_close(Link *link, Peer *peer, DisconnectReason reason);
@@ -92,3 +112,8 @@ void peers_fail(Link *link, Peer *peer, DisconnectReason reason);
 void peers_ping_if_due(Link *link, Peer *peer, double slack_seconds);
 void peers_sweep(Link *link);
 void peers_drop_all(Link *link);
+
+void greeting_start(Link *link, Peer *peer);
+bool greeting_on_packet(Link *link, Peer *peer, Channel channel); // `lent`. True if it opened.
+void greeting_answer_offers(Link *link);
+ENetPacket *greeting_take_early(Peer *peer); // The caller owns it. NULL after the last.

@@ -30,6 +30,7 @@ static void traffic_receive(Transport *transport, double now) {
     Link *link = (Link *)transport;
     set_time(link, now);
     link->reads_left = RECEIVE_READS_MAX;
+    link->answers_left = LINK_HANDSHAKES_PER_RECEIVE_MAX;
     port_expect_more(link->port);
 }
 
@@ -51,28 +52,67 @@ static bool service(Link *link, ENetEvent *event) {
     return result > 0;
 }
 
+static bool open_message(Link *link, Peer *peer, Channel channel, const uint8_t *sealed,
+                         size_t sealed_size, TransportEvent *out) {
+    const size_t size = cipher_open(&peer->cipher, channel, sealed, sealed_size, link->message);
+    if (size > 0) {
+        *out =
+            (TransportEvent){TRANSPORT_MESSAGE,      peer->id,    peer->context, .channel = channel,
+                             .bytes = link->message, .size = size};
+        return true;
+    }
+    link->counters.unauthentic++;
+    // It has taken the place of a true message. Anyone could have sent it, so nobody is blamed.
+    if (transport_is_reliable(channel)) {
+        port_enter(link->port, link->now);
+        peers_fail(link, peer, DISCONNECT_TIMED_OUT);
+        port_leave(link->port);
+    }
+    return false;
+}
+
+static bool greet(Link *link, Peer *peer, Channel channel, TransportEvent *out) {
+    port_enter(link->port, link->now);
+    const bool opened = greeting_on_packet(link, peer, channel);
+    port_leave(link->port);
+    if (opened) {
+        link->newest = peer->id;
+        *out = (TransportEvent){
+            .kind = TRANSPORT_CONNECTED, .peer = peer->id, .context = peer->context};
+    }
+    return opened;
+}
+
 static bool translate(Link *link, const ENetEvent *event, TransportEvent *out) {
     if (event->type == ENET_EVENT_TYPE_DISCONNECT) {
         return peers_on_disconnect(link, event, out);
     }
     if (event->type == ENET_EVENT_TYPE_CONNECT) {
         port_enter(link->port, link->now);
-        const bool accepted = peers_on_connect(link, event->peer, out);
+        peers_on_connect(link, event->peer);
         port_leave(link->port);
-        return accepted;
-    }
-    link->lent = event->packet;
-    const Peer *peer = event->peer->data;
-    if (!peer || peer->state != PEER_OPEN) {
         return false;
     }
-    *out = (TransportEvent){TRANSPORT_MESSAGE,
-                            peer->id,
-                            peer->context,
-                            .channel = (Channel)event->channelID,
-                            .bytes = event->packet->data,
-                            .size = event->packet->dataLength};
-    return true;
+    link->lent = event->packet;
+    Peer *peer = event->peer->data;
+    const Channel channel = (Channel)event->channelID;
+    if (peer && peer->state == PEER_OPEN) {
+        return open_message(link, peer, channel, link->lent->data, link->lent->dataLength, out);
+    }
+    return peer && peers_is_greeting(peer->state) && greet(link, peer, channel, out);
+}
+
+static bool next_early_message(Link *link, TransportEvent *out) {
+    Peer *peer = peers_find(link, link->newest);
+    ENetPacket *packet = peer && peer->state == PEER_OPEN ? greeting_take_early(peer) : NULL;
+    if (!packet) {
+        link->newest = 0;
+        return false;
+    }
+    const bool opened =
+        open_message(link, peer, CHANNEL_DOWNLOAD, packet->data, packet->dataLength, out);
+    enet_packet_destroy(packet);
+    return opened;
 }
 
 static void sweep(Link *link) {
@@ -83,6 +123,9 @@ static void sweep(Link *link) {
 
 static bool traffic_next(Transport *transport, TransportEvent *out) {
     Link *link = (Link *)transport;
+    if (link->newest && next_early_message(link, out)) {
+        return true;
+    }
     for (;;) {
         if (link->lent) {
             enet_packet_destroy(link->lent);
@@ -96,6 +139,11 @@ static bool traffic_next(Transport *transport, TransportEvent *out) {
         if ((queued || service(link, &event)) && translate(link, &event, out)) {
             return true;
         }
+    }
+    if (link->offered_count > 0) {
+        port_enter(link->port, link->now);
+        greeting_answer_offers(link);
+        port_leave(link->port);
     }
     // Silence is judged only after the socket has been read.
     if (link->started && (link->has_new_peers || link->now >= link->next_sweep)) {
@@ -121,8 +169,7 @@ static void traffic_flush(Transport *transport, double now) {
 
 static PeerId traffic_connect(Transport *transport, Address address, const KeyPair *identity,
                               void *context) {
-    (void)identity;
-    return peers_connect((Link *)transport, address, context);
+    return peers_connect((Link *)transport, address, identity, context);
 }
 
 static void ENET_CALLBACK forget_reliable(ENetPacket *packet) {
@@ -132,15 +179,17 @@ static void ENET_CALLBACK forget_reliable(ENetPacket *packet) {
 
 static bool queue_packet(Peer *peer, Channel channel, const void *bytes, size_t size) {
     const bool reliable = transport_is_reliable(channel);
-    const uint32_t cost = (uint32_t)size + PACKET_OVERHEAD_BYTES;
+    const uint32_t cost = (uint32_t)(size + cipher_overhead(channel)) + PACKET_OVERHEAD_BYTES;
     if (reliable && peer->reliable_bytes + cost > LINK_RELIABLE_BYTES_MAX) {
         return false;
     }
-    ENetPacket *packet = enet_packet_create(
-        bytes, size, reliable ? ENET_PACKET_FLAG_RELIABLE : ENET_PACKET_FLAG_UNSEQUENCED);
+    ENetPacket *packet =
+        enet_packet_create(NULL, size + cipher_overhead(channel),
+                           reliable ? ENET_PACKET_FLAG_RELIABLE : ENET_PACKET_FLAG_UNSEQUENCED);
     if (!packet) {
         return false;
     }
+    cipher_seal(&peer->cipher, channel, bytes, size, packet->data);
     if (reliable) {
         peer->reliable_bytes += cost;
         packet->userData = peer;
@@ -200,7 +249,8 @@ static PeerInfo traffic_peer_info(const Transport *transport, PeerId id) {
     // Until the first acknowledgement, ENet's figure is a guess.
     const bool measured = peer->state == PEER_OPEN && peer->enet->lastReceiveTime > 0;
     return (PeerInfo){.address = peer->address,
-                      .round_trip_seconds = measured ? peer->enet->roundTripTime / 1000.0 : 0};
+                      .round_trip_seconds = measured ? peer->enet->roundTripTime / 1000.0 : 0,
+                      .key = peer->handshake.proven};
 }
 
 const struct TransportMethods TRAFFIC_METHODS = {

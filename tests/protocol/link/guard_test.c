@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "protocol/link/cookie.h"
+#include "protocol/link/handshake.h"
 #include "protocol/link/port.h"
 #include "shared/base/random.h"
 #include "tests/protocol/link/rig.h"
@@ -11,12 +12,25 @@ typedef struct {
     Rig rig;
     ENetHost *host;
     ENetAddress server;
+    ENetPacket *received; // The last.
+    Cipher cipher;
+    uint8_t proof[HANDSHAKE_PROOF_BYTES];
 } Stock;
 
+static size_t answer_with_30_bytes(void *context, const uint8_t *request, size_t size,
+                                   uint8_t *reply) {
+    assert_true(context && size > 2);
+    memset(reply, request[2], 30);
+    return 30;
+}
+
 static int set_up(void **state) {
-    Stock *stock = malloc(sizeof *stock);
+    Stock *stock = calloc(1, sizeof *stock);
     assert_that(stock);
-    stock->rig = rig_create(rig_server_options(), link_default_options());
+    LinkOptions options = rig_server_options();
+    options.answer_query = answer_with_30_bytes;
+    options.query_context = stock;
+    stock->rig = rig_create(options, link_default_options());
     stock->host = enet_host_create(&(ENetAddress){htonl(ADDRESS_LOOPBACK), 0}, 1, 0, 0, 0);
     stock->server = port_to_enet(link_address(stock->rig.server.link));
     *state = stock;
@@ -25,6 +39,7 @@ static int set_up(void **state) {
 
 static int tear_down(void **state) {
     Stock *stock = *state;
+    enet_packet_destroy(stock->received);
     enet_host_destroy(stock->host);
     rig_destroy(&stock->rig);
     free(stock);
@@ -57,7 +72,10 @@ static uint32_t fetch_cookie(Stock *stock) {
 static void exchange(Stock *stock) {
     for (int i = 0; i < 5; i++) {
         for (ENetEvent event; enet_host_service(stock->host, &event, 0) > 0;) {
-            assert_int_not_equal(event.type, ENET_EVENT_TYPE_RECEIVE);
+            if (event.type == ENET_EVENT_TYPE_RECEIVE) {
+                enet_packet_destroy(stock->received);
+                stock->received = event.packet;
+            }
         }
         rig_run(&stock->rig, RIG_STEP_SECONDS);
     }
@@ -71,9 +89,149 @@ static ENetPeer *connect_with(Stock *stock, uint32_t cookie) {
     return peer;
 }
 
+static void send_bytes(ENetPeer *peer, Channel channel, const void *bytes, size_t size,
+                       uint32_t flags) {
+    assert_int_equal(enet_peer_send(peer, channel, enet_packet_create(bytes, size, flags)), 0);
+}
+
 static void send_packet(ENetPeer *peer, Channel channel, size_t size, uint32_t flags) {
     static const uint8_t zeros[3000];
-    assert_int_equal(enet_peer_send(peer, channel, enet_packet_create(zeros, size, flags)), 0);
+    send_bytes(peer, channel, zeros, size, flags);
+}
+
+static void send_sealed(Stock *stock, Channel channel, uint32_t number, uint32_t flags) {
+    uint8_t sealed[CIPHER_SEALED_BYTES_MAX];
+    cipher_seal(&stock->cipher, channel, &number, sizeof number, sealed);
+    send_bytes(stock->host->peers, channel, sealed, sizeof number + cipher_overhead(channel),
+               flags);
+}
+
+// Stops short of sending the proof.
+static ENetPeer *greet(Stock *stock) {
+    ENetPeer *peer = connect_with(stock, fetch_cookie(stock));
+    Handshake handshake = {0};
+    const KeyPair keys = rig_keys(1);
+    handshake_offer(&handshake);
+    send_bytes(peer, CHANNEL_CONTROL, handshake.offer, HANDSHAKE_OFFER_BYTES,
+               ENET_PACKET_FLAG_RELIABLE);
+    exchange(stock);
+    assert_that(stock->received);
+    assert_true(handshake_prove(&handshake, &keys, stock->received->data,
+                                stock->received->dataLength, &stock->cipher, stock->proof));
+    return peer;
+}
+
+static void send_proof(Stock *stock) {
+    send_bytes(stock->host->peers, CHANNEL_CONTROL, stock->proof, sizeof stock->proof,
+               ENET_PACKET_FLAG_RELIABLE);
+    exchange(stock);
+}
+
+static ENetPeer *join(Stock *stock) {
+    ENetPeer *peer = greet(stock);
+    send_proof(stock);
+    return peer;
+}
+
+static void the_owner_never_hears_of_a_client_that_proves_nothing(void **state) {
+    Stock *stock = *state;
+    Rig *rig = &stock->rig;
+    const ENetPeer *peer = greet(stock);
+    stock->proof[0] ^= 1;
+    send_proof(stock);
+    assert_int_equal(peer->state, ENET_PEER_STATE_DISCONNECTED);
+
+    send_packet(connect_with(stock, fetch_cookie(stock)), CHANNEL_CONTROL, 9,
+                ENET_PACKET_FLAG_RELIABLE);
+    exchange(stock);
+    assert_int_equal(peer->state, ENET_PEER_STATE_DISCONNECTED);
+    assert_int_equal(link_counters(rig->server.link).unauthentic, 2);
+
+    greet(stock);
+    send_sealed(stock, CHANNEL_DOWNLOAD, 0, ENET_PACKET_FLAG_RELIABLE);
+    exchange(stock);
+    rig_run(rig, LINK_CONNECT_SECONDS);
+    assert_true(isinf(link_next_deadline(rig->server.link)));
+    assert_int_equal(rig->server.connected + rig->server.disconnected, 0);
+    assert_int_equal(rig->server.messages[CHANNEL_DOWNLOAD], 0);
+}
+
+static void downloads_that_overtake_the_proof_are_kept(void **state) {
+    Stock *stock = *state;
+    greet(stock);
+    for (uint32_t i = 0; i < 3; i++) {
+        send_sealed(stock, CHANNEL_DOWNLOAD, i, ENET_PACKET_FLAG_RELIABLE);
+    }
+    exchange(stock);
+    send_proof(stock);
+    assert_int_equal(stock->rig.server.messages[CHANNEL_DOWNLOAD], 3);
+    assert_int_equal(stock->rig.server.out_of_order, 0);
+}
+
+static void what_is_sent_is_sealed_and_what_is_repeated_is_refused(void **state) {
+    Stock *stock = *state;
+    Side *server = &stock->rig.server;
+    ENetPeer *peer = join(stock);
+    for (Channel channel = 0; channel < CHANNEL_COUNT; channel++) {
+        assert_true(transport_send(server->transport, server->peer, channel, "a secret", 8));
+        exchange(stock);
+        const ENetPacket *packet = stock->received;
+        uint8_t opened[MESSAGE_BYTES_MAX];
+        assert_null(memmem(packet->data, packet->dataLength, "secret", 6));
+        assert_int_equal(
+            cipher_open(&stock->cipher, channel, packet->data, packet->dataLength, opened), 8);
+        assert_memory_equal(opened, "a secret", 8);
+    }
+    for (int i = 0; i < 2; i++) {
+        stock->cipher.channels[CHANNEL_INPUT].sent = 0;
+        send_sealed(stock, CHANNEL_INPUT, 0, ENET_PACKET_FLAG_UNSEQUENCED);
+    }
+    send_packet(peer, CHANNEL_INPUT, 40, ENET_PACKET_FLAG_UNSEQUENCED);
+    exchange(stock);
+    assert_int_equal(server->messages[CHANNEL_INPUT], 1);
+    assert_int_equal(link_counters(server->link).unauthentic, 2);
+    assert_int_equal(server->disconnected, 0);
+}
+
+static void only_a_sealed_goodbye_reads_as_leaving(void **state) {
+    Stock *stock = *state;
+    const Side *server = &stock->rig.server;
+    enet_peer_disconnect(join(stock), DISCONNECT_LEFT);
+    exchange(stock);
+    assert_true(server->disconnected == 1 && server->ending.reason == DISCONNECT_TIMED_OUT);
+
+    ENetPeer *peer = join(stock);
+    enet_peer_disconnect(peer, cipher_seal_goodbye(&stock->cipher, DISCONNECT_LEFT));
+    exchange(stock);
+    assert_true(server->disconnected == 2 && server->ending.reason == DISCONNECT_LEFT);
+
+    send_packet(join(stock), CHANNEL_CONTROL, 40, ENET_PACKET_FLAG_RELIABLE);
+    exchange(stock);
+    assert_true(server->disconnected == 3 && server->ending.reason == DISCONNECT_TIMED_OUT);
+    assert_int_equal(server->messages[CHANNEL_CONTROL], 0);
+}
+
+static int query(Stock *stock, size_t size) {
+    uint8_t bytes[64] = {0xFF, 0xFF, 7};
+    send_raw(stock, bytes, size);
+    transport_receive(stock->rig.server.transport, stock->rig.now);
+    assert_false(transport_next(stock->rig.server.transport, &(TransportEvent){0}));
+    const int answer = enet_socket_receive(stock->host->socket, &(ENetAddress){0},
+                                           &(ENetBuffer){bytes, sizeof bytes}, 1);
+    assert_true(answer == 0 || bytes[0] == 7);
+    return answer;
+}
+
+static void discovery_replies_are_no_larger_than_queries_and_held_to_a_rate(void **state) {
+    Stock *stock = *state;
+    int answered = 0;
+    for (int i = 0; i < 2 * LINK_QUERIES_PER_SECOND_MAX; i++) {
+        answered += query(stock, 64) > 0;
+    }
+    assert_int_equal(answered, LINK_QUERIES_PER_SECOND_MAX);
+    rig_run(&stock->rig, 0.1);
+    assert_int_equal(query(stock, 29), 0);
+    assert_int_equal(query(stock, 30), 30);
 }
 
 static void no_reply_is_larger_than_its_query(void **state) {
@@ -92,7 +250,7 @@ static void only_a_fresh_cookie_of_ones_own_takes_a_slot(void **state) {
     connect_with(stock, cookie);
     assert_int_equal(link_counters(stock->rig.server.link).datagrams_out, 0);
 
-    const ENetPeer *peer = connect_with(stock, fetch_cookie(stock));
+    const ENetPeer *peer = join(stock);
     assert_int_equal(stock->rig.server.connected, 1);
     assert_int_equal(peer->mtu, DATAGRAM_BYTES_MAX);
     assert_int_equal(peer->channelCount, CHANNEL_COUNT);
@@ -116,19 +274,19 @@ static void a_half_open_connection_soon_frees_its_slot(void **state) {
 
 static void fragments_and_misfit_packets_never_arrive(void **state) {
     Stock *stock = *state;
-    ENetPeer *peer = connect_with(stock, fetch_cookie(stock));
+    ENetPeer *peer = join(stock);
     const struct {
         size_t size;
         Channel channel;
         uint32_t flags;
     } misfits[] = {
         {0, CHANNEL_INPUT, ENET_PACKET_FLAG_UNSEQUENCED},
-        {MESSAGE_BYTES_MAX + 1, CHANNEL_INPUT, ENET_PACKET_FLAG_UNSEQUENCED},
+        {CIPHER_SEALED_BYTES_MAX + 1, CHANNEL_INPUT, ENET_PACKET_FLAG_UNSEQUENCED},
         {3000, CHANNEL_INPUT, ENET_PACKET_FLAG_UNRELIABLE_FRAGMENT},
         {4, CHANNEL_CONTROL, ENET_PACKET_FLAG_UNSEQUENCED},
         {3000, CHANNEL_CONTROL, ENET_PACKET_FLAG_RELIABLE},
     };
-    send_packet(peer, CHANNEL_INPUT, 4, 0);
+    send_sealed(stock, CHANNEL_INPUT, 0, 0);
     exchange(stock);
     for (size_t i = 0; i < COUNT_OF(misfits); i++) {
         const uint64_t before = link_counters(stock->rig.server.link).malformed;
@@ -142,9 +300,9 @@ static void fragments_and_misfit_packets_never_arrive(void **state) {
 
 static void a_client_that_sends_too_fast_is_held_to_the_rate(void **state) {
     Stock *stock = *state;
-    ENetPeer *peer = connect_with(stock, fetch_cookie(stock));
+    join(stock);
     for (int i = 0; i < 3 * LINK_PACKETS_PER_SECOND_MAX; i++) {
-        send_packet(peer, CHANNEL_INPUT, 4, ENET_PACKET_FLAG_UNSEQUENCED);
+        send_sealed(stock, CHANNEL_INPUT, 0, ENET_PACKET_FLAG_UNSEQUENCED);
     }
     exchange(stock);
     assert_in_range(stock->rig.server.messages[CHANNEL_INPUT], LINK_PACKETS_PER_SECOND_MAX - 40,
@@ -155,7 +313,7 @@ static void a_client_that_sends_too_fast_is_held_to_the_rate(void **state) {
 static void noise_does_not_disturb_another_client(void **state) {
     Stock *stock = *state;
     Rig *rig = &stock->rig;
-    const ENetPeer *peer = connect_with(stock, fetch_cookie(stock));
+    const ENetPeer *peer = join(stock);
     rig_connect(rig, NULL);
     rig_run(rig, 0.1);
     Random random = {1};
@@ -179,6 +337,11 @@ static void noise_does_not_disturb_another_client(void **state) {
 int main(void) {
 #define STOCK_TEST(test) cmocka_unit_test_setup_teardown(test, set_up, tear_down)
     const struct CMUnitTest tests[] = {
+        STOCK_TEST(the_owner_never_hears_of_a_client_that_proves_nothing),
+        STOCK_TEST(downloads_that_overtake_the_proof_are_kept),
+        STOCK_TEST(what_is_sent_is_sealed_and_what_is_repeated_is_refused),
+        STOCK_TEST(only_a_sealed_goodbye_reads_as_leaving),
+        STOCK_TEST(discovery_replies_are_no_larger_than_queries_and_held_to_a_rate),
         STOCK_TEST(no_reply_is_larger_than_its_query),
         STOCK_TEST(only_a_fresh_cookie_of_ones_own_takes_a_slot),
         STOCK_TEST(a_half_open_connection_soon_frees_its_slot),

@@ -6,7 +6,7 @@ static void a_first_message_arrives_without_being_sent_again(void **state) {
     (void)state;
     Rig rig = rig_create(rig_server_options(), link_default_options());
     rig_connect(&rig, NULL);
-    rig_run(&rig, 2 * RIG_STEP_SECONDS);
+    rig_run(&rig, 3 * RIG_STEP_SECONDS);
     rig.server.paused = true; // So that the handshake's end and the message come in one batch.
     rig_run(&rig, RIG_STEP_SECONDS);
     assert_true(rig_send(&rig.client, CHANNEL_CONTROL, 0, MESSAGE_BYTES_MAX));
@@ -14,6 +14,63 @@ static void a_first_message_arrives_without_being_sent_again(void **state) {
     rig.server.paused = false;
     rig_run(&rig, RIG_STEP_SECONDS);
     assert_int_equal(rig.server.messages[CHANNEL_CONTROL], 1);
+    rig_destroy(&rig);
+}
+
+static void one_link_carries_many_identities_and_learns_the_servers(void **state) {
+    (void)state;
+    const KeyPair keys = rig_keys(9);
+    LinkOptions server = rig_server_options();
+    server.keys = &keys;
+    Rig rig = rig_create(server, link_default_options());
+    for (uint8_t i = 0; i < 2; i++) {
+        const KeyPair identity = rig_keys(i);
+        transport_connect_as(rig.client.transport, link_address(rig.server.link), &identity, NULL);
+        rig_run(&rig, 0.1);
+        const PeerInfo theirs = transport_peer_info(rig.client.transport, rig.client.peer);
+        const PeerInfo ours = transport_peer_info(rig.server.transport, rig.server.peer);
+        assert_true(public_key_equal(&theirs.key, &keys.public_key));
+        assert_true(public_key_equal(&ours.key, &identity.public_key));
+    }
+    rig_destroy(&rig);
+}
+
+static void a_crowd_is_let_in_a_few_at_a_time(void **state) {
+    (void)state;
+    LinkOptions client = link_default_options();
+    client.max_peers = 60;
+    Rig rig = rig_create(rig_server_options(), client);
+    for (uint32_t i = 0; i < client.max_peers; i++) {
+        rig_connect(&rig, NULL);
+    }
+    for (int step = 0; step < 10; step++) {
+        const uint32_t before = rig.server.connected;
+        rig_run(&rig, RIG_STEP_SECONDS);
+        assert_in_range(rig.server.connected - before, 0, LINK_HANDSHAKES_PER_RECEIVE_MAX);
+    }
+    assert_int_equal(link_counters(rig.server.link).handshakes, client.max_peers);
+    rig_destroy(&rig);
+}
+
+static void a_reliable_message_never_waits_long_through_heavy_loss(void **state) {
+    (void)state;
+    Rig rig = rig_create_connected((Impairment){150, 30, 30, 2});
+    for (uint32_t i = 0; i < 100; i++) {
+        assert_true(rig_send(&rig.server, CHANNEL_CONTROL, i, 100));
+        rig_run(&rig, 3);
+        assert_int_equal(rig.client.messages[CHANNEL_CONTROL], i + 1);
+    }
+    rig_destroy(&rig);
+}
+
+static void an_idle_connection_sends_under_a_datagram_a_second(void **state) {
+    (void)state;
+    Rig rig = rig_create_connected((Impairment){0});
+    const LinkCounters before = link_counters(rig.server.link);
+    rig_run(&rig, 30);
+    const LinkCounters after = link_counters(rig.server.link);
+    assert_in_range(after.datagrams_out - before.datagrams_out, 1, 25);
+    assert_in_range(after.datagrams_in - before.datagrams_in, 1, 25);
     rig_destroy(&rig);
 }
 
@@ -91,6 +148,7 @@ static void everyone_connects_through_heavy_loss(void **state) {
     }
     rig_run(&rig, LINK_CONNECT_SECONDS);
     assert_int_equal(rig.client.connected, client.max_peers);
+    rig_run(&rig, 1);
     assert_int_equal(rig.server.connected, client.max_peers);
     rig_destroy(&rig);
 }
@@ -206,6 +264,10 @@ static void an_old_id_stays_dead_and_a_closed_link_says_goodbye(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_first_message_arrives_without_being_sent_again),
+        cmocka_unit_test(one_link_carries_many_identities_and_learns_the_servers),
+        cmocka_unit_test(a_crowd_is_let_in_a_few_at_a_time),
+        cmocka_unit_test(a_reliable_message_never_waits_long_through_heavy_loss),
+        cmocka_unit_test(an_idle_connection_sends_under_a_datagram_a_second),
         cmocka_unit_test(nothing_listening_is_reported_in_time),
         cmocka_unit_test(another_version_is_named),
         cmocka_unit_test(a_port_in_use_is_named),

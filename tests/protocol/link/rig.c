@@ -1,7 +1,14 @@
 #include "tests/protocol/link/rig.h"
 
 #include <math.h>
+#include <sodium.h>
 #include <string.h>
+
+KeyPair rig_keys(uint8_t seed) {
+    KeyPair keys;
+    crypto_sign_seed_keypair(keys.public_key.bytes, keys.secret, (uint8_t[32]){seed});
+    return keys;
+}
 
 LinkOptions rig_server_options(void) {
     LinkOptions options = link_default_options();

@@ -22,6 +22,7 @@ typedef struct {
     double now;
 } Rig;
 
+KeyPair rig_keys(uint8_t seed);
 LinkOptions rig_server_options(void);
 Rig rig_create(LinkOptions server, LinkOptions client);
 Rig rig_create_connected(Impairment impairment);
