@@ -11,7 +11,7 @@ enum {
     CHANGED_POINTER = CHANGED_BUTTONS << 1,
     LENGTH_SHIFT = INPUT_STICKS_MAX + 2,
     CHANGED_ANY = (1 << LENGTH_SHIFT) - 1,
-    PREAMBLE_BYTES_MAX = 32, // All that comes before the first run.
+    FRAMING_BYTES_MAX = 48, // All but the runs.
 };
 
 static uint32_t declared_buttons(const GameInfo *game) {
@@ -88,7 +88,7 @@ static uint32_t write_runs(Writer *writer, const InputFrame *frames, uint32_t co
 }
 
 size_t input_message_encode(const InputMessage *message, uint8_t out[MESSAGE_BYTES_MAX]) {
-    uint8_t run_bytes[MESSAGE_BYTES_MAX - PREAMBLE_BYTES_MAX];
+    uint8_t run_bytes[MESSAGE_BYTES_MAX - FRAMING_BYTES_MAX];
     Writer runs = writer_into(run_bytes, sizeof run_bytes);
     uint32_t left_out = 0;
     uint32_t values = write_runs(&runs, message->frames, message->count);
@@ -99,12 +99,19 @@ size_t input_message_encode(const InputMessage *message, uint8_t out[MESSAGE_BYT
     }
 
     Writer writer = writer_into(out, MESSAGE_BYTES_MAX);
-    writer_array(&writer, 3 + SNAPSHOT_ACK_VALUES);
+    const uint32_t extras = message->is_paced ? 2 : message->drawn_tick > 0;
+    writer_array(&writer, 3 + SNAPSHOT_ACK_VALUES + extras);
     writer_uint(&writer, MESSAGE_INPUT);
     snapshot_ack_encode(&writer, message->ack);
     writer_uint(&writer, message->first + left_out);
     writer_array(&writer, values);
     writer_raw(&writer, runs.bytes, runs.size);
+    if (extras > 0) {
+        writer_uint(&writer, message->drawn_tick);
+    }
+    if (message->is_paced) {
+        writer_uint(&writer, (uint64_t)message->setting * 2 + message->is_resting);
+    }
     REQUIRE(!writer.failed);
     return writer.size;
 }
@@ -135,6 +142,11 @@ void input_message_decode(Reader *reader, const GameInfo *game, InputMessage *ou
     const uint32_t declared = ((1U << game->stick_count) - 1) | CHANGED_BUTTONS |
                               (game->uses_pointer ? CHANGED_POINTER : 0);
     Reader runs = reader_array(reader);
+    out->drawn_tick = reader->left > 0 ? reader_uint32(reader) : 0;
+    out->is_paced = reader->left > 0;
+    const int64_t pacing = out->is_paced ? reader_int(reader, 0, 2LL * UINT32_MAX + 1) : 0;
+    out->setting = (uint32_t)(pacing / 2);
+    out->is_resting = pacing % 2;
     InputFrame frame = {0};
     while (runs.left > 0 && !*reader->failed) {
         const uint32_t header = reader_uint32(&runs);

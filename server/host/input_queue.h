@@ -1,6 +1,9 @@
 // One player's input frames, between the network and the match. Frames come early, late, twice and
-// in bursts; the match gets exactly one a tick. The queue grows by itself when a frame is late, and
-// is cut back to what the link has lately needed.
+// in bursts; the match gets exactly one a tick.
+//
+// For a client that steers its own clock, each tick stands for the next frame whether or not it has
+// come, so that a late one does not put its prediction out of step. For any other, the queue grows
+// by itself when a frame is late, and is cut back to what the link has lately needed.
 #pragma once
 
 #include <stdint.h>
@@ -8,12 +11,20 @@
 #include "protocol/input_latch.h"
 #include "protocol/input_message.h"
 
-enum { INPUT_QUEUE_FRAMES = 32 };
+enum { INPUT_QUEUE_FRAMES = INPUT_DEPTH_MAX };
 
 // Callers only read the first two fields.
 typedef struct {
     uint32_t applied;  // The number of the last frame used.
     uint32_t received; // The number of the newest. Those between the two are waiting.
+    uint32_t owed;     // Frames after `applied` whose ticks have passed without them.
+    uint32_t setting;  // These two are as the newest message gave them.
+    bool is_paced;
+    bool is_resting;
+    bool has_stirred; // Since the last report.
+    bool knows_view;
+    uint32_t view_offset;    // The tick that the client drew, less the frame that it made then.
+    int32_t spare_to_report; // INT32_MAX if nothing has been measured.
     uint32_t depth_max;
     uint32_t period_ticks;
     uint32_t ticks_in_period;
@@ -38,3 +49,9 @@ uint32_t input_queue_add(InputQueue *queue, const InputMessage *message);
 
 // Once a tick. After half a second with no frame, sticks and buttons are let go.
 InputStep input_queue_step(InputQueue *queue);
+
+// After the step for `tick`: how many ticks before it lay the picture that the player was looking
+// at when they made that frame. Zero if their client does not say.
+uint32_t input_queue_view_delay(const InputQueue *queue, uint32_t tick);
+
+InputReport input_queue_report(InputQueue *queue); // For each snapshot.

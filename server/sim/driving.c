@@ -1,39 +1,13 @@
 #include "server/sim/driving.h"
 
 #include "server/sim/state.h"
+#include "shared/motion/drive_body.h"
 
 // A press that was over within the tick still counts.
 static InputFrame input_of(const Player *player) {
     InputFrame input = player->input;
     input.buttons |= player->pressed;
     return input;
-}
-
-static void give_velocity(Scene *scene, const Node *node, Vec2 before, Vec2 after) {
-    // Even an unchanged velocity is assigned: that is how the world knows to lean, not bounce.
-    if (after.x != 0 || after.y != 0 || before.x != 0 || before.y != 0) {
-        Error error;
-        REQUIRE(world_set_velocity(scene->world, node->body, vec2_limit(after, 5 * DRIVE_SPEED_MAX),
-                                   &error) == STATUS_OK);
-    }
-}
-
-static void drive_body(Scene *scene, const Player *player, const Node *node, float seconds) {
-    const Drive *drive = &player->drive;
-    const BodyState body = world_body_state(scene->world, node->body);
-    const InputFrame input = input_of(player);
-    const DrivePlace place = {.position = body.position, .rotation = body.rotation};
-    const DriveState before = {.velocity = body.velocity, .spin = body.spin};
-    const DriveState after = drive_step(drive, before, &input, &place, seconds).state;
-    // A ship that coasts is left alone, to bounce as any body does.
-    if (drive->kind != DRIVE_THRUST || after.velocity.x != body.velocity.x ||
-        after.velocity.y != body.velocity.y) {
-        give_velocity(scene, node, body.velocity, after.velocity);
-    }
-    if (after.spin != body.spin) {
-        Error error;
-        REQUIRE(world_set_spin(scene->world, node->body, after.spin, &error) == STATUS_OK);
-    }
 }
 
 static void drive_bare_node(Scene *scene, Player *player, Node *node, float seconds) {
@@ -74,7 +48,9 @@ void scene_apply_drives(Scene *scene) {
             continue;
         }
         if (node->body) {
-            drive_body(scene, player, node, seconds * scene->physics_speed);
+            const InputFrame input = input_of(player);
+            drive_body_steer(scene->world, node->body, &player->drive, &input,
+                             seconds * scene->physics_speed);
         } else {
             drive_bare_node(scene, player, node, seconds);
         }
@@ -96,50 +72,6 @@ bool driving_drop_through(Scene *scene, NodeId id) {
     return dropped;
 }
 
-static DrivePlace look_around(const Scene *scene, Player *player, BodyId id, float seconds,
-                              Surfaces *surfaces) {
-    const BodyState body = world_body_state(scene->world, id);
-    const bool falls = world_body_settings(scene->world, id).affected_by_gravity;
-    player->drive_state.velocity = body.velocity;
-    surfaces_find(scene->world, id, drive_reach(&player->drive, &player->drive_state, seconds),
-                  seconds, surfaces);
-    return (DrivePlace){body.position, body.rotation,
-                        falls ? world_gravity(scene->world) : (Vec2){0, 0}, surfaces};
-}
-
-// A force or a place that is out of the world's range is refused, and the figure does without.
-static void obey(Scene *scene, Player *player, Node *node, const DriveResult *result) {
-    World *world = scene->world;
-    const BodyState body = world_body_state(world, node->body);
-    const Vec2 velocity = result->state.velocity;
-    Error error;
-    player->drive_state = result->state;
-    if (velocity.x != body.velocity.x || velocity.y != body.velocity.y) {
-        give_velocity(scene, node, body.velocity, velocity);
-    }
-    if (result->acceleration.x != 0 || result->acceleration.y != 0) {
-        const Vec2 force =
-            vec2_scale(result->acceleration, world_body_mass(world, node->body).mass);
-        (void)!world_apply_force(world, node->body, force, NULL, &error);
-    }
-    if ((result->shift.x != 0 || result->shift.y != 0) &&
-        world_place_body(world, node->body, vec2_add(body.position, result->shift), body.rotation,
-                         &error) == STATUS_OK) {
-        pull_after_body(scene, node);
-    }
-    if (result->drops) {
-        driving_drop_through(scene, node->id);
-    }
-}
-
-static void set_grip(World *world, BodyId id, float friction, bool allows_rotation) {
-    BodySettings settings = world_body_settings(world, id);
-    settings.friction = friction;
-    settings.allows_rotation = allows_rotation;
-    Error error;
-    REQUIRE(world_set_settings(world, id, &settings, &error) == STATUS_OK);
-}
-
 void driving_before_physics(Scene *scene, float seconds, Walkers *walkers) {
     walkers->count = 0;
     for (uint32_t i = 0; i < scene->players.count && seconds > 0; i++) {
@@ -157,13 +89,12 @@ void driving_before_physics(Scene *scene, float seconds, Walkers *walkers) {
         walkers->items[walkers->count].player = i;
         walkers->items[walkers->count].friction = settings.friction;
         walkers->items[walkers->count++].allows_rotation = settings.allows_rotation;
-        set_grip(scene->world, node->body, 0, false);
-        Surfaces surfaces;
+        drive_body_set_grip(scene->world, node->body, 0, false);
         const InputFrame input = input_of(player);
-        const DrivePlace place = look_around(scene, player, node->body, seconds, &surfaces);
-        const DriveResult result =
-            drive_step(&player->drive, player->drive_state, &input, &place, seconds);
-        obey(scene, player, node, &result);
+        if (drive_body_walk(scene->world, node->body, &player->drive, &player->drive_state, &input,
+                            seconds)) {
+            pull_after_body(scene, node);
+        }
     }
 }
 
@@ -172,11 +103,11 @@ void driving_after_physics(Scene *scene, float seconds, const Walkers *walkers) 
     for (uint32_t i = walkers->count; i-- > 0;) {
         Player *player = &scene->players.items[walkers->items[i].player];
         Node *node = state_node(scene, player->driven);
-        set_grip(scene->world, node->body, walkers->items[i].friction,
-                 walkers->items[i].allows_rotation);
-        Surfaces surfaces;
-        const DrivePlace place = look_around(scene, player, node->body, seconds, &surfaces);
-        const DriveResult result = drive_land(&player->drive, player->drive_state, &place, seconds);
-        obey(scene, player, node, &result);
+        drive_body_set_grip(scene->world, node->body, walkers->items[i].friction,
+                            walkers->items[i].allows_rotation);
+        if (drive_body_land(scene->world, node->body, &player->drive, &player->drive_state,
+                            seconds)) {
+            pull_after_body(scene, node);
+        }
     }
 }

@@ -1,1 +1,1 @@
-add_module(motion USES base math)
+add_module(motion USES base math physics)

@@ -1,7 +1,9 @@
 // What one player's controls say during one tick.
 #pragma once
 
+#include <stdbool.h>
 #include <stdint.h>
+#include <string.h>
 
 #include "shared/math/vec2.h"
 
@@ -13,6 +15,15 @@ typedef struct {
     uint32_t buttons;                   // One bit for each that is held.
     int32_t pointer[2];                 // In scene space, in whole points.
 } InputFrame;
+
+static inline bool input_same(const InputFrame *a, const InputFrame *b) {
+    return memcmp(a, b, sizeof *a) == 0;
+}
+
+// With the sticks and buttons let go. The pointer stays.
+static inline InputFrame input_at_rest(const InputFrame *frame) {
+    return (InputFrame){.pointer = {frame->pointer[0], frame->pointer[1]}};
+}
 
 // No longer than 1, so that a diagonal is no faster.
 static inline Vec2 input_stick(const InputFrame *frame, uint32_t stick) {

@@ -1,0 +1,1 @@
+add_module(guide USES protocol sim)
