@@ -1,112 +1,57 @@
 // What becomes of clients that do not keep to the protocol.
-#include "tests/server/host/venue.h"
+#include "tests/server/host/stranger.h"
 #include "tests/support/testing.h"
 
-// A client that sends only what the test gives it.
-typedef struct {
-    Venue *venue;
-    Transport *transport;
-    PeerId peer;
-    Refusal refusal;
-    bool is_gone;
-} Stranger;
-
-static void wait_for(Stranger *stranger, double seconds) {
-    Venue *venue = stranger->venue;
-    for (const double end = venue->now + seconds; venue->now < end;) {
-        transport_flush(stranger->transport, venue->now);
-        venue_step(venue);
-        transport_receive(stranger->transport, venue->now);
-        for (TransportEvent event; transport_next(stranger->transport, &event);) {
-            stranger->is_gone |= event.kind == TRANSPORT_DISCONNECTED;
-            if (event.kind == TRANSPORT_MESSAGE && event.bytes[1] == MESSAGE_REFUSAL) {
-                Unpacker unpacker = {0};
-                bool failed = false;
-                uint32_t kind;
-                Reader reader = message_open(&unpacker, event.bytes, event.size, &kind, &failed);
-                message_read_refusal(&reader, &stranger->refusal);
-                reader_free_unpacker(&unpacker);
-                assert_false(failed);
-            }
-        }
-    }
-}
-
-static Stranger arrive(Venue *venue) {
-    Stranger stranger = {.venue = venue, .transport = network_client(venue->network)};
-    stranger.peer = transport_connect(stranger.transport, VENUE_ADDRESS, NULL);
-    wait_for(&stranger, 0.1);
-    return stranger;
-}
-
-static Stranger sit_down(Venue *venue) {
-    Stranger stranger = arrive(venue);
-    message_send_hello(stranger.transport, stranger.peer, &(Hello){.version = PROTOCOL_VERSION});
-    message_send_ready(stranger.transport, stranger.peer);
-    wait_for(&stranger, 0.1);
-    return stranger;
-}
-
-static void say(Stranger *stranger, Channel channel, const void *bytes, size_t size) {
-    assert_true(transport_send(stranger->transport, stranger->peer, channel, bytes, size));
-}
-
-static void expect_refusal(Stranger *stranger, RefusalReason reason, const char *text) {
-    wait_for(stranger, 0.3);
-    assert_true(stranger->is_gone);
-    assert_int_equal(stranger->refusal.reason, reason);
-    assert_contains(stranger->refusal.text, text);
-}
-
 static void another_version_is_told_both_numbers(void **state) {
-    Stranger stranger = arrive(venue_open(state, (VenueOptions){0}));
-    say(&stranger, CHANNEL_CONTROL, (uint8_t[]){0x92, MESSAGE_HELLO, 77}, 3);
-    expect_refusal(&stranger, REFUSAL_OTHER_VERSION,
-                   "protocol version 1 and this client version 77; update the server");
+    Stranger *stranger = stranger_arrive(venue_open(state, (VenueOptions){0}), 1);
+    stranger_send(stranger, CHANNEL_CONTROL, (uint8_t[]){0x92, MESSAGE_HELLO, 77}, 3);
+    stranger_expect_refusal(stranger, REFUSAL_OTHER_VERSION,
+                            "protocol version 1 and this client version 77; update the server");
 }
 
 static void silence_instead_of_a_hello_is_dropped(void **state) {
-    Stranger stranger = arrive(venue_open(state, (VenueOptions){0}));
-    wait_for(&stranger, LOBBY_HELLO_SECONDS - 0.2);
-    assert_false(stranger.is_gone);
-    expect_refusal(&stranger, REFUSAL_TOO_SLOW, "no hello within 5 seconds");
+    Stranger *stranger = stranger_arrive(venue_open(state, (VenueOptions){0}), 1);
+    stranger_wait(stranger, LOBBY_HELLO_SECONDS - 0.2);
+    assert_false(stranger->is_gone);
+    stranger_expect_refusal(stranger, REFUSAL_TOO_SLOW, "no hello within 5 seconds");
 }
 
 static void garbage_instead_of_a_hello_is_dropped_at_once(void **state) {
-    Stranger stranger = arrive(venue_open(state, (VenueOptions){0}));
-    say(&stranger, CHANNEL_CONTROL, (uint8_t[]){0xDD, 0x7F, 0xFF, 0xFF, 0xFF}, 5);
-    expect_refusal(&stranger, REFUSAL_BAD_MESSAGES, "expected a hello");
+    Stranger *stranger = stranger_arrive(venue_open(state, (VenueOptions){0}), 1);
+    stranger_send(stranger, CHANNEL_CONTROL, (uint8_t[]){0xDD, 0x7F, 0xFF, 0xFF, 0xFF}, 5);
+    stranger_expect_refusal(stranger, REFUSAL_BAD_MESSAGES, "expected a hello");
 }
 
 static void bad_messages_cost_a_seat_at_the_limit_and_disturb_nobody(void **state) {
     Venue *venue = venue_open(state, (VenueOptions){0});
     const Visitor *neighbour = venue_join(venue, (ConnectionOptions){0});
-    Stranger stranger = sit_down(venue);
+    Stranger *stranger = stranger_sit(venue, 1, (Hello){0});
     for (int i = 0; i < 20; i++) {
-        say(&stranger, CHANNEL_CONTROL, (uint8_t[]){0x91, 99}, 2); // Unknown is not bad.
+        stranger_send(stranger, CHANNEL_CONTROL, (uint8_t[]){0x91, 99}, 2); // Unknown is not bad.
     }
-    message_send_hello(stranger.transport, stranger.peer, &(Hello){.version = PROTOCOL_VERSION});
-    message_send_ready(stranger.transport, stranger.peer);
+    message_send_hello(stranger->transport, stranger->peer, &(Hello){.version = PROTOCOL_VERSION});
+    message_send_ready(stranger->transport, stranger->peer);
     for (int i = 3; i < LOBBY_BAD_MESSAGES_MAX; i++) {
-        say(&stranger, CHANNEL_INPUT, (uint8_t[]){0x92, MESSAGE_INPUT, 0xC0}, 3);
+        stranger_send(stranger, CHANNEL_INPUT, (uint8_t[]){0x92, MESSAGE_INPUT, 0xC0}, 3);
     }
-    wait_for(&stranger, 0.3);
+    stranger_wait(stranger, 0.3);
     assert_int_equal(lobby_counters(venue->lobbies[0])->players, 2);
 
-    say(&stranger, CHANNEL_DOWNLOAD, "junk", 4);
-    expect_refusal(&stranger, REFUSAL_BAD_MESSAGES, "could not use 8 messages");
+    stranger_send(stranger, CHANNEL_DOWNLOAD, "junk", 4);
+    stranger_expect_refusal(stranger, REFUSAL_BAD_MESSAGES, "could not use 8 messages");
     assert_int_equal(lobby_counters(venue->lobbies[0])->players, 1);
     assert_int_equal(connection_state(neighbour->connection), CONNECTION_PLAYING);
 }
 
 static void messages_over_the_rate_are_not_read(void **state) {
     Venue *venue = venue_open(state, (VenueOptions){0});
-    Stranger stranger = sit_down(venue);
-    wait_for(&stranger, 1);
+    Stranger *stranger = stranger_sit(venue, 1, (Hello){0});
+    stranger_wait(stranger, 1);
     for (int i = 0; i < 300; i++) {
-        say(&stranger, CHANNEL_INPUT, (uint8_t[]){0x96, MESSAGE_INPUT, 0, 0, 0, 1, 0x90}, 7);
+        stranger_send(stranger, CHANNEL_INPUT, (uint8_t[]){0x96, MESSAGE_INPUT, 0, 0, 0, 1, 0x90},
+                      7);
     }
-    wait_for(&stranger, 0.1);
+    stranger_wait(stranger, 0.1);
     const LobbyCounters *counters = lobby_counters(venue->lobbies[0]);
     assert_int_equal(counters->input_messages, LOBBY_MESSAGES_PER_SECOND_MAX);
     assert_int_equal(counters->ignored_messages, 300 - LOBBY_MESSAGES_PER_SECOND_MAX);
@@ -114,15 +59,15 @@ static void messages_over_the_rate_are_not_read(void **state) {
 
 static void gestures_over_the_rate_are_dropped_and_malformed_ones_counted(void **state) {
     Venue *venue = venue_open(state, (VenueOptions){0});
-    Stranger stranger = sit_down(venue);
-    wait_for(&stranger, 1);
+    Stranger *stranger = stranger_sit(venue, 1, (Hello){0});
+    stranger_wait(stranger, 1);
     for (int i = 0; i < 80; i++) {
-        message_send_gesture(stranger.transport, stranger.peer, &(Gesture){.node = 1});
-        wait_for(&stranger, 0.005);
+        message_send_gesture(stranger->transport, stranger->peer, &(Gesture){.node = 1});
+        stranger_wait(stranger, 0.005);
     }
-    message_send_gesture(stranger.transport, stranger.peer,
+    message_send_gesture(stranger->transport, stranger->peer,
                          &(Gesture){.kind = GESTURE_SLIDE, .number = (double)NAN});
-    wait_for(&stranger, 0.1);
+    stranger_wait(stranger, 0.1);
     const LobbyCounters *counters = lobby_counters(venue->lobbies[0]);
     assert_int_equal(counters->ignored_messages, 80 - LOBBY_GESTURES_PER_SECOND_MAX);
     assert_int_equal(counters->bad_messages, 1);

@@ -97,6 +97,9 @@ int venue_tear_down(void **state) {
     for (uint32_t i = 0; i < venue->worker_count; i++) {
         lobby_destroy(venue->lobbies[i]);
     }
+    for (uint32_t i = 0; i < venue->stranger_count; i++) {
+        free(venue->strangers[i]);
+    }
     directory_destroy(venue->directory);
     for (size_t i = 0; i < COUNT_OF(venue->games); i++) {
         parcel_destroy(venue->parcels[i]);

@@ -49,6 +49,8 @@ typedef struct {
     bool server_frozen;
     uint32_t visitor_count;
     Visitor visitors[VENUE_VISITORS_MAX];
+    uint32_t stranger_count;
+    void *strangers[96]; // See stranger.h.
     Log log;
     char *log_text;
     size_t log_size;
