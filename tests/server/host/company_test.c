@@ -87,7 +87,7 @@ static void spectator_is_sent_what_it_follows_or_roams_over(void **state) {
         "  for i = 1, 20 do scene:add { x = 50000 + i, y = 0, width = 9, height = 9 } end\n"
         "  for i = 1, 40 do scene:add { x = -50000 + i, y = 0, width = 9, height = 9 } end\n"
         "end\n"
-        "function game.join(player) player.camera.follow = scene:add { x = -50000, y = 0 } end\n";
+        "function game.join(player) player:follow(scene:add { x = -50000, y = 0 }) end\n";
     Venue *venue = venue_open(state, (VenueOptions){.tally = rules});
     venue_join(venue, (ConnectionOptions){0});
     const Visitor *watcher = venue_join(venue, (ConnectionOptions){.spectate = true});
