@@ -238,7 +238,7 @@ void directory_list(Directory *directory, double now, Listing *out) {
     uv_mutex_unlock(&directory->lock);
 }
 
-void directory_advertise(Directory *directory, Advert *advert) {
+void directory_advertise(Directory *directory, double now, Advert *advert) {
     advert->game_total = directory->options.game_count;
     while (advert->game_count < advert->game_total && advert->game_count < DISCOVERY_GAMES_MAX) {
         const GameInfo *info = game_info(directory->options.games[advert->game_count]);
@@ -247,6 +247,7 @@ void directory_advertise(Directory *directory, Advert *advert) {
         clean_text(game->title, sizeof game->title, info->title, strlen(info->title));
     }
     uv_mutex_lock(&directory->lock);
+    expire_holds(directory, now);
     advert->matches = directory->postings.count;
     for (uint32_t i = 0; i < directory->postings.count; i++) {
         const Posting *posting = &directory->postings.items[i];

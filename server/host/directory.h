@@ -35,10 +35,11 @@ DirectoryOptions directory_default_options(void); // One worker, and no games.
 MUST_USE Status directory_create(const DirectoryOptions *options, Directory **out, Error *error);
 void directory_destroy(Directory *directory); // After its lobbies. Accepts NULL.
 
-// Fills in the games and the counts of an advert that has none yet.
-void directory_advertise(Directory *directory, Advert *advert);
+// Fills in the games and the counts of an advert that has none yet. Here and below, `now` is in
+// seconds, on a clock that all workers share.
+void directory_advertise(Directory *directory, double now, Advert *advert);
 
-// The rest is for lobbies. `now` is in seconds, on a clock that all workers share.
+// The rest is for lobbies.
 
 typedef struct {
     uint32_t worker; // The one that asks.

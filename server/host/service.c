@@ -62,7 +62,7 @@ static size_t answer_query(void *context, const uint8_t *request, size_t size, u
     if (options->name) {
         clean_text(advert.name, sizeof advert.name, options->name, strlen(options->name));
     }
-    directory_advertise(service->directory, &advert);
+    directory_advertise(service->directory, worker_now(), &advert);
     return discovery_answer(&advert, request, size, reply);
 }
 

@@ -23,7 +23,7 @@ struct Worker {
 };
 
 // The loop's clock too, which set_timer relies on.
-static double seconds_now(void) {
+double worker_now(void) {
     return (double)uv_hrtime() * 1e-9;
 }
 
@@ -79,7 +79,7 @@ static void give_memory_back(Worker *worker, uint32_t matches) {
 
 static void wake(Worker *worker) {
     Transport *transport = link_transport(worker->link);
-    const double now = seconds_now();
+    const double now = worker_now();
     transport_receive(transport, now);
     for (TransportEvent event; transport_next(transport, &event);) {
         lobby_handle(worker->lobby, &event, now);
@@ -98,9 +98,9 @@ static void wake(Worker *worker) {
 
 static void say_goodbye(Link *link) {
     Transport *transport = link_transport(link);
-    const double deadline = seconds_now() + WORKER_GOODBYE_MS / 1000.0;
+    const double deadline = worker_now() + WORKER_GOODBYE_MS / 1000.0;
     for (;;) {
-        const double now = seconds_now();
+        const double now = worker_now();
         transport_receive(transport, now);
         for (TransportEvent event; transport_next(transport, &event);) {
             transport_disconnect(transport, event.peer, DISCONNECT_SHUTDOWN);

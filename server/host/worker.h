@@ -10,6 +10,8 @@ enum { WORKER_GOODBYE_MS = 700 }; // How long a stopping worker waits for its cl
 
 typedef struct Worker Worker;
 
+double worker_now(void); // In seconds, on the clock that every worker gives its lobby.
+
 // The link is the worker's alone until worker_destroy, and is the lobby's transport. The caller
 // owns `*out`, which is NULL on failure.
 MUST_USE Status worker_start(Link *link, const LobbyOptions *options, Worker **out, Error *error);
