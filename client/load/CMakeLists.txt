@@ -1,1 +1,1 @@
-add_module(juggler-load PROGRAM USES mirror link PACKAGES libuv)
+add_module(juggler-load PROGRAM USES mirror link trust PACKAGES libuv)

@@ -41,7 +41,7 @@ struct Fleet {
 
 static Status open_links(Fleet *fleet, Error *error) {
     LinkOptions options = link_default_options();
-    options.max_peers = 2 * CLIENTS_PER_LINK; // A redirected client has two for a moment.
+    options.max_peers = 3 * CLIENTS_PER_LINK; // One in use, one closing and one being dialled.
     options.impairment = fleet->options.impairment;
     if (address_is_loopback(fleet->options.server)) {
         options.address.host = ADDRESS_LOOPBACK;
@@ -142,7 +142,7 @@ static void start_joining(Fleet *fleet, uint32_t index, double now) {
         .new_match = place == 0,
         .password = fleet->options.password,
         .never_reconnects = !fleet->options.reconnects,
-        .never_predicts = true,
+
     };
     Client *client = &fleet->clients[index];
     client->heading = index;

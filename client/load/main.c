@@ -4,21 +4,25 @@
 
 #include "client/load/trial.h"
 #include "protocol/link/link.h"
+#include "protocol/trust/password_file.h"
 #include "shared/base/arguments.h"
 #include "shared/content/game_info.h"
 
 static void print_json(const FleetProgress *progress, const FleetResult *result) {
     printf("{\"clients\": %u, \"dropped\": %u, \"mismatches\": %" PRIu64 ", \"checksums\": %" PRIu64
+           ", \"reconnects\": %" PRIu64
            ", \"seconds\": %.3f, \"snapshots_per_second\": %.2f, \"down_bytes_per_second\": %.0f, "
            "\"up_bytes_per_second\": %.0f, \"rtt_ms_p99\": %.2f, \"snapshot_gap_ms_p99\": %.2f}\n",
            progress->joined, progress->dropped, result->mismatches, result->checksums,
-           result->seconds, result->snapshots_per_second, result->down_bytes_per_second,
-           result->up_bytes_per_second, result->rtt_ms_p99, result->snapshot_gap_ms_p99);
+           result->reconnects, result->seconds, result->snapshots_per_second,
+           result->down_bytes_per_second, result->up_bytes_per_second, result->rtt_ms_p99,
+           result->snapshot_gap_ms_p99);
 }
 
 static void print_table(const FleetProgress *progress, const FleetResult *result) {
     printf("clients              %8u\n", progress->joined);
     printf("dropped              %8u\n", progress->dropped);
+    printf("reconnects           %8" PRIu64 "\n", result->reconnects);
     printf("mirror mismatches    %8" PRIu64 " in %" PRIu64 " checksums\n", result->mismatches,
            result->checksums);
     printf("snapshots            %8.2f a second to each client\n", result->snapshots_per_second);
@@ -72,6 +76,7 @@ int main(int argc, char **argv) {
         .fleet = {.matches = 1, .players = 1}, .settle_seconds = 1, .seconds = 10, .log = &log};
     FleetOptions *fleet = &options.fleet;
     bool json = false;
+    const char *password_file = NULL;
     const Option flags[] = {
         {"game", "G", "The game to play (default: the server's choice)", .text = &fleet->game},
         {"matches", "M", "Matches to make (default 1)", .integer = &fleet->matches, .lowest = 1,
@@ -82,6 +87,9 @@ int main(int argc, char **argv) {
          .lowest = 0.1, .highest = 1e6},
         {"settle", "S", "How long to play before measuring (default 1)",
          .number = &options.settle_seconds, .highest = 3600},
+        {"password-file", "F", "The file that holds the server's password", .text = &password_file},
+        {"reconnect", NULL, "Mend a lost connection, and do not count it as a drop",
+         .on = &fleet->reconnects},
         IMPAIRMENT_OPTIONS(&fleet->impairment),
         {"json", NULL, "Print the result as one JSON object", .on = &json},
     };
@@ -111,5 +119,11 @@ int main(int argc, char **argv) {
         return arguments_refuse(&command, "that is %u clients; one program runs at most %d",
                                 fleet->matches * fleet->players, FLEET_CLIENTS_MAX);
     }
+    Password password = {0};
+    if (password_file && password_file_read(password_file, &password, &error) != STATUS_OK) {
+        log_write(&log, LOG_ERROR, "%s", error.message);
+        return EXIT_FAILURE;
+    }
+    fleet->password = password.text;
     return run(&options, &server, json);
 }

@@ -1,1 +1,1 @@
-add_module(mirror USES protocol PACKAGES libsodium)
+add_module(mirror USES protocol predict PACKAGES libsodium)

@@ -46,7 +46,7 @@ Status connection_create(const ConnectionOptions *options, double now, Connectio
     connection->now = now;
     connection->hello = hello;
     connection->never_reconnects = options->never_reconnects;
-    connection->never_predicts = options->never_predicts;
+
     connection->line = (Line){.transport = options->transport,
                               .peer_context = connection,
                               .server = options->server,
@@ -271,6 +271,7 @@ ConnectionStats connection_stats(const Connection *connection) {
         const MirrorStats mirror = mirror_stats(feed->mirror);
         stats.checksums += mirror.checksums;
         stats.mismatches += mirror.mismatches;
+        stats.prediction = predictor_stats(feed->predictor);
         stats.delay_seconds = playout_delay_seconds(&feed->playout);
         stats.input_seconds = feed->input.frames_in_flight * feed->playout.tick_seconds;
     }

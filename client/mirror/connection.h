@@ -19,6 +19,7 @@
 #include "client/mirror/body_watch.h"
 #include "client/mirror/line.h"
 #include "client/mirror/mirror.h"
+#include "client/predict/predictor.h"
 #include "protocol/company.h"
 #include "protocol/transport.h"
 #include "shared/base/address.h"
@@ -54,7 +55,7 @@ typedef struct {
     void *check_context;
 
     bool never_reconnects; // A lost connection fails instead.
-    bool never_predicts;   // For a client that draws nothing.
+
 } ConnectionOptions;
 
 typedef enum {
@@ -156,6 +157,7 @@ typedef struct {
     double round_trip_seconds;      // As the transport has it.
     // From making the last confirmed input frame to hearing that the match had used it.
     double input_seconds;
+    PredictorStats prediction; // Since the last reconnection.
 } ConnectionStats;
 
 ConnectionStats connection_stats(const Connection *connection);

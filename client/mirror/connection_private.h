@@ -19,7 +19,7 @@ struct Connection {
     double last_progress;
     uint32_t redirects_in_a_row;
     uint32_t welcomes;
-    bool never_reconnects, never_predicts;
+    bool never_reconnects;
 
     bool is_mending;
     double next_dial, give_up_at;

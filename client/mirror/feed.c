@@ -8,8 +8,10 @@ Feed *feed_create(const GameInfo *game) {
         return NULL;
     }
     feed->playout = playout_make(game->tick_rate, game->ticks_per_snapshot);
+    feed->input = input_sender_make(game->tick_rate, 1, 0); // Gives the predictor a pace to steer.
     feed->mirror = mirror_create(game->tick_rate);
-    if (!feed->mirror) {
+    feed->predictor = predictor_create();
+    if (!feed->mirror || !feed->predictor) {
         feed_destroy(feed);
         return NULL;
     }
@@ -19,11 +21,16 @@ Feed *feed_create(const GameInfo *game) {
 void feed_destroy(Feed *feed) {
     if (feed) {
         mirror_destroy(feed->mirror);
+        predictor_destroy(feed->predictor);
         free(feed);
     }
 }
 
 bool feed_receive(Feed *feed, const uint8_t *bytes, size_t size, double now, MirrorReceipt *out) {
+    *out = (MirrorReceipt){0};
+    if (predictor_receive(feed->predictor, &feed->input.pace, bytes, size)) {
+        return true;
+    }
     if (mirror_receive(feed->mirror, bytes, size, out) != STATUS_OK) {
         return false;
     }
@@ -41,6 +48,7 @@ void feed_start(Feed *feed, const GameInfo *game, uint32_t send_rate, double now
 }
 
 size_t feed_make_input(Feed *feed, double now, uint8_t out[MESSAGE_BYTES_MAX]) {
+    input_sender_set_view(&feed->input, playout_tick(&feed->playout), feed->playout.is_quiet);
     if (!input_sender_advance(&feed->input, now)) {
         return 0;
     }
@@ -49,5 +57,7 @@ size_t feed_make_input(Feed *feed, double now, uint8_t out[MESSAGE_BYTES_MAX]) {
 }
 
 Picture feed_sample(Feed *feed) {
-    return mirror_sample(feed->mirror, playout_tick(&feed->playout));
+    const Picture picture = mirror_sample(feed->mirror, playout_tick(&feed->playout));
+    return feed->is_started ? predictor_apply(feed->predictor, &feed->input.pace, picture)
+                            : picture;
 }

@@ -6,19 +6,22 @@
 #include "client/mirror/input_sender.h"
 #include "client/mirror/mirror.h"
 #include "client/mirror/playout.h"
+#include "client/predict/predictor.h"
 #include "shared/content/game_info.h"
 
 typedef struct {
     Mirror *mirror;
     Playout playout;
     InputSender input;
+    Predictor *predictor;
     bool is_started;
 } Feed;
 
 Feed *feed_create(const GameInfo *game); // NULL when memory runs out.
 void feed_destroy(Feed *feed);           // Accepts NULL.
 
-// Takes a message of CHANNEL_SNAPSHOT. False if it is malformed.
+// Takes a message of CHANNEL_SNAPSHOT. False if it is malformed. One that is only for the predictor
+// leaves the receipt all zero.
 MUST_USE bool feed_receive(Feed *feed, const uint8_t *bytes, size_t size, double now,
                            MirrorReceipt *out);
 

@@ -6,6 +6,7 @@
 #include "shared/base/address.h"
 #include "shared/base/arguments.h"
 #include "tests/support/process.h"
+#include "tests/support/scratch.h"
 #include "tests/support/testing.h"
 
 typedef struct {
@@ -69,6 +70,31 @@ static void a_server_that_stops_fails_the_run_at_once(void **state) {
     assert_int_equal(process_wait(fixture->server), EXIT_SUCCESS);
 }
 
+static void locked_server_takes_the_password_from_a_file(void **state) {
+    Fixture *fixture = *state;
+    const ScratchPath folder = scratch_create();
+    scratch_write(&folder, "password", "open sesame\r\n");
+    const ScratchPath file = scratch_path(&folder, "password");
+    process_destroy(fixture->server);
+    fixture->server = PROCESS_START("juggler-server", "serve", "--bind=127.0.0.1", "--port=0",
+                                    "--workers=2", "--password-file", file.text);
+    const AddressText address =
+        address_text((Address){ADDRESS_LOOPBACK, process_await_port(fixture->server)});
+
+    fixture->load = PROCESS_START("juggler-load", address.text, "--game=arena");
+    assert_int_equal(process_wait(fixture->load), EXIT_FAILURE);
+    assert_contains(process_errors(fixture->load), "password");
+    process_destroy(fixture->load);
+
+    fixture->load = PROCESS_START("juggler-load", address.text, "--game=arena", "--matches=2",
+                                  "--players=2", "--settle=0", "--seconds=0.1", "--reconnect",
+                                  "--json", "--password-file", file.text);
+    assert_int_equal(process_wait(fixture->load), EXIT_SUCCESS);
+    assert_int_equal(process_json_number(fixture->load, "clients"), 4);
+    assert_int_equal(process_json_number(fixture->load, "reconnects"), 0);
+    scratch_destroy(&folder);
+}
+
 static void wrong_usage_is_told_from_failure(void **state) {
     (void)state;
     Process *load = PROCESS_START("juggler-load", "127.0.0.1:99999");
@@ -81,6 +107,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_setup_teardown(mirrors_stay_right_on_a_poor_network, set_up, tear_down),
         cmocka_unit_test_setup_teardown(a_server_that_stops_fails_the_run_at_once, set_up,
+                                        tear_down),
+        cmocka_unit_test_setup_teardown(locked_server_takes_the_password_from_a_file, set_up,
                                         tear_down),
         cmocka_unit_test(wrong_usage_is_told_from_failure),
     };

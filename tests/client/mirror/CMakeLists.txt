@@ -1,1 +1,1 @@
-add_module_tests(mirror USES mirror)
+add_module_tests(mirror USES mirror host_helpers)

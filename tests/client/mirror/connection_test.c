@@ -133,6 +133,113 @@ static void impossible_welcome_gives_no_game(void **state) {
     assert_null(connection_game(fixture->connection));
 }
 
+static void must_not_be_greeted(Transport *server, PeerId peer, const Hello *hello) {
+    (void)server, (void)peer, (void)hello;
+    fail_msg("a hello went to a server that was not trusted");
+}
+
+static void expect_distrust(Fixture *fixture, Answer *first, Address address, uint32_t key) {
+    Error text;
+    error_format(&text, "cannot join %s: %s", address_text(address).text, LINE_WRONG_KEY_TEXT);
+    expect_failure(fixture, first, must_not_be_greeted, text.message);
+    serve(fixture->servers[0], must_not_be_greeted, fixture->now + 1);
+    serve(fixture->servers[1], must_not_be_greeted, fixture->now + 1);
+    assert_true(connection_distrusts_server(fixture->connection));
+    const KeyPair shown = network_keys(key);
+    assert_true(public_key_equal(connection_server_key(fixture->connection), &shown.public_key));
+}
+
+static void start_again(Fixture *fixture, ConnectionOptions options) {
+    connection_destroy(fixture->connection);
+    options.transport = fixture->client;
+    options.server = FIRST;
+    Error error;
+    assert_ok(connection_create(&options, fixture->now, &fixture->connection, &error), &error);
+}
+
+static bool trust_nobody(void *context, const PublicKey *key) {
+    (void)key;
+    ++*(int *)context;
+    return false;
+}
+
+static void password_never_goes_to_a_server_whose_key_is_not_accepted(void **state) {
+    int checks = 0;
+    start_again(*state, (ConnectionOptions){.password = "sesame",
+                                            .check_server = trust_nobody,
+                                            .check_context = &checks});
+    expect_distrust(*state, must_not_be_greeted, FIRST, 1);
+    assert_int_equal(checks, 1);
+}
+
+static void server_must_have_the_key_that_was_asked_for(void **state) {
+    const KeyPair other = network_keys(2);
+    start_again(*state, (ConnectionOptions){.server_key = &other.public_key});
+    expect_distrust(*state, must_not_be_greeted, FIRST, 1);
+}
+
+static void rekey_second(Fixture *fixture) {
+    const KeyPair keys = network_keys(2);
+    network_set_keys(fixture->servers[1], &keys);
+}
+
+static void redirect_without_a_key_must_lead_to_the_same_one(void **state) {
+    rekey_second(*state);
+    expect_distrust(*state, redirect_to_second, SECOND, 2);
+}
+
+static void redirect_with_key(Transport *server, PeerId peer, const Hello *hello) {
+    (void)hello;
+    Redirect redirect = {.address = SECOND, .has_key = true, .ticket = {3, "xyz"}};
+    const KeyPair keys = network_keys(2);
+    memcpy(redirect.key, keys.public_key.bytes, sizeof redirect.key);
+    message_send_redirect(server, peer, &redirect);
+}
+
+static void redirect_vouches_for_the_key_that_it_names(void **state) {
+    rekey_second(*state);
+    expect_failure(*state, redirect_with_key, refuse_with_ticket,
+                   "cannot join 127.0.0.2:7001: shown xyz");
+}
+
+static void redirect_vouches_for_no_other_key(void **state) {
+    expect_distrust(*state, redirect_with_key, SECOND, 1);
+}
+
+static void redirect_after_the_welcome(Transport *server, PeerId peer, const Hello *hello) {
+    welcome_only(server, peer, hello);
+    redirect_to_second(server, peer, hello);
+}
+
+static void welcome_to_another_game(Transport *server, PeerId peer, const Hello *hello) {
+    (void)hello;
+    const GameInfo game = {.name = "other",
+                           .width = 1,
+                           .height = 1,
+                           .max_players = 1,
+                           .tick_rate = 60,
+                           .ticks_per_snapshot = 2};
+    message_send_welcome(server, peer, &(Welcome){.match_id = 1, .game = game}, NULL, NULL);
+}
+
+static void loaded_art_is_never_used_for_another_game(void **state) {
+    Fixture *fixture = *state;
+    expect_failure(fixture, redirect_after_the_welcome, welcome_to_another_game,
+                   "disconnected from 127.0.0.2:7001: the game has changed there; join it again");
+    assert_string_equal(connection_game(fixture->connection)->name, "game");
+}
+
+static void password_that_does_not_fit_is_refused_whole(void **state) {
+    Fixture *fixture = *state;
+    char password[MESSAGE_PASSWORD_BYTES + 1] = {0};
+    memset(password, 'x', MESSAGE_PASSWORD_BYTES);
+    const ConnectionOptions options = {.transport = fixture->client, .password = password};
+    Connection *connection;
+    Error error;
+    assert_int_equal(connection_create(&options, 0, &connection, &error), STATUS_INVALID);
+    assert_string_equal(error.message, "a password has at most 127 bytes, not 128");
+}
+
 #define TEST(name) cmocka_unit_test_setup_teardown(name, set_up, tear_down)
 
 int main(void) {
@@ -142,6 +249,14 @@ int main(void) {
         TEST(server_that_ignores_the_hello_is_given_up),
         TEST(server_that_gives_no_seat_is_given_up),
         TEST(impossible_welcome_gives_no_game),
+        TEST(password_never_goes_to_a_server_whose_key_is_not_accepted),
+        TEST(server_must_have_the_key_that_was_asked_for),
+        TEST(redirect_without_a_key_must_lead_to_the_same_one),
+        TEST(redirect_vouches_for_the_key_that_it_names),
+        TEST(redirect_vouches_for_no_other_key),
+        TEST(loaded_art_is_never_used_for_another_game),
+        TEST(password_that_does_not_fit_is_refused_whole),
+
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

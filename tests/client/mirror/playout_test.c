@@ -149,6 +149,28 @@ static void silence_stops_the_clock_just_past_the_newest_snapshot(void **state) 
     assert_true(after.mean_age < 0.06);
 }
 
+static void heartbeats_of_a_quiet_match_neither_stop_the_clock_nor_add_delay(void **state) {
+    (void)state;
+    Playout playout = playout_make(RATE, STEP);
+    for (uint32_t tick = STEP; tick <= 20 * RATE; tick++) {
+        const double now = 1000 + (double)tick / RATE;
+        const bool is_quiet = tick >= 4 * RATE && tick < 18 * RATE;
+        const bool is_lost = tick > 10 * RATE && tick <= 11 * RATE;
+        if (tick % (is_quiet ? RATE / 2 : STEP) == 0 && !is_lost) {
+            playout_note(&playout, tick, now);
+            playout_set_quiet(&playout, is_quiet);
+        }
+        playout_advance(&playout, now);
+        if (tick > 3 * RATE) {
+            assert_near(tick - playout_tick(&playout), 2.25, 0.25);
+            assert_false(playout_is_extrapolating(&playout));
+        }
+    }
+    playout_set_quiet(&playout, true);
+    playout_advance(&playout, 2000);
+    assert_near(playout_tick(&playout), (20 + PLAYOUT_QUIET_MS / 1000.0) * RATE, 1e-6);
+}
+
 static void clock_keeps_up_with_a_server_whose_own_runs_fast(void **state) {
     (void)state;
     Path path = make_path(0, 0);
@@ -166,6 +188,7 @@ int main(void) {
         cmocka_unit_test(client_freeze_costs_nothing_afterwards),
         cmocka_unit_test(clock_recovers_within_a_second_of_the_server_dropping_time),
         cmocka_unit_test(silence_stops_the_clock_just_past_the_newest_snapshot),
+        cmocka_unit_test(heartbeats_of_a_quiet_match_neither_stop_the_clock_nor_add_delay),
         cmocka_unit_test(clock_keeps_up_with_a_server_whose_own_runs_fast),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
