@@ -5,11 +5,16 @@
 #include "shared/base/error.h"
 
 enum {
-    OUTLIERS = 2, // The worst waits are left to extrapolation: a freeze is no reason for delay.
-    RECENT = 8,   // Arrivals that show what the link can do at present.
+    OUTLIERS = 2,  // The worst waits are left to extrapolation: a freeze is no reason for delay.
+    SETTLING = 15, // Arrivals, from the first.
+    RECENT = 8,    // Arrivals that show what the link can do at present.
 };
 
 static const double MARGIN_SECONDS = 0.004;
+
+// Waits that differ by more than an interval mean loss, and losses come in runs that the history
+// may not have seen. This share of the excess is kept in hand for them.
+static const double RESERVE_SHARE = 0.25;
 
 // An error is worked off in about a second while it is small, so that the change of speed is too
 // slight to see. The effort doubles at the knee, and goes on rising to its limit.
@@ -46,8 +51,10 @@ static double choose_lag(const Playout *playout) {
             worst[rank] = need;
         }
     }
-    const double usual_worst = worst[count > OUTLIERS ? OUTLIERS : count - 1];
-    return fmin(usual_worst, best_recent + PLAYOUT_JITTER_MS / 1000.0) + MARGIN_SECONDS;
+    const double usual_worst = worst[count > SETTLING ? OUTLIERS : 0];
+    const double spread = usual_worst - best_recent;
+    const double reserve = RESERVE_SHARE * fmax(spread - playout->snapshot_seconds, 0);
+    return fmin(usual_worst + reserve, best_recent + PLAYOUT_JITTER_MS / 1000.0) + MARGIN_SECONDS;
 }
 
 void playout_note(Playout *playout, uint32_t tick, double now) {
@@ -95,8 +102,12 @@ void playout_advance(Playout *playout, double now) {
     const double coasted = playout->position + elapsed;
     const double behind = now - playout->wanted_lag - coasted;
     const double reach_ms = playout->is_quiet ? PLAYOUT_QUIET_MS : PLAYOUT_EXTRAPOLATION_MS;
-    const double furthest = fmax(newest_seconds(playout) + reach_ms / 1000, playout->position);
-    playout->position = fmin(coasted + correction(behind, elapsed), furthest);
+    const double furthest = newest_seconds(playout) + reach_ms / 1000;
+    // At the start a pause goes unnoticed, so the clock takes up its delay at once.
+    const bool is_settling = playout->need_count <= SETTLING && !playout->is_quiet;
+    const double change =
+        is_settling && behind < 0 ? fmax(behind, -elapsed) : correction(behind, elapsed);
+    playout->position = fmax(playout->position, fmin(coasted + change, furthest));
     playout->now = now;
 }
 

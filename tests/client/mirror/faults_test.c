@@ -11,11 +11,11 @@ enum { JUMPER = 11, GLIDER = 12, COUNTER = 13 }; // Nodes are told apart by thei
 static const char RULES[] =
     "game.inputs = { a = { button = { 'a' } }, b = { button = { 'b' } }, c = { button = { 'c' } } "
     "}\n"
-    "game.width, game.height = 2400, 800\n"
+    "game.size = { 2400, 800 }\n"
     "function game.start()\n"
-    "  match.data.jumper = scene:add { width = 11, height = 10 }\n"
-    "  match.data.glider = scene:add { width = 12, height = 10 }\n"
-    "  match.data.dust = {}\n"
+    "  state.jumper = scene:add { width = 11, height = 10 }\n"
+    "  state.glider = scene:add { width = 12, height = 10 }\n"
+    "  state.dust = {}\n"
     "end\n"
     "function game.join(player)\n"
     "  print('join <' .. player.name .. '>')\n"
@@ -23,10 +23,12 @@ static const char RULES[] =
     "end\n"
     "function game.leave(player) print('leave <' .. player.name .. '>') end\n"
     "function game.update()\n"
-    "  local data = match.data\n"
+    "  local data = state\n"
     "  if GLIDES then data.glider.x = data.glider.x + 0.25 end\n"
     "  for _, player in ipairs(match:players()) do\n"
-    "    if player:pressed('a') then data.jumper:teleport(1000, 0) end\n"
+    "    if player:pressed('a') then data.fuse = 30 end\n"
+    "    data.fuse = (data.fuse or 0) - 1\n"
+    "    if data.fuse == 0 then data.jumper:teleport(1000, 0) print('jumped') end\n"
     "    if player:pressed('b') then player.data.counter.x = player.data.counter.x + 1 end\n"
     "    if player:pressed('c') then\n"
     "      if #data.dust > 20 then table.remove(data.dust, 1):remove() end\n"
@@ -105,10 +107,12 @@ static void teleport_whose_snapshot_is_lost_is_never_drawn_in_between(void **sta
     Venue *venue = open_venue(state, GLIDING, POOR);
     Visitor *visitor = join(venue);
     venue_tap(visitor, JUMP);
-    venue_run(venue, 0.06); // The press is on its way, and cannot have arrived.
+    venue_run(venue, 0.45);
+    assert_int_equal(venue_count_in_log(venue, "jumped"), 0);
     network_set_conditions(venue->network, CUT);
     for (int step = 0; step < VENUE_STEPS_PER_SECOND; step++) {
-        if (step == VENUE_STEPS_PER_SECOND / 4) {
+        if (step == VENUE_STEPS_PER_SECOND / 2) {
+            assert_int_equal(venue_count_in_log(venue, "jumped"), 1);
             assert_near(drawn_x(visitor, JUMPER), 0, 0);
             network_set_conditions(venue->network, POOR);
         }

@@ -106,6 +106,18 @@ static void delay_follows_jitter_and_loss_up_and_down(void **state) {
     assert_near(playout_delay_seconds(&path.playout), 0.04, 0.01);
 }
 
+static void first_seconds_on_a_poor_path_seldom_run_out_either(void **state) {
+    (void)state;
+    for (uint64_t seed = 1; seed <= 50; seed++) {
+        Path path = make_path(0.03, 0.05);
+        path.random = (Random){seed};
+        const double share = watch(&path, 20, 60).extrapolated;
+        if (share >= 0.01) {
+            fail_msg("seed %d: %g of the frames ran out", (int)seed, share);
+        }
+    }
+}
+
 static void client_freeze_costs_nothing_afterwards(void **state) {
     (void)state;
     Path path = make_path(0.01, 0);
@@ -185,6 +197,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(clean_path_is_smooth_and_prompt_at_any_frame_rate),
         cmocka_unit_test(delay_follows_jitter_and_loss_up_and_down),
+        cmocka_unit_test(first_seconds_on_a_poor_path_seldom_run_out_either),
         cmocka_unit_test(client_freeze_costs_nothing_afterwards),
         cmocka_unit_test(clock_recovers_within_a_second_of_the_server_dropping_time),
         cmocka_unit_test(silence_stops_the_clock_just_past_the_newest_snapshot),
