@@ -8,7 +8,7 @@ Feed *feed_create(const GameInfo *game) {
         return NULL;
     }
     feed->playout = playout_make(game->tick_rate, game->ticks_per_snapshot);
-    feed->input = input_sender_make(game->tick_rate, 1, 0); // Gives the predictor a pace to steer.
+
     feed->mirror = mirror_create(game->tick_rate);
     feed->predictor = predictor_create();
     if (!feed->mirror || !feed->predictor) {
@@ -38,12 +38,15 @@ bool feed_receive(Feed *feed, const uint8_t *bytes, size_t size, double now, Mir
     playout_set_quiet(&feed->playout, out->is_quiet);
     if (feed->is_started) {
         input_sender_confirm(&feed->input, out->tick, out->input_applied);
+        predictor_receive_rider(feed->predictor, &feed->input.pace, out->tick, out->rider);
     }
     return true;
 }
 
 void feed_start(Feed *feed, const GameInfo *game, uint32_t send_rate, double now) {
+    const uint32_t setting = feed->input.pace.setting; // One may have come before the seat did.
     feed->input = input_sender_make(game->tick_rate, send_rate, now);
+    feed->input.pace.setting = setting;
     feed->is_started = true;
 }
 
