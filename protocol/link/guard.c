@@ -88,21 +88,43 @@ static size_t check_command(const ENetPeer *enet, ENetProtocol *command, size_t 
                : 0;
 }
 
-// How many packets the datagram counts as, or zero if any of its commands is unfit.
-static uint32_t check_commands(const ENetPeer *enet, uint8_t *bytes, size_t left) {
-    uint32_t packets = 0;
+// Where a datagram's unsequenced commands are, and what it counts as.
+typedef struct {
+    uint32_t commands, packets, unsequenced_count;
+    ENetProtocolSendUnsequenced
+        *unsequenced[DATAGRAM_BYTES_MAX / sizeof(ENetProtocolSendUnsequenced)];
+} Contents;
+
+// False if any command is unfit.
+static bool check_commands(const ENetPeer *enet, uint8_t *bytes, size_t left, Contents *out) {
+    out->commands = out->packets = out->unsequenced_count = 0;
     while (left > 0) {
         const size_t size = left < sizeof(ENetProtocolCommandHeader)
                                 ? 0
                                 : check_command(enet, (ENetProtocol *)bytes, left);
         if (size == 0) {
-            return 0;
+            return false;
         }
-        packets += (*bytes & ENET_PROTOCOL_COMMAND_MASK) != ENET_PROTOCOL_COMMAND_ACKNOWLEDGE;
+        const uint8_t kind = *bytes & ENET_PROTOCOL_COMMAND_MASK;
+        out->commands++;
+        out->packets += kind != ENET_PROTOCOL_COMMAND_ACKNOWLEDGE;
+        if (kind == ENET_PROTOCOL_COMMAND_SEND_UNSEQUENCED) {
+            out->unsequenced[out->unsequenced_count++] = (ENetProtocolSendUnsequenced *)bytes;
+        }
         bytes += size;
         left -= size;
     }
-    return packets ? packets : 1;
+    out->packets += out->packets == 0;
+    return true;
+}
+
+// ENet drops repeats by a number that it expects to rise slowly, and that anyone could forge. The
+// cipher does that job, so ENet is shown numbers that simply count up.
+static void renumber(Peer *peer, const Contents *contents) {
+    for (uint32_t i = 0; i < contents->unsequenced_count; i++) {
+        peer->last_group++;
+        contents->unsequenced[i]->unsequencedGroup = ENET_HOST_TO_NET_16(peer->last_group);
+    }
 }
 
 // A bucket that holds one second's worth.
@@ -148,6 +170,28 @@ static int drop(uint64_t *counter) {
     return DROP;
 }
 
+static int judge_commands(Link *link, const ENetPeer *enet, uint8_t *bytes, size_t size) {
+    Contents contents;
+    if (!check_commands(enet, bytes, size, &contents)) {
+        return drop(&link->counters.malformed);
+    }
+    Peer *peer = enet->data;
+    if (!peer) {
+        return PASS;
+    }
+    if (!spend_allowance(link, peer, contents.packets)) {
+        return drop(&link->counters.over_rate);
+    }
+    // A client leaves it all to ENet, so that a match's last snapshot stays ahead of its ending.
+    if (link->options.listens && peer->state == PEER_OPEN &&
+        contents.unsequenced_count == contents.commands &&
+        express_receive(link, peer, bytes, size)) {
+        return DROP;
+    }
+    renumber(peer, &contents);
+    return PASS;
+}
+
 static int judge_enet_datagram(Link *link, Address from, uint8_t *bytes, size_t size) {
     const unsigned head = (unsigned)bytes[0] << 8 | bytes[1];
     const unsigned slot = head & ENET_PROTOCOL_MAXIMUM_PEER_ID;
@@ -166,12 +210,7 @@ static int judge_enet_datagram(Link *link, Address from, uint8_t *bytes, size_t 
     if (!enet || !address_equal(port_from_enet(enet->address), from)) {
         return drop(malformed);
     }
-    const uint32_t packets = check_commands(enet, bytes + head_size, size - head_size);
-    if (packets == 0) {
-        return drop(malformed);
-    }
-    Peer *peer = enet->data;
-    return !peer || spend_allowance(link, peer, packets) ? PASS : drop(&link->counters.over_rate);
+    return judge_commands(link, enet, bytes + head_size, size - head_size);
 }
 
 int ENET_CALLBACK guard_intercept(ENetHost *host, ENetEvent *event) {

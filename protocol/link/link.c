@@ -101,7 +101,8 @@ static Status open_link(Link *link, Error *error) {
     configure_host(link);
     link->peers = calloc(link->capacity, sizeof *link->peers);
     link->port = port_create(link->host->socket, &link->options.impairment, link);
-    if (!link->peers || !link->port) {
+    link->express.arrivals = link->options.listens ? malloc(EXPRESS_ARRIVAL_BYTES) : NULL;
+    if (!link->peers || !link->port || (link->options.listens && !link->express.arrivals)) {
         return error_set(error, STATUS_NO_MEMORY, "no memory for %u connections", link->capacity);
     }
     const Status status = open_socket(link, error);
@@ -149,6 +150,8 @@ void link_destroy(Link *link) {
     if (link->host) {
         enet_host_destroy(link->host);
     }
+    array_free(&link->express.departures);
+    free(link->express.arrivals);
     free(link->peers);
     sodium_memzero(&link->keys, sizeof link->keys);
     free(link);

@@ -1,7 +1,8 @@
 // The inside of a Link, for this folder alone.
 //
 //     link.c      opens and closes the socket
-//     traffic.c   the Transport: events in, messages out. All payload passes through it
+//     traffic.c   the Transport: events in, messages out
+//     express.c   a short cut past ENet for unreliable messages
 //     peers.c     each connection's life, limits and deadlines
 //     greeting.c  carries out the handshake
 //     guard.c     judges every datagram before ENet sees it
@@ -18,7 +19,9 @@ enum {
     // ENet says nothing when it has no slot, so some are kept for refusing and for closing.
     SPARE_PEERS = 64,
     SPARE_PEERS_PER_ADDRESS = 8,
-    PEER_INDEX_BITS = 12, // An id is a generation, then an index.
+    PEER_INDEX_BITS = 12,          // An id is a generation, then an index.
+    EXPRESS_DEPARTURES_MAX = 1024, // Past either of these, messages go through ENet.
+    EXPRESS_ARRIVAL_BYTES = 128 << 10,
 };
 
 typedef enum {
@@ -44,6 +47,8 @@ typedef struct {
     double since; // When it was last heard while open, and otherwise when its state began.
     double next_ping;
     double allowance, allowed_at; // Of packets.
+    uint32_t departure;           // Where its last one was put.
+    uint16_t last_group;          // That ENet was shown.
 
     bool has_cipher;
     Cipher cipher;
@@ -53,11 +58,23 @@ typedef struct {
     uint32_t early_taken;
 } Peer;
 
+typedef struct {
+    PeerId peer;
+    Datagram datagram;
+} Departure;
+
+typedef struct {
+    ARRAY(Departure) departures;
+    uint8_t *arrivals; // Opened messages, each after its description. Only a listener has these.
+    size_t filled, taken;
+} Express;
+
 struct Link {
     Transport transport;
     LinkOptions options;
     ENetHost *host;
     Port *port;
+    Express express;
     CookieKey key;
     KeyPair keys;
     uint32_t nonce_mask;
@@ -102,6 +119,11 @@ void peers_change_state(Link *link, Peer *peer, PeerState state);
 bool peers_next_failure(Link *link, TransportEvent *out);
 bool peers_address_is_limited(const Link *link, Address address);
 
+// False if the message, or the checked unsequenced commands, must go through ENet instead.
+bool express_send(Link *link, Peer *peer, Channel channel, const void *bytes, size_t size);
+bool express_receive(Link *link, Peer *peer, const uint8_t *commands, size_t size);
+bool express_next(Link *link, TransportEvent *out);
+
 // The rest need the port to have been entered. Those that take an event are false if it is not for
 // the owner.
 void peers_on_connect(Link *link, ENetPeer *enet);
@@ -112,6 +134,8 @@ void peers_fail(Link *link, Peer *peer, DisconnectReason reason);
 void peers_ping_if_due(Link *link, Peer *peer, double slack_seconds);
 void peers_sweep(Link *link);
 void peers_drop_all(Link *link);
+
+void express_flush(Link *link);
 
 void greeting_start(Link *link, Peer *peer);
 bool greeting_on_packet(Link *link, Peer *peer, Channel channel); // `lent`. True if it opened.

@@ -133,6 +133,9 @@ static bool traffic_next(Transport *transport, TransportEvent *out) {
         }
         ENetEvent event;
         const bool queued = enet_host_check_events(link->host, &event) > 0;
+        if (!queued && express_next(link, out)) {
+            return true;
+        }
         if (!queued && link->reads_left == 0) {
             break;
         }
@@ -159,6 +162,7 @@ static void traffic_flush(Transport *transport, double now) {
         sweep(link);
     }
     port_enter(link->port, link->now);
+    express_flush(link);
     if (link->has_output) {
         link->has_output = false;
         enet_host_flush(link->host);
@@ -211,9 +215,12 @@ static bool traffic_send(Transport *transport, PeerId id, Channel channel, const
     if (!peer || peer->state != PEER_OPEN || peer->enet->state != ENET_PEER_STATE_CONNECTED) {
         return false;
     }
+    peers_ping_if_due(link, peer, 0);
+    if (express_send(link, peer, channel, bytes, size)) {
+        return true;
+    }
     if (queue_packet(peer, channel, bytes, size)) {
         link->has_output = true;
-        peers_ping_if_due(link, peer, 0);
         return true;
     }
     if (transport_is_reliable(channel)) {

@@ -204,6 +204,40 @@ static void steady_play_costs_few_datagrams_beyond_its_messages(void **state) {
     rig_destroy(&rig);
 }
 
+static void peers_served_in_turn_still_get_one_datagram_each(void **state) {
+    (void)state;
+    Rig rig = rig_create_connected((Impairment){0});
+    const PeerId first = rig.server.peer;
+    rig_connect(&rig, NULL);
+    rig_run(&rig, 0.1);
+    const PeerId peers[] = {first, rig.server.peer};
+    const uint64_t before = link_counters(rig.server.link).datagrams_out;
+    for (int i = 0; i < 6; i++) {
+        assert_true(transport_send(rig.server.transport, peers[i % 2], CHANNEL_SNAPSHOT, "x", 1));
+    }
+    transport_flush(rig.server.transport, rig.now);
+    assert_int_equal(link_counters(rig.server.link).datagrams_out - before, 2);
+    rig_run(&rig, RIG_STEP_SECONDS);
+    assert_int_equal(rig.client.messages[CHANNEL_SNAPSHOT], 6);
+    rig_destroy(&rig);
+}
+
+// Enough for every 16-bit number on the wire to wrap, with pings among them.
+static void no_unreliable_message_is_lost_on_a_perfect_network(void **state) {
+    (void)state;
+    enum { COUNT = 70000 };
+    Rig rig = rig_create_connected((Impairment){0});
+    for (uint32_t i = 0; i < COUNT; i++) {
+        assert_true(rig_send(&rig.client, CHANNEL_INPUT, i, 4 + i % 50));
+        assert_true(rig_send(&rig.server, CHANNEL_SNAPSHOT, i, 4 + i % 50));
+        rig_run(&rig, i % 8 == 7 ? RIG_STEP_SECONDS : 0);
+    }
+    rig_run(&rig, 0.1);
+    assert_int_equal(rig.server.messages[CHANNEL_INPUT], COUNT);
+    assert_int_equal(rig.client.messages[CHANNEL_SNAPSHOT], COUNT);
+    rig_destroy(&rig);
+}
+
 static void one_receive_drains_more_than_enet_reads_at_once(void **state) {
     (void)state;
     Rig rig = rig_create_connected((Impairment){0});
@@ -276,6 +310,8 @@ int main(void) {
         cmocka_unit_test(reliable_messages_and_the_reason_survive_a_poor_network),
         cmocka_unit_test(impairment_is_what_was_asked_and_the_throttle_adds_no_loss),
         cmocka_unit_test(steady_play_costs_few_datagrams_beyond_its_messages),
+        cmocka_unit_test(peers_served_in_turn_still_get_one_datagram_each),
+        cmocka_unit_test(no_unreliable_message_is_lost_on_a_perfect_network),
         cmocka_unit_test(one_receive_drains_more_than_enet_reads_at_once),
         cmocka_unit_test(a_quiet_peer_stays_and_a_silent_one_goes),
         cmocka_unit_test(a_peer_that_never_acknowledges_is_dropped_at_the_cap),
