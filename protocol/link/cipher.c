@@ -1,12 +1,15 @@
 #include "protocol/link/cipher.h"
 
 #include <sodium.h>
+#include <string.h>
+
+#include "shared/base/error.h"
 
 _Static_assert(CIPHER_KEY_BYTES == crypto_aead_chacha20poly1305_ietf_KEYBYTES &&
                    CIPHER_TAG_BYTES == crypto_aead_chacha20poly1305_ietf_ABYTES,
                "the cipher is ChaCha20-Poly1305");
 
-enum { GOODBYE_CHANNEL = 255, REASON_MASK = 0xF };
+enum { GOODBYE_CHANNEL = 255, REASON_MASK = 0xF, BLOCK_BYTES = 64, STRIDE_BYTES = 4 * BLOCK_BYTES };
 
 typedef struct {
     uint8_t bytes[crypto_aead_chacha20poly1305_ietf_NPUBBYTES];
@@ -20,15 +23,42 @@ static Nonce make_nonce(unsigned channel, uint64_t number) {
     return nonce;
 }
 
+// The construction of RFC 8439, from libsodium's two halves. Its own makes the blocks of a short
+// message one by one, while four at once take no longer than two. The tests compare the results.
+typedef struct {
+    uint8_t tag_key[BLOCK_BYTES];
+    uint8_t text[MESSAGE_BYTES_MAX + STRIDE_BYTES];
+} Stream;
+
+static void apply_stream(const uint8_t *key, Nonce nonce, const void *text, size_t size,
+                         Stream *out) {
+    const size_t padded = (BLOCK_BYTES + size + STRIDE_BYTES - 1) / STRIDE_BYTES * STRIDE_BYTES;
+    memset(out, 0, padded);
+    memcpy(out->text, text, size);
+    crypto_stream_chacha20_ietf_xor((uint8_t *)out, (uint8_t *)out, padded, nonce.bytes, key);
+}
+
+static void make_tag(const Stream *stream, const uint8_t *ciphertext, size_t size, uint8_t *tag) {
+    uint8_t covered[MESSAGE_BYTES_MAX + 32];
+    const size_t lengths_at = (size + 15) / 16 * 16;
+    memcpy(covered, ciphertext, size);
+    memset(covered + size, 0, 32);
+    covered[lengths_at + 8] = (uint8_t)size;
+    covered[lengths_at + 9] = (uint8_t)(size >> 8);
+    crypto_onetimeauth_poly1305(tag, covered, lengths_at + 16, stream->tag_key);
+}
+
 void cipher_seal(Cipher *cipher, Channel channel, const void *message, size_t size, uint8_t *out) {
+    REQUIRE(size <= MESSAGE_BYTES_MAX);
     const uint64_t number = cipher->channels[channel].sent++;
     if (!transport_is_reliable(channel)) {
         *out++ = (uint8_t)(number >> 8);
         *out++ = (uint8_t)number;
     }
-    const Nonce nonce = make_nonce(channel, number);
-    crypto_aead_chacha20poly1305_ietf_encrypt(out, NULL, message, size, NULL, 0, NULL, nonce.bytes,
-                                              cipher->send_key);
+    Stream stream;
+    apply_stream(cipher->send_key, make_nonce(channel, number), message, size, &stream);
+    memcpy(out, stream.text, size);
+    make_tag(&stream, out, size, out + size);
 }
 
 // The first number from the window's start that ends in these two bytes. A message from before the
@@ -47,12 +77,18 @@ size_t cipher_open(Cipher *cipher, Channel channel, const uint8_t *sealed, size_
     uint64_t *expected = &cipher->channels[channel].expected;
     uint64_t *opened = &cipher->channels[channel].opened;
     const uint64_t number = head ? widen_number(*expected, sealed) : *expected;
-    const Nonce nonce = make_nonce(channel, number);
-    if ((number < *expected && *opened >> (*expected - 1 - number) & 1) ||
-        crypto_aead_chacha20poly1305_ietf_decrypt(out, NULL, NULL, sealed + head, size - head, NULL,
-                                                  0, nonce.bytes, cipher->receive_key) != 0) {
+    if (number < *expected && *opened >> (*expected - 1 - number) & 1) {
         return 0;
     }
+    Stream stream;
+    uint8_t tag[CIPHER_TAG_BYTES];
+    apply_stream(cipher->receive_key, make_nonce(channel, number), sealed + head, size - overhead,
+                 &stream);
+    make_tag(&stream, sealed + head, size - overhead, tag);
+    if (crypto_verify_16(tag, sealed + size - CIPHER_TAG_BYTES) != 0) {
+        return 0;
+    }
+    memcpy(out, stream.text, size - overhead);
     if (number >= *expected) {
         const uint64_t step = number + 1 - *expected;
         *opened = step < CIPHER_WINDOW ? *opened << step : 0;
