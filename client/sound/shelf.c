@@ -6,6 +6,7 @@
 #include "shared/content/sound_info.h"
 
 enum { EFFECT_MIB_MAX = 256, FRAME_BYTES = 2 * sizeof(int16_t) };
+enum { SPARE_BYTES = MIXDOWN_RATE * FRAME_BYTES }; // Decoders pad the end, by far less than this.
 
 typedef struct {
     Mix_Chunk *effect;
@@ -50,12 +51,23 @@ static void refuse(Shelf *shelf, const ListedSound *sound) {
               sound->file->path, Mix_GetError());
 }
 
-static void decode_effect(Shelf *shelf, const ListedSound *sound, const Blob *file) {
+// Gives the bytes that it decoded, which a file can understate.
+static double decode_effect(Shelf *shelf, const ListedSound *sound, const Blob *file,
+                            double promised) {
     Item *item = item_of(shelf, sound);
     item->effect = Mix_LoadWAV_RW(SDL_RWFromConstMem(file->bytes, (int)file->size), true);
     if (!item->effect) {
         refuse(shelf, sound);
+        return promised;
     }
+    const double bytes = item->effect->alen;
+    if (bytes > promised + SPARE_BYTES) {
+        Mix_FreeChunk(item->effect);
+        item->effect = NULL;
+        Mix_SetError("it is longer than it says");
+        refuse(shelf, sound);
+    }
+    return bytes;
 }
 
 // The mixer is locked while it decodes an Ogg file, so all of this comes before anything plays.
@@ -67,10 +79,9 @@ static int load_effects(void *context) {
         double seconds;
         Blob *file = read_file(shelf, sound, &seconds);
         if (file && seconds <= SOUND_EFFECT_SECONDS_MAX) {
-            bytes_left -= seconds * MIXDOWN_RATE * FRAME_BYTES;
-            if (bytes_left >= 0) {
-                decode_effect(shelf, sound, file);
-            }
+            const double promised = seconds * MIXDOWN_RATE * FRAME_BYTES;
+            bytes_left -=
+                promised <= bytes_left ? decode_effect(shelf, sound, file, promised) : promised;
         }
         blob_release(file);
     }

@@ -6,7 +6,12 @@
 
 enum { CHANNELS_MAX = 8, RATE_MIN = 4000, RATE_MAX = 192000 };
 enum { WAV_PCM = 1, WAV_FLOAT = 3, WAV_EXTENSIBLE = 0xfffe };
-enum { PAGE_HEADER_BYTES = 27, PAGE_SUM_AT = 22, PAGE_IS_LAST = 4, VORBIS_HEADER_BYTES = 30 };
+enum { PAGE_HEADER_BYTES = 27, PAGE_SUM_AT = 22, VORBIS_HEADER_BYTES = 30 };
+enum { PAGE_IS_FIRST = 2, PAGE_IS_LAST = 4 };
+
+// Encoders' long blocks are at most this many times their short ones. The spare packets are the
+// three headers, and those that the ends of a sound leave partly unused.
+enum { BLOCK_RATIO_MAX = 16, SPARE_PACKETS = 32 };
 
 static const char CUT_SHORT[] = "this sound is cut short; export or copy it again";
 static const char DAMAGED[] = "this sound is damaged; export it again";
@@ -15,6 +20,8 @@ typedef struct {
     uint32_t channels;
     uint32_t rate;
     uint64_t frames;
+    uint32_t packet_frames_max; // Of Vorbis: half its long block.
+    size_t size;                // Of the part of the file that was measured.
 } Shape;
 
 bool sound_info_is_sound(const char *path) {
@@ -33,7 +40,7 @@ static uint64_t little(const uint8_t *bytes, size_t size) {
 
 static const char *read_wav_format(const uint8_t *chunk, size_t size, Shape *shape,
                                    size_t *frame_bytes) {
-    if (size < 16) {
+    if (size < 16 || *frame_bytes) { // A decoder would go by the first of two formats.
         return DAMAGED;
     }
     const bool is_extensible = little(chunk, 2) == WAV_EXTENSIBLE && size >= 26;
@@ -44,7 +51,9 @@ static const char *read_wav_format(const uint8_t *chunk, size_t size, Shape *sha
     *frame_bytes = bits / 8 * shape->channels;
     const bool is_known = encoding == WAV_PCM ? bits % 8 == 0 && bits >= 8 && bits <= 32
                                               : encoding == WAV_FLOAT && bits == 32;
-    return is_known ? NULL : "clients cannot play this kind of WAV; export it as 16-bit PCM";
+    return !is_known      ? "clients cannot play this kind of WAV; export it as 16-bit PCM"
+           : *frame_bytes ? NULL
+                          : DAMAGED;
 }
 
 static const char *read_wav(const Blob *file, Shape *shape) {
@@ -112,20 +121,46 @@ static const char *read_vorbis_header(const uint8_t *page, size_t size, Shape *s
     }
     shape->channels = packet[11];
     shape->rate = (uint32_t)little(packet + 12, 4);
+    shape->packet_frames_max = (1U << (packet[28] >> 4)) / 2;
     return NULL;
+}
+
+static uint32_t count_packets(const uint8_t *page) {
+    uint32_t count = 0;
+    for (size_t i = 0; i < page[26]; i++) {
+        count += page[PAGE_HEADER_BYTES + i] < 255;
+    }
+    return count;
+}
+
+// A decoder goes on until the packets end, whatever length the last page gives. Without decoding
+// them, their number still bounds what they can come to.
+static bool is_length_believable(const Shape *shape, uint64_t packets) {
+    return packets <= SPARE_PACKETS ||
+           (packets - SPARE_PACKETS) * shape->packet_frames_max / BLOCK_RATIO_MAX <= shape->frames;
 }
 
 static const char *read_ogg(const Blob *file, Shape *shape) {
     uint32_t table[256];
     fill_sum_table(table);
+    uint64_t packets = 0;
     for (size_t at = 0, size; (size = page_size(file->bytes + at, file->size - at)); at += size) {
         const uint8_t *page = file->bytes + at;
-        const char *fault = !page_sum_holds(table, page, size) ? DAMAGED
+        const bool is_whole = memcmp(page, "OggS", 4) == 0 && page_sum_holds(table, page, size) &&
+                              (at == 0 || !(page[5] & PAGE_IS_FIRST));
+        const char *fault = !is_whole ? DAMAGED
                             : at == 0 ? read_vorbis_header(page, size, shape)
                                       : NULL;
-        if (fault || page[5] & PAGE_IS_LAST) {
-            shape->frames = little(page + 6, 8);
+        if (fault) {
             return fault;
+        }
+        packets += count_packets(page);
+        if (page[5] & PAGE_IS_LAST) {
+            shape->frames = little(page + 6, 8);
+            shape->size = at + size;
+            return is_length_believable(shape, packets)
+                       ? NULL
+                       : "this sound is much longer than it says; export it again";
         }
     }
     return CUT_SHORT;
@@ -158,6 +193,12 @@ Status sound_info_read(const Folder *folder, const char *path, double *seconds, 
     const char *fault = status == STATUS_OK ? read_shape(file, &shape) : NULL;
     if (fault) {
         status = error_set(error, STATUS_INVALID, "%s: %s", path, fault);
+    }
+    if (status == STATUS_OK && shape.size > 0 && shape.size < file->size) {
+        Blob *measured = blob_create(file->bytes, shape.size); // A decoder would run on into more.
+        blob_release(file);
+        file = measured;
+        status = file ? status : error_set(error, STATUS_NO_MEMORY, "no memory to read %s", path);
     }
     *seconds = status == STATUS_OK ? (double)shape.frames / shape.rate : 0;
     if (bytes) {

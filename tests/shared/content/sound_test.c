@@ -53,6 +53,56 @@ static void an_ogg_is_measured_and_any_damage_is_found(void **state) {
     }
 }
 
+static void put_page_sum(uint8_t *page, size_t size) {
+    uint32_t sum = 0;
+    memset(page + 22, 0, 4);
+    for (size_t bit = 0; bit < 8 * size; bit++) {
+        sum = sum << 1 ^ ((sum >> 31 ^ page[bit / 8] >> (7 - bit % 8)) & 1 ? 0x04c11db7 : 0);
+    }
+    for (int i = 0; i < 4; i++) {
+        page[22 + i] = (uint8_t)(sum >> 8 * i);
+    }
+}
+
+// The first page of a real file, and a last page of 255 packets that claims so many frames.
+static File ogg_claiming(uint16_t frames) {
+    enum { FIRST_PAGE_BYTES = 58, LAST_PAGE_BYTES = 27 + 255 + 255 };
+    File file = load("tests/client/sound/tone.ogg");
+    uint8_t *page = file.bytes + FIRST_PAGE_BYTES;
+    page[5] = 4;
+    page[6] = (uint8_t)frames;
+    page[7] = (uint8_t)(frames >> 8);
+    page[26] = 255;
+    memset(page + 27, 1, 255);
+    put_page_sum(page, LAST_PAGE_BYTES);
+    file.size = FIRST_PAGE_BYTES + LAST_PAGE_BYTES;
+    return file;
+}
+
+static void an_ogg_cannot_hide_its_length(void **state) {
+    (void)state;
+    Error error;
+    File file = ogg_claiming(44100);
+    assert_near(measure(&file, file.size, &error), 2, 1e-9);
+    file = ogg_claiming(100);
+    assert_refused(&file, file.size, "x.wav: this sound is much longer than it says");
+
+    file = load("tests/client/sound/tone.ogg");
+    assert_that(2 * file.size <= sizeof file.bytes);
+    memcpy(file.bytes + file.size, file.bytes, file.size);
+    const ScratchPath scratch = scratch_create();
+    scratch_write_bytes(&scratch, "chain.ogg", file.bytes, 2 * file.size);
+    Folder *folder;
+    Blob *bytes;
+    double seconds;
+    assert_ok(folder_open(scratch.text, &folder, &error), &error);
+    assert_ok(sound_info_read(folder, "chain.ogg", &seconds, &bytes, &error), &error);
+    assert_int_equal(bytes->size, file.size);
+    blob_release(bytes);
+    folder_close(folder);
+    scratch_destroy(&scratch);
+}
+
 static void a_wav_is_measured_or_refused_with_the_reason(void **state) {
     (void)state;
     Error error;
@@ -104,6 +154,7 @@ static void sounds_are_named_like_textures(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(an_ogg_is_measured_and_any_damage_is_found),
+        cmocka_unit_test(an_ogg_cannot_hide_its_length),
         cmocka_unit_test(a_wav_is_measured_or_refused_with_the_reason),
         cmocka_unit_test(sounds_are_named_like_textures),
     };
