@@ -43,6 +43,7 @@ Status map_art_add(MapArt *art, const Map *map, Error *error) {
 
 Status map_art_add_all(MapArt *art, const Folder *folder, Error *error) {
     Status status = STATUS_OK;
+    size_t byte_count = 0;
     for (uint32_t i = 0; status == STATUS_OK && i < folder_file_count(folder); i++) {
         const char *path = folder_file(folder, i)->path;
         if (map_file_kind(folder, path) == MAP_FILE_MAP) {
@@ -53,6 +54,9 @@ Status map_art_add_all(MapArt *art, const Folder *folder, Error *error) {
             }
             map.map = map.owned;
             status = add(art, map, path, error);
+            if (status == STATUS_OK && map.map) {
+                status = map_count_bytes(map.map, &byte_count, error);
+            }
         }
     }
     return status;

@@ -20,11 +20,12 @@ enum {
     MAP_TILES_MAX = 1 << 18,   // In all tilesets together.
     MAP_TILESETS_MAX = 1024,   // Templates' own count too.
     MAP_TEMPLATES_MAX = 4096,
-    MAP_LAYERS_MAX = 1024,     // Groups count.
-    MAP_OBJECTS_MAX = 1 << 18, // Collision shapes count.
-    MAP_DEPTH_MAX = 16,        // Of groups, and of values inside properties.
-    MAP_PIXELS_MAX = 1 << 30,  // Of any position or size.
-    MAP_BYTES_MAX = 256 << 20, // Of the whole model.
+    MAP_LAYERS_MAX = 1024,        // Groups count.
+    MAP_OBJECTS_MAX = 1 << 18,    // Collision shapes count.
+    MAP_DEPTH_MAX = 16,           // Of groups, and of values inside properties.
+    MAP_PIXELS_MAX = 1 << 30,     // Of any position or size.
+    MAP_BYTES_MAX = 256 << 20,    // Of the whole model.
+    MAP_GAME_BYTES_MAX = 1 << 30, // Of all the maps of one game.
 };
 
 // A gid is a tile's number in this map, 0 for none, under four flags. The diagonal flip is made
@@ -220,6 +221,7 @@ typedef struct {
     uint32_t tileset_count;
     const MapTile *tiles; // Every tile of every tileset, by gid.
     uint32_t tile_count;
+    size_t byte_count; // Of the whole model.
 } Map;
 
 typedef void (*MapWarn)(void *context, const char *message);
@@ -230,6 +232,9 @@ typedef void (*MapWarn)(void *context, const char *message);
 MUST_USE Status map_load(const Folder *folder, const char *path, MapWarn warn, void *context,
                          Map **out, Error *error);
 void map_destroy(Map *map); // Accepts NULL.
+
+// Adds the map to a game's `*byte_count`. STATUS_FULL once that passes MAP_GAME_BYTES_MAX.
+MUST_USE Status map_count_bytes(const Map *map, size_t *byte_count, Error *error);
 
 typedef enum { MAP_FILE_NONE, MAP_FILE_MAP, MAP_FILE_TILESET, MAP_FILE_TEMPLATE } MapFileKind;
 

@@ -78,6 +78,16 @@ static void settle(Loader *loader) {
     }
 }
 
+Status map_count_bytes(const Map *map, size_t *byte_count, Error *error) {
+    *byte_count += map->byte_count;
+    if (*byte_count <= MAP_GAME_BYTES_MAX) {
+        return STATUS_OK;
+    }
+    return error_set(error, STATUS_FULL,
+                     "%s: with this, the game's maps take over %d MiB once loaded; move some out",
+                     map->path, MAP_GAME_BYTES_MAX >> 20);
+}
+
 Status map_load(const Folder *folder, const char *path, MapWarn warn, void *context, Map **out,
                 Error *error) {
     REQUIRE(folder && path && out && error);
@@ -116,6 +126,7 @@ Status map_load(const Folder *folder, const char *path, MapWarn warn, void *cont
     json_decref(loader.template_indexes);
     json_decref(loader.image_sizes);
     if (loader_ok(&loader)) {
+        owned->map.byte_count = loader.byte_count;
         *out = &owned->map;
     } else {
         map_destroy(&owned->map);

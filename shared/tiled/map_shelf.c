@@ -8,6 +8,7 @@
 #include "shared/tiled/map_hash.h"
 
 struct MapShelf {
+    size_t byte_count;
     ARRAY(ShelvedMap) maps;
 };
 
@@ -43,6 +44,7 @@ static Status add_map(MapShelf *shelf, const Folder *folder, const char *path, M
         entry.map = map;
         entry.hash = map_hash(map);
         shelf->maps.items[shelf->maps.count++] = entry;
+        return map_count_bytes(map, &shelf->byte_count, error);
     }
     return status;
 }
