@@ -1,0 +1,1 @@
+add_module_tests(fetch USES fetch delivery LABELS threads)
