@@ -46,10 +46,14 @@ static bool is_fair_message(const ENetPeer *enet, const ENetProtocol *command, b
         transport_is_reliable((Channel)channel) != reliable) {
         return false;
     }
-    const uint16_t lead = (uint16_t)(ENET_NET_TO_HOST_16(command->header.reliableSequenceNumber) -
-                                     enet->channels[channel].incomingReliableSequenceNumber);
+    const uint16_t number = ENET_NET_TO_HOST_16(command->header.reliableSequenceNumber);
+    if (!reliable) {
+        return number == 0;
+    }
+    const uint16_t lead =
+        (uint16_t)(number - enet->channels[channel].incomingReliableSequenceNumber);
     // Half the circle is the past: a repeat, which has to be acknowledged again.
-    return reliable ? lead <= RELIABLE_LEAD_MAX || lead > INT16_MAX : lead == 0;
+    return lead <= RELIABLE_LEAD_MAX || lead > INT16_MAX;
 }
 
 // The size of the command and its payload, or zero for one that a link never sends.
