@@ -22,6 +22,15 @@ typedef struct {
     uint32_t count;
 } Games;
 
+// What the command line gives: `options` as it is, and the rest still to be checked or converted.
+typedef struct {
+    ServiceOptions options;
+    CredentialFlags credentials;
+    const char *bind, *whom, *given_name;
+    uint32_t port, snapshot_rate, download_rate;
+    bool seeded, quiet, supervised;
+} ServeFlags;
+
 static Status add_game(Games *games, const char *folder_or_name, Error *error) {
     const Status status = game_load(folder_or_name, &games->games[games->count], error);
     if (status != STATUS_OK) {
@@ -136,15 +145,15 @@ static void log_warnings(const Games *games, const Log *log) {
     }
 }
 
-static int load_and_host(const Arguments *arguments, ServiceOptions options, const char *bind,
-                         const CredentialFlags *flags, bool supervised) {
+static int load_and_host(const Arguments *arguments, ServiceOptions options,
+                         const ServeFlags *flags) {
     Games games = {0};
     ServerCredentials credentials = {0};
     Error error;
-    Status status = link_resolve(bind, options.address.port, &options.address, &error);
+    Status status = link_resolve(flags->bind, options.address.port, &options.address, &error);
     status = status == STATUS_OK ? load_games(arguments, &games, &error) : status;
     if (status == STATUS_OK) {
-        status = credentials_load(flags, options.log, &credentials, &error);
+        status = credentials_load(&flags->credentials, options.log, &credentials, &error);
     }
     if (status == STATUS_OK) {
         log_warnings(&games, options.log);
@@ -152,7 +161,7 @@ static int load_and_host(const Arguments *arguments, ServiceOptions options, con
         options.admission = credentials.admission;
         options.games = (const Game *const *)games.games;
         options.game_count = games.count;
-        status = host(&options, supervised, &error);
+        status = host(&options, flags->supervised, &error);
     }
     if (status != STATUS_OK) {
         const Log plain = log_to_stderr(options.log->program);
@@ -179,49 +188,83 @@ static void choose_name(const char *given, char out[DISCOVERY_NAME_BYTES]) {
     clean_text(out, DISCOVERY_NAME_BYTES, name, strlen(name));
 }
 
+static int check_and_serve(const Command *command, const Arguments *arguments,
+                           const ServeFlags *flags) {
+    ServiceOptions options = flags->options;
+    if (strchr(flags->bind, ':')) {
+        return arguments_refuse(command,
+                                "--bind is '%s'; give an IPv4 address alone, and the "
+                                "port with --port",
+                                flags->bind);
+    }
+    if (!read_audience(flags->whom, &options.shows_bodies)) {
+        return arguments_refuse(command, "--show-bodies is '%s'; use local, all or none",
+                                flags->whom);
+    }
+    if (flags->credentials.data_folder && !flags->credentials.data_folder[0]) {
+        return arguments_refuse(command, "--data is empty; name a folder");
+    }
+    if (flags->supervised && uv_guess_handle(0) != UV_NAMED_PIPE) {
+        return arguments_refuse(command, "--supervised needs a pipe as standard input");
+    }
+    if (!flags->seeded && uv_random(NULL, NULL, &options.seed, sizeof options.seed, 0, NULL) != 0) {
+        options.seed = uv_hrtime();
+    }
+    const Log log = {stderr, "juggler-server", flags->quiet ? LOG_WARNING : LOG_INFO,
+                     .timestamps = true};
+    char name[DISCOVERY_NAME_BYTES];
+    choose_name(flags->given_name, name);
+    options.log = &log;
+    options.name = name;
+    options.address.port = (uint16_t)flags->port;
+    options.bytes_per_second = 1000 * flags->snapshot_rate;
+    options.download_bytes_per_second = 1000 * flags->download_rate;
+    return load_and_host(arguments, options, flags);
+}
+
 int serve_main(int argc, char **argv) {
-    ServiceOptions options = service_default_options();
-    const char *bind = "0.0.0.0", *whom = "local", *given_name = NULL;
-    uint32_t port = options.address.port, snapshot_rate = 0, download_rate = 0;
-    CredentialFlags credentials = {0};
-    bool seeded = false, quiet = false, supervised = false;
-    const Option flags[] = {
-        {"bind", "ADDR", "Listen on this address only (default: all of them)", .text = &bind},
-        {"port", "N", "The UDP port (default 7460); 0 picks a free one", .integer = &port,
+    ServeFlags flags = {.options = service_default_options(),
+                        .bind = "0.0.0.0",
+                        .whom = "local",
+                        .port = DEFAULT_PORT};
+    const Option table[] = {
+        {"bind", "ADDR", "Listen on this address only (default: all of them)", .text = &flags.bind},
+        {"port", "N", "The UDP port (default 7460); 0 picks a free one", .integer = &flags.port,
          .highest = UINT16_MAX},
         {"name", "NAME", "What lists of servers call it (default: this machine's name)",
-         .text = &given_name},
+         .text = &flags.given_name},
         {"data", "DIR", "Where it keeps its key (default: ~/.local/state/juggler)",
-         .text = &credentials.data_folder},
+         .text = &flags.credentials.data_folder},
         {"temporary-key", NULL, "Make up a key for this run, and keep none",
-         .on = &credentials.temporary_key},
+         .on = &flags.credentials.temporary_key},
         {"password-file", "F", "Ask players for the password in this file",
-         .text = &credentials.password_file},
+         .text = &flags.credentials.password_file},
         {"ticket-key", "KEY", "Ask for a ticket signed for this public key: a file, or 64 digits",
-         .text = &credentials.ticket_key},
+         .text = &flags.credentials.ticket_key},
         {"grace", "SECONDS", "How long a lost connection keeps its seat (default 30)",
-         .number = &options.grace_seconds, .highest = GRACE_SECONDS_MAX},
+         .number = &flags.options.grace_seconds, .highest = GRACE_SECONDS_MAX},
         {"snapshot-rate", "KB", "The most kB a second of snapshots to one client (default 262)",
-         .integer = &snapshot_rate, .lowest = 9, .highest = KILOBYTES_PER_SECOND_MAX},
+         .integer = &flags.snapshot_rate, .lowest = 9, .highest = KILOBYTES_PER_SECOND_MAX},
         {"download-rate", "KB", "The most kB a second of art from one worker (default 6291)",
-         .integer = &download_rate, .lowest = 1, .highest = KILOBYTES_PER_SECOND_MAX},
-        {"workers", "N", "Threads, each on the next port (default 1)", .integer = &options.workers,
-         .lowest = 1, .highest = DIRECTORY_WORKERS_MAX},
+         .integer = &flags.download_rate, .lowest = 1, .highest = KILOBYTES_PER_SECOND_MAX},
+        {"workers", "N", "Threads, each on the next port (default 1)",
+         .integer = &flags.options.workers, .lowest = 1, .highest = DIRECTORY_WORKERS_MAX},
         {"max-matches", "N", "Refuse matches beyond this many (default 1000)",
-         .integer = &options.max_matches, .lowest = 1, .highest = MATCHES_MAX},
+         .integer = &flags.options.max_matches, .lowest = 1, .highest = MATCHES_MAX},
         {"max-per-address", "N", "Clients of one worker from one address (default 64; 0 for any)",
-         .integer = &options.max_per_address, .highest = LINK_PEERS_MAX,
-         .given = &options.limits_loopback},
-        {"bots", "N", "Bots in each match; they give way to people", .integer = &options.bots,
+         .integer = &flags.options.max_per_address, .highest = LINK_PEERS_MAX,
+         .given = &flags.options.limits_loopback},
+        {"bots", "N", "Bots in each match; they give way to people", .integer = &flags.options.bots,
          .highest = GAME_PLAYERS_MAX},
-        {"seed", "S", "Where the matches' seeds start (default: at random)", .wide = &options.seed,
-         .given = &seeded},
+        {"seed", "S", "Where the matches' seeds start (default: at random)",
+         .wide = &flags.options.seed, .given = &flags.seeded},
         {"strict", NULL, "On every tick, end a match whose rules do what a save would lose",
-         .on = &options.strict},
+         .on = &flags.options.strict},
         {"show-bodies", "WHOM", "Who may see bodies with F4: local (default), all or none",
-         .text = &whom},
-        {"quiet", NULL, "Log only warnings and errors", .on = &quiet},
-        {"supervised", NULL, "Stop when standard input, a pipe, is closed", .on = &supervised},
+         .text = &flags.whom},
+        {"quiet", NULL, "Log only warnings and errors", .on = &flags.quiet},
+        {"supervised", NULL, "Stop when standard input, a pipe, is closed",
+         .on = &flags.supervised},
     };
     const Command command = {
         .name = "juggler-server serve",
@@ -232,8 +275,8 @@ int serve_main(int argc, char **argv) {
                     "juggler-server serve spaceship --bots 3\n"
                     "juggler-server serve --name 'Friday night' --password-file password.txt\n"
                     "juggler-server serve ./my-game --port 9000 --workers 4\n",
-        .options = flags,
-        .option_count = COUNT_OF(flags),
+        .options = table,
+        .option_count = COUNT_OF(table),
         .operands_max = OPERANDS_MAX,
         .environment = true,
     };
@@ -241,31 +284,5 @@ int serve_main(int argc, char **argv) {
     if (!arguments_parse(&command, argc, argv, &arguments)) {
         return arguments.exit_status;
     }
-    if (strchr(bind, ':')) {
-        return arguments_refuse(&command,
-                                "--bind is '%s'; give an IPv4 address alone, and the "
-                                "port with --port",
-                                bind);
-    }
-    if (!read_audience(whom, &options.shows_bodies)) {
-        return arguments_refuse(&command, "--show-bodies is '%s'; use local, all or none", whom);
-    }
-    if (credentials.data_folder && !credentials.data_folder[0]) {
-        return arguments_refuse(&command, "--data is empty; name a folder");
-    }
-    if (supervised && uv_guess_handle(0) != UV_NAMED_PIPE) {
-        return arguments_refuse(&command, "--supervised needs a pipe as standard input");
-    }
-    if (!seeded && uv_random(NULL, NULL, &options.seed, sizeof options.seed, 0, NULL) != 0) {
-        options.seed = uv_hrtime();
-    }
-    const Log log = {stderr, "juggler-server", quiet ? LOG_WARNING : LOG_INFO, .timestamps = true};
-    options.log = &log;
-    options.address.port = (uint16_t)port;
-    options.bytes_per_second = 1000 * snapshot_rate;
-    options.download_bytes_per_second = 1000 * download_rate;
-    char name[DISCOVERY_NAME_BYTES];
-    choose_name(given_name, name);
-    options.name = name;
-    return load_and_host(&arguments, options, bind, &credentials, supervised);
+    return check_and_serve(&command, &arguments, &flags);
 }

@@ -1,4 +1,5 @@
-// The real client at servers that ask for a password or a ticket.
+// The real client at servers that ask for a password or a ticket, or whose key has changed.
+#include <signal.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -67,10 +68,34 @@ static void a_ticket_from_us_or_a_back_end_lets_a_player_in_under_its_name(void 
     assert_contains(process_errors(server), "Vega");
 }
 
+static void a_changed_key_stops_the_client_until_the_player_accepts_it(void **state) {
+    Fixture *fixture = *state;
+    const ScratchPath game = fixture_write_game(fixture, "");
+    char home[600];
+    snprintf(home, sizeof home, "XDG_STATE_HOME=%s", fixture->folder.text);
+#define RETURN_VISIT(flag)                                                           \
+    FIXTURE_START(fixture, home, "juggler", "join", fixture->server, "--screenshot", \
+                  fixture->png.text, "--after=0", flag)
+    Process *server = fixture_serve(fixture, game.text);
+    assert_int_equal(process_wait(RETURN_VISIT("--json")), 0);
+    process_signal(server, SIGTERM);
+    assert_int_equal(process_wait(server), 0);
+
+    server = FIXTURE_START(fixture, "juggler-server", "serve", game.text, "--bind=127.0.0.1",
+                           "--port", strchr(fixture->server, ':') + 1);
+    process_await_port(server);
+    fixture_assert_one_error(RETURN_VISIT("--name=Wary"), "has changed");
+    assert_int_equal(process_wait(RETURN_VISIT("--accept-key")), 0);
+    assert_int_equal(process_wait(RETURN_VISIT("--name=Willing")), 0);
+    assert_contains(process_errors(server), "Willing");
+    assert_null(strstr(process_errors(server), "Wary"));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         FIXTURE_TEST(only_the_password_lets_a_player_in),
         FIXTURE_TEST(a_ticket_from_us_or_a_back_end_lets_a_player_in_under_its_name),
+        FIXTURE_TEST(a_changed_key_stops_the_client_until_the_player_accepts_it),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
