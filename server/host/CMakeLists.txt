@@ -1,2 +1,2 @@
-add_module(host USES protocol link trust discovery delivery check match replicate content
+add_module(host USES protocol link trust discovery delivery check match replicate guide content
            PACKAGES libuv libsodium)

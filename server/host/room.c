@@ -14,6 +14,10 @@ void room_free(Room *room) {
     counters->players -= room->seat_count - room->spectator_count;
     counters->spectators -= room->spectator_count;
     counters->running_matches -= room->match ? 1 : 0;
+    for (uint32_t i = 0; i < room->guides.count; i++) {
+        guide_free(&room->guides.items[i]);
+    }
+    array_free(&room->guides);
     replicator_destroy(room->replicator);
     match_destroy(room->match);
 }
@@ -81,11 +85,16 @@ typedef struct {
     PeerId peer;
 } Recipient;
 
+static void send_uncounted(void *context, const uint8_t *bytes, size_t size) {
+    const Recipient *to = context;
+    to->shared->counters.snapshot_bytes += size;
+    transport_send(to->shared->options.transport, to->peer, CHANNEL_SNAPSHOT, bytes, size);
+}
+
 static void send_datagram(void *context, const uint8_t *bytes, size_t size) {
     const Recipient *to = context;
     to->shared->counters.snapshots++;
-    to->shared->counters.snapshot_bytes += size;
-    transport_send(to->shared->options.transport, to->peer, CHANNEL_SNAPSHOT, bytes, size);
+    send_uncounted(context, bytes, size);
 }
 
 static Status send_snapshots(Room *room, Error *error) {
@@ -93,12 +102,17 @@ static Status send_snapshots(Room *room, Error *error) {
         return out_of_memory(error);
     }
     for (uint32_t i = 0; i < room->seat_count; i++) {
-        const Seat *seat = room->seats[i];
+        Seat *seat = room->seats[i];
         if (!seat->viewer) {
             continue;
         }
         Recipient to = {room->shared, seat->peer};
-        replicator_send(room->replicator, seat->viewer, seat->input.applied, send_datagram, &to);
+        uint8_t buffer[SNAPSHOT_RIDER_BYTES_MAX];
+        const SnapshotRider rider =
+            guide_tell(&room->guides.items[i], match_scene(room->match), seat->player,
+                       input_queue_report(&seat->input), buffer, send_uncounted, &to);
+        replicator_send_with(room->replicator, seat->viewer, seat->input.applied, rider,
+                             send_datagram, &to);
     }
     return STATUS_OK;
 }
@@ -121,6 +135,9 @@ static void apply_input(Room *room) {
         counters->input_frames_merged += step.merged;
         counters->input_ticks_starved += step.starved;
         match_set_input(room->match, seat->player, &step.frame);
+        match_set_view_delay(
+            room->match, seat->player,
+            input_queue_view_delay(&seat->input, match_current_tick(room->match) + 1));
     }
 }
 

@@ -7,6 +7,7 @@
 #include "protocol/company.h"
 #include "protocol/input_message.h"
 #include "server/check/scrutiny.h"
+#include "server/guide/guide.h"
 #include "server/host/input_queue.h"
 #include "server/host/lobby.h"
 #include "server/match/match.h"
@@ -56,6 +57,7 @@ typedef struct {
     uint32_t spectator_count; // Among those.
     uint32_t bot_count;
     Seat *seats[ROSTER_MEMBERS_MAX];
+    ARRAY(Guide) guides;             // One for each of the seats, in their order.
     uint32_t bots[GAME_PLAYERS_MAX]; // Their player ids.
 } Room;
 

@@ -9,6 +9,15 @@ static uint32_t free_places(const Room *room) {
     return room->info->max_players - (room->seat_count - room->spectator_count) - room->bot_count;
 }
 
+static uint32_t index_of(const Room *room, const Seat *seat) {
+    uint32_t index = 0;
+    while (index < room->seat_count && room->seats[index] != seat) {
+        index++;
+    }
+    REQUIRE(index < room->seat_count);
+    return index;
+}
+
 static Status add_player(Room *room, Seat *seat, Error *error) {
     if (free_places(room) == 0) {
         REQUIRE(room->bot_count > 0);
@@ -21,6 +30,9 @@ static Status add_player(Room *room, Seat *seat, Error *error) {
 
 static Status add_seat(Room *room, Seat *seat, Error *error) {
     REQUIRE(room->match && room->seat_count < COUNT_OF(room->seats));
+    if (!array_reserve(&room->guides, room->seat_count + 1)) {
+        return error_set(error, STATUS_NO_MEMORY, "no memory for a seat");
+    }
     LobbyCounters *counters = &room->shared->counters;
     const uint32_t number = seat->spectates ? ++room->spectator_arrivals : ++room->arrivals;
     if (!seat->name[0]) {
@@ -38,6 +50,7 @@ static Status add_seat(Room *room, Seat *seat, Error *error) {
         }
         counters->players++;
     }
+    room->guides.items[room->guides.count++] = (Guide){0};
     room->seats[room->seat_count++] = seat;
     return STATUS_OK;
 }
@@ -53,6 +66,7 @@ Status room_take_seat(Room *room, Seat *seat, PeerId peer, Error *error) {
     }
     seat->peer = peer;
     seat->input = input_queue_make(room->info->tick_rate);
+    guide_free(&room->guides.items[index_of(room, seat)]);
     message_send_seated(room->shared->options.transport, peer,
                         (Seated){seat->player, match_current_tick(room->match)});
     roll_call(room, seat);
@@ -85,11 +99,9 @@ void room_vacate_seat(Room *room, Seat *seat) {
 }
 
 void room_give_up_seat(Room *room, Seat *seat) {
-    uint32_t index = 0;
-    while (index < room->seat_count && room->seats[index] != seat) {
-        index++;
-    }
-    REQUIRE(index < room->seat_count);
+    const uint32_t index = index_of(room, seat);
+    guide_free(&room->guides.items[index]);
+    room->guides.items[index] = room->guides.items[--room->guides.count];
     room->seats[index] = room->seats[--room->seat_count];
     stop_sending(room, seat);
     if (seat->spectates) {
