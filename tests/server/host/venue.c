@@ -26,9 +26,12 @@ static const char TALLY[] =
     "  end\n"
     "end\n";
 
-static void load_games(Venue *venue, const char *rules) {
+static void load_games(Venue *venue, const char *rules, const char *map) {
     venue->folder = scratch_create();
     scratch_write(&venue->folder, "tally/game.lua", rules);
+    if (map) {
+        scratch_write(&venue->folder, "tally/level.tmx", map);
+    }
     scratch_write(&venue->folder, "stillborn/game.lua", "function game.start() error('no') end\n");
     const ScratchPath tally = scratch_path(&venue->folder, "tally");
     const ScratchPath stillborn = scratch_path(&venue->folder, "stillborn");
@@ -54,7 +57,7 @@ Venue *venue_open(void **state, VenueOptions options) {
     venue->log = (Log){.file = open_memstream(&venue->log_text, &venue->log_size),
                        .program = "server",
                        .lowest = LOG_INFO};
-    load_games(venue, options.tally ? options.tally : TALLY);
+    load_games(venue, options.tally ? options.tally : TALLY, options.map);
 
     DirectoryOptions directory = directory_default_options();
     directory.games = (const Game *const *)venue->games;

@@ -28,6 +28,7 @@ typedef struct {
     uint32_t max_people_per_worker;
     uint32_t bots;
     const char *tally; // Other rules for that game.
+    const char *map;   // Becomes level.tmx in its folder.
     ShowsBodies shows_bodies;
     double grace_seconds;
     uint32_t download_bytes_per_second;
