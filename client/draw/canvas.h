@@ -21,6 +21,7 @@ typedef struct {
     const Frame **frames; // For each name; NULL until it is first drawn.
     uint32_t name_count;
     Tracking tracking;
+    Shot fixed_shot; // Overrules the tracking, unless its zoom is zero.
     Memo stacks; // What declarations decode to, by their hashes.
     Memo warned;
     struct Figures *figures;

@@ -36,7 +36,8 @@ bool framing_place(Canvas *canvas, Layout *layout, const Picture *picture, Viewp
     if (!layout_place(layout, picture)) {
         return false;
     }
-    viewport_aim(&viewport, tracking_advance(&canvas->tracking, layout, picture, &viewport));
+    const Shot tracked = tracking_advance(&canvas->tracking, layout, picture, &viewport);
+    viewport_aim(&viewport, canvas->fixed_shot.zoom > 0 ? canvas->fixed_shot : tracked);
     canvas->viewport = viewport;
     memcpy(canvas->views, viewport.views, sizeof canvas->views);
     leaning_apply(canvas, layout);

@@ -89,6 +89,10 @@ StageParts stage_parts(Stage *stage) {
                         stage_stats(stage)};
 }
 
+void stage_set_shot(Stage *stage, const Shot *shot) {
+    stage->canvas.fixed_shot = shot ? *shot : (Shot){0};
+}
+
 Viewport stage_viewport(const Stage *stage) {
     return framing_of_output(&stage->canvas);
 }

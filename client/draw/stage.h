@@ -57,6 +57,9 @@ void stage_draw(Stage *stage, const Picture *picture);
 MUST_USE Status stage_save_png(Stage *stage, const Picture *picture, const char *path,
                                Error *error);
 
+// Looks there from now on, whatever camera a picture has. NULL goes back to the pictures' own.
+void stage_set_shot(Stage *stage, const Shot *shot);
+
 // Maps pixels to both spaces and says what is in sight, with the camera of the last picture drawn.
 Viewport stage_viewport(const Stage *stage);
 

@@ -89,3 +89,38 @@ void editor_copy_selection(const Editor *editor, char out[WIDGET_TEXT_BYTES]) {
     memcpy(out, editor->text + start, size);
     out[size] = '\0';
 }
+
+static void use_shortcut(Editor *editor, SDL_Keycode key, uint32_t max_length) {
+    if (key == SDLK_a) {
+        editor_place(editor, 0, false);
+        editor_place(editor, SIZE_MAX, true);
+    } else if (key == SDLK_v) {
+        char *pasted = SDL_GetClipboardText();
+        if (pasted && *pasted) {
+            editor_insert(editor, pasted, max_length);
+        }
+        SDL_free(pasted);
+    } else if ((key == SDLK_c || key == SDLK_x) && editor->caret != editor->anchor) {
+        char selection[WIDGET_TEXT_BYTES];
+        editor_copy_selection(editor, selection);
+        if (SDL_SetClipboardText(selection) == 0 && key == SDLK_x) {
+            editor_erase(editor, true, STRIDE_CHARACTER);
+        }
+    }
+}
+
+void editor_press(Editor *editor, SDL_Keysym key, uint32_t max_length) {
+    // On Windows, AltGr comes as Ctrl and Alt, and types a letter.
+    const bool commands = (key.mod & (KMOD_CTRL | KMOD_GUI)) && !(key.mod & KMOD_ALT);
+    const bool selects = (key.mod & KMOD_SHIFT) != 0;
+    const Stride stride = commands ? STRIDE_WORD : STRIDE_CHARACTER;
+    if (key.sym == SDLK_LEFT || key.sym == SDLK_RIGHT) {
+        editor_move(editor, key.sym == SDLK_RIGHT, stride, selects);
+    } else if (key.sym == SDLK_HOME || key.sym == SDLK_END) {
+        editor_move(editor, key.sym == SDLK_END, STRIDE_LINE, selects);
+    } else if (key.sym == SDLK_BACKSPACE || key.sym == SDLK_DELETE) {
+        editor_erase(editor, key.sym == SDLK_DELETE, stride);
+    } else if (commands) {
+        use_shortcut(editor, key.sym, max_length);
+    }
+}

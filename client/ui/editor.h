@@ -1,6 +1,8 @@
 // One line of UTF-8 that is being edited. Places are offsets in bytes, and never cut a character.
 #pragma once
 
+#include <SDL.h>
+
 #include "shared/node/widget.h"
 
 typedef struct {
@@ -18,6 +20,9 @@ void editor_move(Editor *editor, bool forwards, Stride stride, bool selects);
 // These replace the selection, if there is one. What does not fit in `max_length` is left out.
 void editor_insert(Editor *editor, const char *text, uint32_t max_length);
 void editor_erase(Editor *editor, bool forwards, Stride stride);
+
+// Moves, selects, erases or uses the clipboard, if that is what the key does.
+void editor_press(Editor *editor, SDL_Keysym key, uint32_t max_length);
 
 void editor_copy_selection(const Editor *editor, char out[WIDGET_TEXT_BYTES]);
 

@@ -2,60 +2,14 @@
 // its field is not in.
 #include "client/ui/parts.h"
 
-enum { PAGES = 3, ROWS = 5, COLUMNS = 10 }; // The last row holds the wide keys.
 enum { KEY_SIDE = 48, KEY_GAP = 3, MARGIN = 8 };
 
-static const Box PANEL = {-MARGIN, -MARGIN, (COLUMNS * KEY_SIDE) + MARGIN,
-                          (ROWS * KEY_SIDE) + MARGIN};
-
-static const char *const CHARACTERS[PAGES][ROWS - 1] = {
-    {"1234567890", "qwertyuiop", "asdfghjkl'", "zxcvbnm,.?"},
-    {"!@#$%^&*()", "QWERTYUIOP", "ASDFGHJKL\"", "ZXCVBNM;:_"},
-    {"-+=/\\|<>~`", "[]{}€£¿¡ßç", "áàâäãåéèêë", "íïñóôöøúüý"},
-};
-static const char *const NEXT_PAGE[PAGES] = {"ABC", "+é", "abc"};
-
-typedef struct {
-    KeypadRole role;
-    int column;
-    int span;
-    char label[8];
-} Key;
-
-static Key key_at(int page, int row, int column) {
-    static const Key wide[] = {{KEYPAD_PAGE, 0, 2, ""},
-                               {KEYPAD_SPACE, 2, 4, "Space"},
-                               {KEYPAD_ERASE, 6, 2, "Delete"},
-                               {KEYPAD_DONE, 8, 2, "Done"}};
-    if (row == ROWS - 1) {
-        Key key = wide[(column >= 2) + (column >= 6) + (column >= 8)];
-        if (key.role == KEYPAD_PAGE) {
-            SDL_strlcpy(key.label, NEXT_PAGE[page], sizeof key.label);
-        }
-        return key;
-    }
-    const char *characters = CHARACTERS[page][row];
-    size_t place = 0;
-    for (int i = 0; i < column; i++) {
-        place = editor_step(characters, place, true);
-    }
-    Key key = {KEYPAD_CHARACTER, column, 1, ""};
-    memcpy(key.label, characters + place, editor_step(characters, place, true) - place);
-    return key;
-}
-
-void keypad_move(Keypad *keypad, Way way) {
-    const Key key = key_at(keypad->page, keypad->row, keypad->column);
-    if (way >= WAY_UP) {
-        keypad->row = (keypad->row + (way == WAY_DOWN ? 1 : ROWS - 1)) % ROWS;
-    } else {
-        keypad->column = (key.column + (way == WAY_RIGHT ? key.span : COLUMNS - 1)) % COLUMNS;
-    }
-}
+static const Box PANEL = {-MARGIN, -MARGIN, (KEYPAD_COLUMNS * KEY_SIDE) + MARGIN,
+                          (KEYPAD_ROWS * KEY_SIDE) + MARGIN};
 
 void keypad_perform(Ui *ui, const Shown *field, KeypadRole role) {
     if (role == KEYPAD_PAGE) {
-        ui->keypad.page = (ui->keypad.page + 1) % PAGES;
+        ui->keypad.page = (ui->keypad.page + 1) % KEYPAD_PAGES;
     } else if (role == KEYPAD_DONE) {
         drafts_submit(ui, field);
         ui->keypad.is_open = false;
@@ -68,7 +22,7 @@ void keypad_perform(Ui *ui, const Shown *field, KeypadRole role) {
 }
 
 void keypad_press(Ui *ui, const Shown *field) {
-    const Key key = key_at(ui->keypad.page, ui->keypad.row, ui->keypad.column);
+    const KeypadKey key = keypad_key_at(ui->keypad.page, ui->keypad.row, ui->keypad.column);
     if (key.role == KEYPAD_CHARACTER) {
         editor_insert(&ui->editor, key.label, field->widget.max_length);
         drafts_edit(ui, field);
@@ -85,7 +39,7 @@ static Transform placement(const Ui *ui, const Shown *field) {
     const bool is_field_low = pixels.bottom + pixels.top > (float)viewport.pixels.h;
     const float scale = fminf(0.96F * (sight.right - sight.left) / (PANEL.right - PANEL.left),
                               0.42F * (sight.top - sight.bottom) / (PANEL.top - PANEL.bottom));
-    const Vec2 origin = {(sight.left + sight.right - scale * COLUMNS * KEY_SIDE) / 2,
+    const Vec2 origin = {(sight.left + sight.right - scale * KEYPAD_COLUMNS * KEY_SIDE) / 2,
                          is_field_low ? sight.top - scale * (PANEL.top + MARGIN)
                                       : sight.bottom + scale * 2 * MARGIN};
     return transform_from_parts(origin, 0, (Vec2){scale, scale});
@@ -102,20 +56,20 @@ bool keypad_touch(Ui *ui, Vec2 pixel) {
           point.y < PANEL.top)) {
         return false;
     }
-    ui->keypad.column = SDL_min((int)(point.x / KEY_SIDE), COLUMNS - 1);
-    ui->keypad.row = SDL_max(ROWS - 1 - (int)(point.y / KEY_SIDE), 0);
+    ui->keypad.column = SDL_min((int)(point.x / KEY_SIDE), KEYPAD_COLUMNS - 1);
+    ui->keypad.row = SDL_max(KEYPAD_ROWS - 1 - (int)(point.y / KEY_SIDE), 0);
     keypad_press(ui, &field);
     return true;
 }
 
-static void draw_key(Ui *ui, const Placed *placed, const Key *key, int row, uint32_t accent) {
+static void draw_key(Ui *ui, const Placed *placed, const KeypadKey *key, int row, uint32_t accent) {
     const Keypad *keypad = &ui->keypad;
     const bool is_chosen = keypad->row == row && keypad->column >= key->column &&
                            keypad->column < key->column + key->span;
     const Box box = {(float)(key->column * KEY_SIDE + KEY_GAP),
-                     (float)((ROWS - 1 - row) * KEY_SIDE + KEY_GAP),
+                     (float)((KEYPAD_ROWS - 1 - row) * KEY_SIDE + KEY_GAP),
                      (float)((key->column + key->span) * KEY_SIDE - KEY_GAP),
-                     (float)((ROWS - row) * KEY_SIDE - KEY_GAP)};
+                     (float)((KEYPAD_ROWS - row) * KEY_SIDE - KEY_GAP)};
     paint_panel(ui, placed, box, 6, is_chosen ? accent << 8 | 0xFF : 0x343B4DFF,
                 is_chosen ? 0xFFFFFFFF : 0);
     const size_t size = strlen(key->label);
@@ -133,9 +87,9 @@ void keypad_draw(Ui *ui) {
     const Placed placed = {
         .node = &node, .world = placement(ui, &field), .alpha = 1, .space = SPACE_SCREEN};
     paint_panel(ui, &placed, PANEL, 12, 0x161A24F5, 0x4A5268FF);
-    for (int row = 0; row < ROWS; row++) {
-        for (int column = 0; column < COLUMNS;) {
-            const Key key = key_at(ui->keypad.page, row, column);
+    for (int row = 0; row < KEYPAD_ROWS; row++) {
+        for (int column = 0; column < KEYPAD_COLUMNS;) {
+            const KeypadKey key = keypad_key_at(ui->keypad.page, row, column);
             draw_key(ui, &placed, &key, row, field.widget.color);
             column += key.span;
         }

@@ -3,12 +3,11 @@
 
 #include "client/draw/stage_parts.h"
 #include "client/ui/editor.h"
+#include "client/ui/keypad_layout.h"
 #include "client/ui/ui.h"
 #include "shared/content/control.h"
 
 enum { FINGERS_MAX = 10, DRAFTS_MAX = 16, FOCUS_OFFERS_MAX = 64 };
-
-typedef enum { WAY_NONE, WAY_LEFT, WAY_RIGHT, WAY_UP, WAY_DOWN } Way;
 
 // A widget in the last picture, with any value that the player has given it since.
 typedef struct {
@@ -32,13 +31,6 @@ typedef struct {
     bool is_inside;
     float offset; // From where it took a slider's knob to the knob's middle.
 } Grip;
-
-typedef struct {
-    bool is_open;
-    int page;
-    int row;
-    int column;
-} Keypad;
 
 typedef struct {
     uint32_t ids[FOCUS_OFFERS_MAX];
@@ -73,11 +65,7 @@ struct Ui {
     size_t scroll; // The place of the first character that the field shows.
     double blink_start;
     Keypad keypad;
-
-    Way pad_way; // Held on a controller, and so repeated.
-    Way stick_way;
-    Vec2 stick;
-    double next_repeat;
+    WayStepper stepper;
 };
 
 // shown.c
@@ -141,9 +129,6 @@ void focus_update(Ui *ui);
 
 // keypad.c: the keyboard on the screen.
 
-typedef enum { KEYPAD_CHARACTER, KEYPAD_PAGE, KEYPAD_SPACE, KEYPAD_ERASE, KEYPAD_DONE } KeypadRole;
-
-void keypad_move(Keypad *keypad, Way way);
 void keypad_press(Ui *ui, const Shown *field);                    // The chosen key.
 void keypad_perform(Ui *ui, const Shown *field, KeypadRole role); // Not KEYPAD_CHARACTER.
 bool keypad_touch(Ui *ui, Vec2 pixel);                            // False if that is not on it.
