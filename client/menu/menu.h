@@ -4,13 +4,13 @@
 
 #include <SDL.h>
 
-#include "protocol/transport.h"
+#include "protocol/message.h"
 #include "shared/base/address.h"
 #include "shared/base/error.h"
 #include "shared/content/game_info.h"
 
 enum { MENU_WIDTH = 960, MENU_HEIGHT = 600 }; // In points. It fits itself to any window.
-enum { MENU_HOST_BYTES = 272, MENU_PASSWORD_BYTES = 256, MENU_CODE_BYTES = 16 };
+enum { MENU_HOST_BYTES = 272 };
 
 // All zero is nothing chosen.
 typedef struct {
@@ -18,13 +18,13 @@ typedef struct {
     Address server;
     char host[MENU_HOST_BYTES]; // As it was typed, or else the address.
     PublicKey server_key;       // Known, or accepted by the player. Join no server with another.
-    char password[MENU_PASSWORD_BYTES];
+    char password[MESSAGE_PASSWORD_BYTES];
     char name[PLAYER_NAME_BYTES]; // This and each text below may be empty.
     char game[GAME_NAME_BYTES];
-    char code[MENU_CODE_BYTES]; // Of a private match to enter.
-    uint32_t match_id;          // Zero for any match with room...
-    bool new_match;             // ...or for a new one,
-    bool is_private;            // which may be private.
+    char code[MESSAGE_CODE_BYTES]; // Of a private match to enter.
+    uint32_t match_id;             // Zero for any match with room...
+    bool new_match;                // ...or for a new one,
+    bool is_private;               // which may be private.
     bool spectates;
 } MenuChoice;
 

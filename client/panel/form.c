@@ -116,16 +116,24 @@ void form_field(Form *form, FormKey key, Area area, FormField field) {
     form_draw_text(form, item);
 }
 
-void form_pager(Form *form, Area area, uint32_t *page, uint32_t count, uint32_t per_page) {
+uint32_t form_pager(Form *form, Area area, Pager *pager, uint32_t count, uint32_t per_page) {
     const uint32_t last = count ? (count - 1) / per_page : 0;
-    *page = SDL_min(*page, last);
-    if (last == 0) {
-        return;
+    pager->page = SDL_min(pager->page, last);
+    if (last > 0) {
+        Area arrow = {area.x, area.y, ARROW_WIDTH, area.height};
+        form_button(form, (FormKey){FORM_PAGE_BEFORE, pager->subject}, arrow, "‹", LOOK_PLAIN);
+        arrow.x += area.width - ARROW_WIDTH;
+        form_button(form, (FormKey){FORM_PAGE_AFTER, pager->subject}, arrow, "›", LOOK_PLAIN);
+        sketch_format(&form->sketch, area,
+                      sketch_aligned(sketch_plain(13, INK_MUTED), ALIGN_CENTER), "%u / %u",
+                      pager->page + 1, last + 1);
     }
-    Area arrow = {area.x, area.y, ARROW_WIDTH, area.height};
-    form_button(form, (FormKey){FORM_PAGE_BEFORE, 0}, arrow, "‹", LOOK_PLAIN);
-    arrow.x += area.width - ARROW_WIDTH;
-    form_button(form, (FormKey){FORM_PAGE_AFTER, 0}, arrow, "›", LOOK_PLAIN);
-    sketch_format(&form->sketch, area, sketch_aligned(sketch_plain(13, INK_MUTED), ALIGN_CENTER),
-                  "%u / %u", *page + 1, last + 1);
+    return pager->page * per_page;
+}
+
+void form_turn_page(Pager *pager, FormKey key) {
+    if (key.subject == pager->subject) {
+        pager->page += key.action == FORM_PAGE_AFTER;
+        pager->page -= key.action == FORM_PAGE_BEFORE && pager->page > 0;
+    }
 }

@@ -78,8 +78,15 @@ void form_button(Form *form, FormKey key, Area area, const char *label, FormLook
 void form_row(Form *form, FormKey key, Area area, const char *label, bool is_chosen); // No text.
 void form_field(Form *form, FormKey key, Area area, FormField field);
 
-// Declares the arrows, if `count` things need more than one page, and confines `*page`.
-void form_pager(Form *form, Area area, uint32_t *page, uint32_t count, uint32_t per_page);
+// A list that is shown a page at a time.
+typedef struct {
+    uint32_t page;
+    uint32_t subject; // Of its arrows. The wheel, the page keys and the shoulders give zero.
+} Pager;
+
+// Declares the arrows, if there is more than one page. Gives the first thing to show.
+uint32_t form_pager(Form *form, Area area, Pager *pager, uint32_t count, uint32_t per_page);
+void form_turn_page(Pager *pager, FormKey key); // Takes any key.
 
 // form_input.c
 

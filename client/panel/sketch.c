@@ -21,7 +21,7 @@ Sketch sketch_begin(const StageParts *parts, Vec2 page) {
                     {(page.x - size.x) / 2, (page.y - size.y) / 2, size.x, size.y}};
 }
 
-Vec2 sketch_point_at(const Sketch *sketch, int x, int y) {
+float sketch_density(const Sketch *sketch) {
     SDL_Renderer *renderer = sketch->canvas->options.renderer;
     SDL_Window *window = SDL_RenderGetWindow(renderer);
     int pixels = 1, points = 1;
@@ -29,7 +29,11 @@ Vec2 sketch_point_at(const Sketch *sketch, int x, int y) {
         SDL_GetRendererOutputSize(renderer, &pixels, NULL);
         SDL_GetWindowSize(window, &points, NULL);
     }
-    const float density = (float)pixels / (float)SDL_max(points, 1);
+    return (float)pixels / (float)SDL_max(points, 1);
+}
+
+Vec2 sketch_point_at(const Sketch *sketch, int x, int y) {
+    const float density = sketch_density(sketch);
     const SDL_Rect viewport = sketch->canvas->viewport.pixels;
     return (Vec2){sketch->whole.x + ((float)x * density - (float)viewport.x) / sketch->scale,
                   sketch->whole.y + ((float)y * density - (float)viewport.y) / sketch->scale};

@@ -67,7 +67,9 @@ typedef struct {
 // For use within a StageOverlay. A page of this size is fitted into the middle of the viewport.
 Sketch sketch_begin(const StageParts *parts, Vec2 page);
 
-Vec2 sketch_point_at(const Sketch *sketch, int x, int y); // Of a mouse event. At any time.
+// These two may be called at any time.
+float sketch_density(const Sketch *sketch);               // Pixels to one of the window's points.
+Vec2 sketch_point_at(const Sketch *sketch, int x, int y); // Of a mouse event.
 
 void sketch_fill(const Sketch *sketch, Area area, uint32_t color);
 void sketch_box(const Sketch *sketch, Area area, float radius, uint32_t fill, uint32_t edge);

@@ -12,6 +12,7 @@
 
 #include "client/draw/stage.h"
 #include "client/mirror/connection.h"
+#include "client/panel/form.h"
 
 typedef struct Social Social;
 
@@ -29,3 +30,4 @@ void social_draw(Social *social, const StageParts *parts);
 
 bool social_is_typing(const Social *social);      // Whether SDL's text input should be on.
 bool social_wants_to_leave(const Social *social); // The player chose that in the list.
+const Form *social_form(const Social *social);    // What the last picture offered.

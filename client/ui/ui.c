@@ -51,8 +51,7 @@ void ui_set_player(Ui *ui, uint32_t player) {
 // The real releases go to another window, or to nobody.
 static void let_go(Ui *ui) {
     ui->pressed = 0;
-    ui->pad_way = ui->stick_way = WAY_NONE;
-    ui->stick = (Vec2){0, 0};
+    ui->stepper = (WayStepper){0};
 }
 
 static void handle_window(Ui *ui, const SDL_WindowEvent *event) {

@@ -1,0 +1,3 @@
+if(JUGGLER_CLIENT)
+    add_module(social USES mirror panel)
+endif()
