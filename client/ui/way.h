@@ -2,6 +2,7 @@
 #pragma once
 
 #include <SDL.h>
+#include <stdbool.h>
 
 #include "shared/math/vec2.h"
 
