@@ -73,7 +73,10 @@ void entry_write_fields(EntryWriter *writer, uint32_t slot, const Replica *repli
     writer_int(bytes, take_gap(writer, slot));
     uint32_t last_since = writer->tick;
     while (fields) {
-        const FieldValue value = replica_get(replica, replica_next_field(&fields));
+        FieldValue value = replica_get(replica, replica_next_field(&fields));
+        if (value.field == FIELD_FIRST_WORD + WORD_ID && value.since < writer->born_tick) {
+            value.since = writer->born_tick;
+        }
         // Fields mostly change together, so each tick is told from the one before.
         writer_int(bytes, ((int64_t)last_since - value.since) * FIELD_LIMIT + value.field);
         last_since = value.since;

@@ -28,7 +28,8 @@ typedef struct {
     Writer bytes;
     uint32_t values;
     uint32_t tick;
-    uint32_t slot; // Of the last entry.
+    uint32_t slot;      // Of the last entry.
+    uint32_t born_tick; // An id is told as changing no earlier: its node has come into view since.
 } EntryWriter;
 
 void entry_write_removal(EntryWriter *writer, uint32_t slot, uint32_t since);

@@ -1,9 +1,12 @@
 #include "server/replicate/dispatch.h"
 
 #include "protocol/snapshot_event.h"
+#include "server/replicate/news.h"
+#include "server/replicate/ranking.h"
 
 enum {
-    DATAGRAMS_MAX = 24,      // In one snapshot. What does not fit goes first in the next.
+    DATAGRAMS_MAX = 24,      // In one snapshot. What does not fit waits its turn.
+    ENTRY_BYTES_USUAL = 32,  // If this much for each pending slot would fit, none is measured.
     EVENT_DATAGRAMS_MAX = 8, // Of those, so that a flood of events leaves room for the nodes.
     SILENT_TICKS = 90, // A client that answers nothing for this long gets one datagram each time.
     SLOTS_MAX = SNAPSHOT_ENTRY_BYTES_MAX / 3, // No entry is shorter than three bytes.
@@ -18,6 +21,7 @@ typedef struct {
     void *context;
     SnapshotHeader header;
     uint32_t datagrams_max;
+    uint32_t spent; // Bytes, in the datagrams that have gone.
     EntryWriter entries;
     uint16_t slot_count;
     uint8_t earlier_parts;
@@ -27,8 +31,10 @@ typedef struct {
 } Dispatch;
 
 static void begin_datagram(Dispatch *dispatch) {
-    dispatch->entries = (EntryWriter){.bytes = writer_into(dispatch->bytes, sizeof dispatch->bytes),
-                                      .tick = dispatch->ledger->tick};
+    const size_t rider = dispatch->header.rider.size;
+    const size_t room = sizeof dispatch->bytes - (rider ? rider + SNAPSHOT_RIDER_OVERHEAD : 0);
+    dispatch->entries =
+        (EntryWriter){.bytes = writer_into(dispatch->bytes, room), .tick = dispatch->ledger->tick};
     dispatch->slot_count = dispatch->earlier_parts = 0;
     dispatch->events = (OutboxRange){0};
 }
@@ -41,70 +47,21 @@ static void send_datagram(Dispatch *dispatch, SnapshotEnd end) {
     Writer message = writer_into(bytes, sizeof bytes);
     snapshot_encode(&message, header, &dispatch->entries.bytes, dispatch->entries.values);
     REQUIRE(!message.failed && !dispatch->entries.bytes.failed);
-    const SentDatagram sent = {header->number,          header->tick, dispatch->slot_count,
-                               dispatch->earlier_parts, false,        dispatch->events};
+    const SentDatagram sent = {
+        header->number,          header->tick, (uint16_t)message.size, dispatch->slot_count,
+        dispatch->earlier_parts, false,        dispatch->events};
     viewer_remember(dispatch->viewer, sent, dispatch->slots);
     dispatch->sink(dispatch->context, bytes, message.size);
+    dispatch->spent += (uint32_t)message.size;
     header->part++;
+    header->rider.size = 0;
     begin_datagram(dispatch);
-}
-
-static FieldSet fields_since(const LedgerNode *node, uint32_t tick) {
-    FieldSet changed = 0;
-    for (FieldSet fields = node->replica.changed; fields;) {
-        const uint32_t field = replica_next_field(&fields);
-        changed |= (FieldSet)(replica_get(&node->replica, field).since > tick) << field;
-    }
-    return changed;
-}
-
-// Writes one short entry for each tick and form among the axes. False if some axis has no form.
-static bool write_axes(EntryWriter *entries, uint32_t slot, const LedgerNode *node,
-                       uint32_t acknowledged) {
-    const struct ReplicaNumber *numbers = node->replica.numbers;
-    Nudge pairs[ENTRY_AXES] = {0};
-    uint32_t left = 0;
-    uint32_t nudged = 0;
-    for (uint32_t axis = 0; axis < ENTRY_AXES; axis++) {
-        const Track *track = &numbers[axis].track;
-        if (numbers[axis].since <= acknowledged) {
-            continue;
-        }
-        left |= 1U << axis;
-        if (node->nudge_needs[axis] <= acknowledged) {
-            nudged |= 1U << axis;
-            pairs[axis] = node->nudges[axis];
-        } else if (!track->is_tween && track->acceleration == 0) {
-            pairs[axis] = (Nudge){track->value, track->speed};
-        } else {
-            return false;
-        }
-    }
-    while (left) {
-        const uint32_t first = (uint32_t)__builtin_ctz(left);
-        const bool is_nudge = nudged >> first & 1;
-        uint32_t group = 0;
-        for (uint32_t axis = first; axis < ENTRY_AXES; axis++) {
-            group |= (uint32_t)(numbers[axis].since == numbers[first].since) << axis;
-        }
-        group &= left & (is_nudge ? nudged : ~nudged);
-        entry_write_axes(entries, slot, group, numbers[first].since, is_nudge, pairs);
-        left &= ~group;
-    }
-    return true;
 }
 
 // False, writing nothing, if the datagram has no room.
 static bool write_node(Dispatch *dispatch, uint32_t slot) {
-    const LedgerNode *node = &dispatch->ledger->nodes.items[slot];
-    const uint32_t acknowledged = dispatch->viewer->acknowledged.items[slot];
     EntryWriter entries = dispatch->entries;
-    if (!ledger_shows(node, dispatch->viewer->player)) {
-        entry_write_removal(&entries, slot, node->turned_tick);
-    } else if (node->rest_changed_tick > acknowledged ||
-               !write_axes(&entries, slot, node, acknowledged)) {
-        entry_write_fields(&entries, slot, &node->replica, fields_since(node, acknowledged));
-    }
+    news_write(&entries, dispatch->ledger, dispatch->viewer, slot);
     if (entries.bytes.failed) {
         return false;
     }
@@ -115,22 +72,22 @@ static bool write_node(Dispatch *dispatch, uint32_t slot) {
 // A node too large for a datagram takes one for its numbers and words, and one for each of its
 // declarations. Each carries a new node's id, so that it makes sense alone.
 static void write_split_node(Dispatch *dispatch, uint32_t slot) {
-    const LedgerNode *node = &dispatch->ledger->nodes.items[slot];
-    const FieldSet fields = fields_since(node, dispatch->viewer->acknowledged.items[slot]);
-    entry_write_fields(&dispatch->entries, slot, &node->replica, fields & ~FIELDS_DECLARED);
+    const FieldSet fields = news_fields(dispatch->ledger, dispatch->viewer, slot);
+    news_write_fields(&dispatch->entries, dispatch->ledger, dispatch->viewer, slot,
+                      fields & ~FIELDS_DECLARED);
     uint8_t parts = 0;
     for (FieldSet declarations = fields & FIELDS_DECLARED; declarations; parts++) {
         const FieldSet piece = (FieldSet)1 << replica_next_field(&declarations);
         send_datagram(dispatch, SNAPSHOT_END_MORE);
-        entry_write_fields(&dispatch->entries, slot, &node->replica,
-                           piece | (fields & FIELD_OF_WORD(WORD_ID)));
+        news_write_fields(&dispatch->entries, dispatch->ledger, dispatch->viewer, slot,
+                          piece | (fields & FIELD_OF_WORD(WORD_ID)));
     }
     dispatch->earlier_parts = parts;
 }
 
 // Starts another datagram, unless this snapshot may have no more.
 static bool turn_over(Dispatch *dispatch) {
-    if (dispatch->entries.values == 0) {
+    if (dispatch->entries.values == 0 && dispatch->header.rider.size == 0) {
         return true;
     }
     if (dispatch->header.part + 1 >= dispatch->datagrams_max) {
@@ -142,8 +99,7 @@ static bool turn_over(Dispatch *dispatch) {
 
 static bool add_node(Dispatch *dispatch, uint32_t slot) {
     // The last piece of a split node stays alone, since it counts only with the earlier ones.
-    const bool must_turn = slot < dispatch->entries.slot || dispatch->earlier_parts > 0;
-    if (must_turn || !write_node(dispatch, slot)) {
+    if (dispatch->earlier_parts > 0 || !write_node(dispatch, slot)) {
         if (!turn_over(dispatch)) {
             return false;
         }
@@ -156,20 +112,43 @@ static bool add_node(Dispatch *dispatch, uint32_t slot) {
     return true;
 }
 
-// Adds the pending slots from `first` up to `end`. False if one had to wait.
-static bool add_nodes(Dispatch *dispatch, uint32_t first, uint32_t end) {
+static uint32_t bytes_so_far(const Dispatch *dispatch) {
+    return dispatch->spent + (uint32_t)(dispatch->entries.bytes.size + dispatch->header.rider.size);
+}
+
+// False if one had to wait. It adds none once `limit` bytes have been used.
+static bool add_slots(Dispatch *dispatch, const SlotSet *slots, uint32_t limit) {
     Viewer *viewer = dispatch->viewer;
-    for (uint32_t slot = slot_set_next(&viewer->pending, first); slot < end;
-         slot = slot_set_next(&viewer->pending, slot + 1)) {
-        if (!ledger_shows(&dispatch->ledger->nodes.items[slot], viewer->player) &&
-            !slot_set_has(&viewer->held, slot)) {
-            slot_set_remove(&viewer->pending, slot);
-        } else if (!add_node(dispatch, slot)) {
-            viewer->resume_slot = slot;
-            return false;
+    for (uint32_t word = 0; word < slots->count; word++) {
+        for (uint64_t bits = slots->items[word]; bits;) {
+            const uint32_t slot = slot_set_take(word, &bits);
+            if (bytes_so_far(dispatch) >= limit || !add_node(dispatch, slot)) {
+                return false;
+            }
+            if (slot < viewer->sent_ticks.capacity) {
+                viewer->sent_ticks.items[slot] = dispatch->ledger->tick;
+            }
         }
     }
     return true;
+}
+
+// False if some had to wait. Nearly every snapshot has room to spare, and skips the ranking.
+static bool add_nodes(Dispatch *dispatch, uint32_t allowance) {
+    Viewer *viewer = dispatch->viewer;
+    const uint32_t used = bytes_so_far(dispatch);
+    // Riders and events leave the nodes at least half, even if that overdraws the budget.
+    const uint32_t bytes = used < allowance / 2 ? allowance - used : allowance / 2;
+    const uint32_t begun = dispatch->header.part + (used > 0);
+    const uint32_t datagrams =
+        dispatch->datagrams_max > begun ? dispatch->datagrams_max - begun : 1;
+    const uint32_t guess = slot_set_count(&viewer->pending) * ENTRY_BYTES_USUAL;
+    if (viewer->whole_tick >= viewer->sent_tick && guess <= bytes &&
+        guess <= datagrams * SNAPSHOT_ENTRY_BYTES_MAX) {
+        return add_slots(dispatch, &viewer->pending, used + bytes);
+    }
+    const SlotSet *chosen = ranking_choose(dispatch->ledger, viewer, bytes, datagrams);
+    return add_slots(dispatch, chosen, UINT32_MAX) && chosen == &viewer->pending;
 }
 
 // False, writing nothing, if the datagram has no room.
@@ -186,9 +165,10 @@ static bool write_event(Dispatch *dispatch, const OutboxItem *item) {
 }
 
 // Events go first, since they cannot wait long. Any that do not fit follow once these are answered.
-static void add_events(Dispatch *dispatch) {
+static void add_events(Dispatch *dispatch, uint32_t limit) {
     const Outbox *outbox = &dispatch->viewer->outbox;
-    for (uint32_t i = 0; i < outbox->waiting.count;) {
+    for (uint32_t i = 0;
+         i < outbox->waiting.count && dispatch->spent + dispatch->entries.bytes.size < limit;) {
         if (write_event(dispatch, &outbox->waiting.items[i])) {
             i++;
         } else if (dispatch->header.part + 1 >= EVENT_DATAGRAMS_MAX || !turn_over(dispatch)) {
@@ -197,25 +177,28 @@ static void add_events(Dispatch *dispatch) {
     }
 }
 
-void dispatch_snapshot(const Ledger *ledger, Viewer *viewer, uint32_t input_applied,
-                       SnapshotChecksum checksum, SnapshotSink *sink, void *context) {
+void dispatch_snapshot(const Ledger *ledger, Viewer *viewer, const SnapshotHeader *plan,
+                       SnapshotSink *sink, void *context) {
     Dispatch dispatch; // Not cleared: its buffers would cost more than the rest of a snapshot.
     dispatch.ledger = ledger;
     dispatch.viewer = viewer;
     dispatch.sink = sink;
     dispatch.context = context;
-    dispatch.header = (SnapshotHeader){
-        .epoch = viewer->epoch, .tick = ledger->tick, .input_applied = input_applied};
+    dispatch.header = *plan;
+    dispatch.header.checksum = (SnapshotChecksum){0};
+    dispatch.spent = 0;
     dispatch.datagrams_max = ledger->tick - viewer->heard_tick > SILENT_TICKS ? 1 : DATAGRAMS_MAX;
     begin_datagram(&dispatch);
-    add_events(&dispatch);
-
-    const uint32_t first = viewer->resume_slot;
-    viewer->resume_slot = 0;
-    if (add_nodes(&dispatch, first, SLOT_NONE) && add_nodes(&dispatch, 0, first)) {
-        dispatch.header.checksum = checksum;
+    const uint32_t allowance = budget_allowance(&viewer->budget, ledger->tick);
+    add_events(&dispatch, allowance / 2);
+    if (viewer->taken_tick == ledger->tick && add_nodes(&dispatch, allowance)) {
+        dispatch.header.checksum = plan->checksum;
         send_datagram(&dispatch, SNAPSHOT_END_WHOLE);
+        viewer->whole_tick = ledger->tick;
     } else {
         send_datagram(&dispatch, SNAPSHOT_END_CUT);
+        viewer->snapshots_cut++;
     }
+    viewer->sent_tick = ledger->tick;
+    budget_spend(&viewer->budget, dispatch.spent);
 }

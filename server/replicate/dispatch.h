@@ -3,6 +3,7 @@
 
 #include "server/replicate/viewer.h"
 
-// `checksum` goes with the last datagram, unless some nodes had to wait.
-void dispatch_snapshot(const Ledger *ledger, Viewer *viewer, uint32_t input_applied,
-                       SnapshotChecksum checksum, SnapshotSink *sink, void *context);
+// `plan` is the header of the first datagram. Its checksum goes with the last, unless some nodes
+// had to wait.
+void dispatch_snapshot(const Ledger *ledger, Viewer *viewer, const SnapshotHeader *plan,
+                       SnapshotSink *sink, void *context);

@@ -1,13 +1,11 @@
 #include "server/replicate/ledger.h"
 
-#include <string.h>
-
 #include "server/replicate/follow.h"
 
 enum { PREFETCH_AHEAD = 8 };
 
-Ledger ledger_create(Scene *scene) {
-    return (Ledger){.scene = scene, .oldest_empty = SLOT_NONE};
+Ledger ledger_create(Scene *scene, Vec2 game_size) {
+    return (Ledger){.scene = scene, .oldest_empty = SLOT_NONE, .places = places_create(game_size)};
 }
 
 static void empty_node(LedgerNode *node) {
@@ -25,6 +23,7 @@ void ledger_destroy(Ledger *ledger) {
     array_free(&ledger->slots);
     array_free(&ledger->moving);
     array_free(&ledger->changed);
+    places_destroy(&ledger->places);
 }
 
 static void remove_node(Ledger *ledger, uint32_t slot) {
@@ -41,6 +40,7 @@ static void remove_node(Ledger *ledger, uint32_t slot) {
     ledger->newest_empty = slot;
     slot_set_remove(&ledger->moving, slot);
     slot_set_add(&ledger->changed, slot);
+    places_note_removal(&ledger->places, slot);
 }
 
 // A slot rests until no client would still take a datagram about its last node. That keeps the
@@ -56,7 +56,8 @@ static uint32_t take_slot(Ledger *ledger) {
     }
     if (count == SNAPSHOT_SLOTS_MAX || !array_reserve(&ledger->nodes, count + 1) ||
         !slot_set_reserve(&ledger->moving, count + 1) ||
-        !slot_set_reserve(&ledger->changed, count + 1)) {
+        !slot_set_reserve(&ledger->changed, count + 1) ||
+        !places_reserve(&ledger->places, count + 1, ledger->tick)) {
         return SLOT_NONE;
     }
     return ledger->nodes.count++;
@@ -85,6 +86,7 @@ static bool add_node(Ledger *ledger, uint32_t scene_slot, const Appearance *trut
     };
     ledger->slots.items[scene_slot] = slot + 1;
     follow(ledger, slot, truth, FIELDS_ALL);
+    places_note_birth(&ledger->places, slot);
     return true;
 }
 
@@ -107,6 +109,8 @@ static bool take_change(Ledger *ledger, NodeChange change) {
                 follow_arrivals(ledger, &ledger->nodes.items[known - 1], truth, change.arrived);
             }
             follow(ledger, known - 1, truth, change.fields);
+            places_note_change(&ledger->places, known - 1, &ledger->nodes.items[known - 1].spot,
+                               truth, change.fields);
             return true;
         }
         remove_node(ledger, known - 1);
@@ -149,12 +153,12 @@ Status ledger_capture(Ledger *ledger, uint32_t tick) {
     REQUIRE(tick > ledger->tick);
     ledger->last_tick = ledger->tick;
     ledger->tick = tick;
-    if (ledger->changed.count > 0) {
-        memset(ledger->changed.items, 0, ledger->changed.count * sizeof *ledger->changed.items);
-    }
+    slot_set_clear(&ledger->changed);
+    places_begin_capture(&ledger->places);
     if (!take_changes(ledger)) {
         return STATUS_NO_MEMORY;
     }
+    places_end_capture(ledger);
     // A track goes on by itself, so it also strays when its node stands still.
     for (uint32_t slot = slot_set_next(&ledger->moving, 0); slot != SLOT_NONE;
          slot = slot_set_next(&ledger->moving, slot + 1)) {
@@ -166,12 +170,17 @@ Status ledger_capture(Ledger *ledger, uint32_t tick) {
     return STATUS_OK;
 }
 
-uint32_t ledger_checksum(const Ledger *ledger, uint32_t slot) {
-    const LedgerNode *node = &ledger->nodes.items[slot];
-    uint32_t sum = 0;
-    for (FieldSet fields = node->is_live ? node->replica.changed : 0; fields;) {
-        const FieldValue value = replica_get(&node->replica, replica_next_field(&fields));
-        sum += replica_value_checksum(slot, &value);
+uint32_t ledger_checksum(Ledger *ledger, uint32_t slot, uint32_t born_tick) {
+    LedgerNode *node = &ledger->nodes.items[slot];
+    if (node->summed_tick < node->changed_tick) {
+        node->summed_tick = ledger->tick;
+        node->checksum = 0;
+        for (FieldSet fields = node->replica.changed & ~FIELD_OF_WORD(WORD_ID); fields;) {
+            const FieldValue value = replica_get(&node->replica, replica_next_field(&fields));
+            node->checksum += replica_value_checksum(slot, &value);
+        }
     }
-    return sum;
+    FieldValue id = replica_get(&node->replica, FIELD_FIRST_WORD + WORD_ID);
+    id.since = id.since > born_tick ? id.since : born_tick;
+    return node->checksum + replica_value_checksum(slot, &id);
 }

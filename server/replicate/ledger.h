@@ -7,7 +7,7 @@
 
 #include "protocol/snapshot.h"
 #include "protocol/snapshot_entry.h"
-#include "server/replicate/slot_set.h"
+#include "server/replicate/places.h"
 #include "server/sim/observe.h"
 
 // What every capture and every viewer reads comes first, next to the replica's x, y and rotation.
@@ -16,8 +16,7 @@ typedef struct {
     uint32_t rest_changed_tick; // Of any field but x, y and rotation.
     uint32_t turned_tick;       // Of its birth or, once it is empty, the removal.
     uint32_t checked_tick;
-    uint32_t audience;
-    bool is_live;
+    Spot spot;
     union {
         uint32_t scene_slot;
         uint32_t next_empty;
@@ -25,11 +24,15 @@ typedef struct {
     FieldSet moving; // Fields whose track or flip-book changes with time.
     Replica replica;
     FlipbookPlayer *flipbook;
+    uint32_t audience;
+    uint32_t checksum; // Of all but its id, as of `summed_tick`.
+    uint32_t summed_tick;
+    bool is_live;
     Nudge nudges[ENTRY_AXES];
     uint32_t nudge_needs[ENTRY_AXES]; // The tick that a client must hold; UINT32_MAX for no nudge.
 } LedgerNode;
 
-typedef struct {
+struct Ledger {
     Scene *scene;
     uint32_t tick;
     uint32_t last_tick;
@@ -39,14 +42,17 @@ typedef struct {
     uint32_t newest_empty;
     SlotSet moving;
     SlotSet changed; // In the last capture.
-} Ledger;
+    Places places;
+};
 
-Ledger ledger_create(Scene *scene);
+Ledger ledger_create(Scene *scene, Vec2 game_size);
 void ledger_destroy(Ledger *ledger);
 MUST_USE Status ledger_capture(Ledger *ledger, uint32_t tick);
 
-uint32_t ledger_checksum(const Ledger *ledger, uint32_t slot);
+// Of a live node, for a client to whom it was born no earlier than `born_tick`.
+uint32_t ledger_checksum(Ledger *ledger, uint32_t slot, uint32_t born_tick);
 
-static inline bool ledger_shows(const LedgerNode *node, uint32_t player) {
-    return node->is_live && (node->audience == 0 || node->audience == player);
+// SLOT_NONE for OBSERVE_NO_SLOT.
+static inline uint32_t ledger_slot_of(const Ledger *ledger, uint32_t scene_slot) {
+    return scene_slot == OBSERVE_NO_SLOT ? SLOT_NONE : ledger->slots.items[scene_slot] - 1;
 }

@@ -2,25 +2,32 @@
 
 #include "server/replicate/dispatch.h"
 #include "server/sim/events.h"
+#include "shared/content/scale_mode.h"
 
 // Every eighth snapshot checks a sixteenth of the slots or more, so at 30 snapshots a second a
 // wrong mirror is noticed within 4.3 s, and within about one in a scene of 128 nodes.
 enum { CAPTURES_PER_CHECKSUM = 8, CHECKSUMS_PER_ROUND = 16, CHECKSUM_SLOTS_MIN = 32 };
 
+enum { ROAMED_SIZES_MOST = 4 }; // Of the game.
+
 struct Replicator {
     Ledger ledger;
     ARRAY(Viewer *) viewers;
     uint32_t captures;
-    uint32_t next_checked_slot;
-    SnapshotChecksum checksum; // Of the last capture, over the nodes that everyone sees.
+    ReplicatorOptions options;
 };
 
-Replicator *replicator_create(Scene *scene) {
+Replicator *replicator_create_with(Scene *scene, ReplicatorOptions options) {
     Replicator *replicator = malloc(sizeof *replicator);
     if (replicator) {
-        *replicator = (Replicator){.ledger = ledger_create(scene)};
+        *replicator =
+            (Replicator){.ledger = ledger_create(scene, options.game_size), .options = options};
     }
     return replicator;
+}
+
+Replicator *replicator_create(Scene *scene) {
+    return replicator_create_with(scene, (ReplicatorOptions){0});
 }
 
 void replicator_destroy(Replicator *replicator) {
@@ -35,27 +42,28 @@ void replicator_destroy(Replicator *replicator) {
     free(replicator);
 }
 
-static uint32_t sum_for_audience(const Replicator *replicator, uint32_t audience) {
-    const SnapshotChecksum *range = &replicator->checksum;
-    uint32_t sum = 0;
-    for (uint32_t slot = range->first_slot; slot < range->first_slot + range->slot_count; slot++) {
-        if (replicator->ledger.nodes.items[slot].audience == audience) {
-            sum += ledger_checksum(&replicator->ledger, slot);
-        }
-    }
-    return sum;
-}
-
-static void choose_checksum(Replicator *replicator) {
-    const uint32_t slots = replicator->ledger.nodes.count;
-    const uint32_t first =
-        replicator->next_checked_slot < slots ? replicator->next_checked_slot : 0;
+static SnapshotChecksum next_checksum(Ledger *ledger, Viewer *viewer) {
+    const uint32_t slots = ledger->nodes.count;
+    const uint32_t first = viewer->next_checked_slot < slots ? viewer->next_checked_slot : 0;
     const uint32_t share = (slots + CHECKSUMS_PER_ROUND - 1) / CHECKSUMS_PER_ROUND;
     const uint32_t wanted = share > CHECKSUM_SLOTS_MIN ? share : CHECKSUM_SLOTS_MIN;
     const uint32_t count = wanted < slots - first ? wanted : slots - first;
-    replicator->next_checked_slot = first + count;
-    replicator->checksum = (SnapshotChecksum){.first_slot = first, .slot_count = count};
-    replicator->checksum.sum = sum_for_audience(replicator, 0);
+    viewer->next_checked_slot = first + count;
+    SnapshotChecksum checksum = {.first_slot = first, .slot_count = count};
+    const SlotSet *present = &viewer->interest.present;
+    for (uint32_t slot = slot_set_next(present, first); slot < first + count;
+         slot = slot_set_next(present, slot + 1)) {
+        checksum.sum += ledger_checksum(ledger, slot, viewer->slots.items[slot].turned_tick);
+    }
+    return checksum;
+}
+
+static bool concerns(const Ledger *ledger, const Viewer *viewer, const Event *event,
+                     PlayerId audience) {
+    return (audience == 0 || audience == viewer->interest.player) &&
+           event->tick >= viewer->joined_tick &&
+           (event->place != EVENT_IN_SCENE ||
+            outlook_notices(&viewer->interest.outlook, ledger, event->position));
 }
 
 static void share_events(Replicator *replicator) {
@@ -64,12 +72,16 @@ static void share_events(Replicator *replicator) {
     while (events_take(replicator->ledger.scene, &event, &audience)) {
         for (uint32_t i = 0; i < replicator->viewers.count; i++) {
             Viewer *viewer = replicator->viewers.items[i];
-            if ((audience == 0 || audience == viewer->player) &&
-                event.tick >= viewer->joined_tick) {
+            if (concerns(&replicator->ledger, viewer, &event, audience)) {
                 outbox_add(&viewer->outbox, &event);
             }
         }
         blob_release(event.payload);
+    }
+    const uint32_t tick = replicator->ledger.tick,
+                   second = observe_tick_rate(replicator->ledger.scene);
+    for (uint32_t i = 0; i < replicator->viewers.count; i++) {
+        outbox_trim(&replicator->viewers.items[i]->outbox, tick > second ? tick - second : 0);
     }
 }
 
@@ -81,21 +93,18 @@ Status replicator_capture(Replicator *replicator, uint32_t tick) {
     if (status != STATUS_OK) {
         return status;
     }
-    share_events(replicator);
     for (uint32_t i = 0; i < replicator->viewers.count; i++) {
         if (!viewer_take_capture(replicator->viewers.items[i], &replicator->ledger)) {
             return STATUS_NO_MEMORY;
         }
     }
-    replicator->checksum = (SnapshotChecksum){0};
-    if (++replicator->captures % CAPTURES_PER_CHECKSUM == 0) {
-        choose_checksum(replicator);
-    }
+    share_events(replicator);
+    replicator->captures++;
     return STATUS_OK;
 }
 
 Viewer *replicator_add_viewer(Replicator *replicator, uint32_t player) {
-    Viewer *viewer = viewer_create(&replicator->ledger, player);
+    Viewer *viewer = viewer_create(&replicator->ledger, player, &replicator->options);
     if (viewer && !array_push(&replicator->viewers, viewer)) {
         viewer_destroy(viewer);
         return NULL;
@@ -113,36 +122,88 @@ void replicator_remove_viewer(Replicator *replicator, Viewer *viewer) {
     }
 }
 
+// Takes NaN for `least`.
+static float bounded(float value, float least, float most) {
+    return fminf(fmaxf(value, least), most);
+}
+
+void replicator_set_screen(Viewer *viewer, Vec2 size) {
+    Outlook *outlook = &viewer->interest.outlook;
+    const Vec2 most = vec2_scale(outlook->game_size, SCALE_RESIZE_MOST);
+    outlook->screen_size = (Vec2){bounded(size.x, 1, most.x), bounded(size.y, 1, most.y)};
+    outlook->is_stale = true;
+}
+
+void replicator_follow(Viewer *viewer, uint32_t player) {
+    Outlook *outlook = &viewer->interest.outlook;
+    REQUIRE(viewer->interest.player == 0);
+    outlook->player = player;
+    outlook->is_roaming = false;
+    outlook->is_stale = true;
+}
+
+void replicator_roam(Viewer *viewer, Frame view) {
+    Outlook *outlook = &viewer->interest.outlook;
+    REQUIRE(viewer->interest.player == 0);
+    const Vec2 most = vec2_scale(outlook->game_size, ROAMED_SIZES_MOST);
+    outlook->roamed = (Frame){bounded(view.x, -NUMBER_LIMIT, NUMBER_LIMIT),
+                              bounded(view.y, -NUMBER_LIMIT, NUMBER_LIMIT),
+                              bounded(view.width, 1, most.x), bounded(view.height, 1, most.y)};
+    outlook->is_roaming = outlook->is_stale = true;
+}
+
+// Notes whether the viewer has had nothing to learn for as long as lies between heartbeats.
+static bool has_gone_quiet(const Replicator *replicator, Viewer *viewer, bool has_rider,
+                           uint32_t beat_ticks) {
+    const uint32_t tick = replicator->ledger.tick;
+    if (!replicator->options.goes_quiet || has_rider || viewer->taken_tick != tick ||
+        viewer->outbox.waiting.count > 0 || slot_set_next(&viewer->pending, 0) != SLOT_NONE) {
+        viewer->news_tick = tick;
+        viewer->quiet_number = 0;
+    } else if (!viewer->quiet_number && tick - viewer->news_tick >= beat_ticks) {
+        viewer->quiet_number = viewer->last_number + 1;
+    }
+    return viewer->quiet_number != 0;
+}
+
+void replicator_send_with(Replicator *replicator, Viewer *viewer, uint32_t input_applied,
+                          SnapshotRider rider, SnapshotSink *sink, void *context) {
+    Ledger *ledger = &replicator->ledger;
+    REQUIRE(ledger->tick > 0 && rider.size <= SNAPSHOT_RIDER_BYTES_MAX);
+    viewer_settle_ack(viewer, ledger);
+    const uint32_t beat_ticks = viewer->budget.tick_rate / SNAPSHOT_HEARTBEATS_PER_SECOND;
+    SnapshotHeader plan = {.epoch = viewer->epoch,
+                           .tick = ledger->tick,
+                           .input_applied = input_applied,
+                           .is_quiet =
+                               has_gone_quiet(replicator, viewer, rider.size > 0, beat_ticks),
+                           .rider = rider};
+    if (plan.is_quiet) {
+        budget_rest(&viewer->budget, viewer->last_number, ledger->tick);
+    }
+    // A client that has not heard that the match is quiet would take the silence for loss.
+    const bool is_heartbeat = plan.is_quiet && viewer->heard_number >= viewer->quiet_number;
+    if (is_heartbeat && ledger->tick - viewer->sent_tick < beat_ticks) {
+        return;
+    }
+    if (is_heartbeat || replicator->captures % CAPTURES_PER_CHECKSUM == 0) {
+        plan.checksum = next_checksum(ledger, viewer);
+    }
+    dispatch_snapshot(ledger, viewer, &plan, sink, context);
+}
+
 void replicator_send(Replicator *replicator, Viewer *viewer, uint32_t input_applied,
                      SnapshotSink *sink, void *context) {
-    REQUIRE(replicator->ledger.tick > 0);
-    viewer_settle_ack(viewer, &replicator->ledger);
-    SnapshotChecksum checksum = replicator->checksum;
-    if (viewer->player != 0) {
-        checksum.sum += sum_for_audience(replicator, viewer->player);
-    }
-    dispatch_snapshot(&replicator->ledger, viewer, input_applied, checksum, sink, context);
+    replicator_send_with(replicator, viewer, input_applied, (SnapshotRider){0}, sink, context);
+}
+
+ViewerStats replicator_viewer_stats(const Viewer *viewer) {
+    return (ViewerStats){.nodes = slot_set_count(&viewer->interest.present),
+                         .bytes_per_second = viewer->budget.rate,
+                         .snapshots_cut = viewer->snapshots_cut,
+                         .is_quiet = viewer->quiet_number != 0};
 }
 
 bool replicator_acknowledge(Replicator *replicator, Viewer *viewer, SnapshotAck ack) {
     return viewer_note_ack(viewer, &replicator->ledger, ack);
-}
-
-Replicator *replicator_create_with(Scene *scene, ReplicatorOptions options) {
-    (void)options;
-    return replicator_create(scene);
-}
-void replicator_set_screen(Viewer *viewer, Vec2 size) {
-    (void)viewer, (void)size;
-}
-void replicator_follow(Viewer *viewer, uint32_t player) {
-    (void)viewer, (void)player;
-}
-void replicator_roam(Viewer *viewer, Frame view) {
-    (void)viewer, (void)view;
-}
-void replicator_send_with(Replicator *replicator, Viewer *viewer, uint32_t input_applied,
-                          SnapshotRider rider, SnapshotSink *sink, void *context) {
-    (void)rider;
-    replicator_send(replicator, viewer, input_applied, sink, context);
 }

@@ -3,6 +3,7 @@
 
 #include <stdbool.h>
 #include <stdint.h>
+#include <string.h>
 
 #include "shared/base/array.h"
 
@@ -40,4 +41,25 @@ static inline uint32_t slot_set_next(const SlotSet *set, uint32_t slot) {
         }
     }
     return SLOT_NONE;
+}
+
+// Takes the lowest slot out of `*bits`, which are some of those of this word.
+static inline uint32_t slot_set_take(uint32_t word, uint64_t *bits) {
+    const uint32_t slot = word * 64 + (uint32_t)__builtin_ctzll(*bits);
+    *bits &= *bits - 1;
+    return slot;
+}
+
+static inline void slot_set_clear(SlotSet *set) {
+    if (set->count > 0) {
+        memset(set->items, 0, set->count * sizeof *set->items);
+    }
+}
+
+static inline uint32_t slot_set_count(const SlotSet *set) {
+    uint32_t count = 0;
+    for (uint32_t word = 0; word < set->count; word++) {
+        count += set->items[word] ? (uint32_t)__builtin_popcountll(set->items[word]) : 0;
+    }
+    return count;
 }

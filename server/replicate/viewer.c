@@ -13,29 +13,40 @@ enum {
 
 static bool make_room(Viewer *viewer, const Ledger *ledger) {
     const uint32_t count = ledger->nodes.count;
-    return array_reserve(&viewer->acknowledged, count) &&
-           slot_set_reserve(&viewer->pending, count) && slot_set_reserve(&viewer->held, count);
+    if (count == viewer->slots.count) {
+        return true;
+    }
+    const bool has_room =
+        array_reserve(&viewer->slots, count) && slot_set_reserve(&viewer->pending, count) &&
+        slot_set_reserve(&viewer->held, count) && interest_reserve(&viewer->interest, count);
+    viewer->slots.count = has_room ? count : viewer->slots.count;
+    return has_room;
 }
 
 static void forget_everything(Viewer *viewer, const Ledger *ledger) {
-    for (uint32_t slot = 0; slot < ledger->nodes.count; slot++) {
-        viewer->acknowledged.items[slot] = 0;
-        slot_set_add(&viewer->pending, slot);
-        slot_set_remove(&viewer->held, slot);
+    for (uint32_t slot = 0; slot < viewer->slots.count; slot++) {
+        viewer->slots.items[slot].acknowledged = 0;
     }
+    for (uint32_t word = 0; word < viewer->pending.count; word++) {
+        viewer->pending.items[word] = viewer->interest.present.items[word];
+    }
+    slot_set_clear(&viewer->held);
     viewer->sent.count = viewer->first_sent = 0;
     viewer->sent_slots.count = viewer->first_sent_slot = 0;
-    viewer->resume_slot = 0;
+    budget_rest(&viewer->budget, viewer->last_number, ledger->tick);
     viewer->epoch_tick = viewer->heard_tick = ledger->tick;
 }
 
-Viewer *viewer_create(const Ledger *ledger, uint32_t player) {
+Viewer *viewer_create(const Ledger *ledger, uint32_t player, const ReplicatorOptions *options) {
     Viewer *viewer = calloc(1, sizeof *viewer);
     if (!viewer || !make_room(viewer, ledger)) {
         viewer_destroy(viewer);
         return NULL;
     }
-    viewer->player = player;
+    viewer->interest.player = player;
+    viewer->interest.outlook = outlook_create(options->game_size, player);
+    viewer->budget =
+        budget_create(options->bytes_per_second, observe_tick_rate(ledger->scene), ledger->tick);
     viewer->joined_tick = scene_tick(ledger->scene);
     forget_everything(viewer, ledger);
     return viewer;
@@ -43,7 +54,10 @@ Viewer *viewer_create(const Ledger *ledger, uint32_t player) {
 
 void viewer_destroy(Viewer *viewer) {
     if (viewer) {
-        array_free(&viewer->acknowledged);
+        array_free(&viewer->slots);
+        array_free(&viewer->sent_ticks);
+        array_free(&viewer->chosen);
+        interest_free(&viewer->interest);
         array_free(&viewer->pending);
         array_free(&viewer->held);
         array_free(&viewer->sent);
@@ -58,9 +72,30 @@ void viewer_prefetch(const Viewer *viewer) {
     __builtin_prefetch(viewer->held.items, 1);
     __builtin_prefetch(viewer->sent.items, 1);
     __builtin_prefetch(viewer->sent_slots.items, 1);
-    for (uint32_t slot = 0; slot < viewer->acknowledged.capacity && slot < PREFETCHED_SLOTS;
-         slot += 16) {
-        __builtin_prefetch(&viewer->acknowledged.items[slot], 1);
+    __builtin_prefetch(viewer->interest.in_view.items, 1);
+    __builtin_prefetch(viewer->interest.present.items, 1);
+    __builtin_prefetch(viewer->interest.former.items, 1);
+    for (uint32_t slot = 0; slot < viewer->slots.count && slot < PREFETCHED_SLOTS; slot += 8) {
+        __builtin_prefetch(&viewer->slots.items[slot], 1);
+    }
+}
+
+// To the client a node that comes into view is born, and one that leaves it is removed. Only in its
+// first snapshot can it be told the true tick of a birth, as no earlier checksum says otherwise.
+static void take_comings_and_goings(Viewer *viewer, const Ledger *ledger) {
+    const Interest *interest = &viewer->interest;
+    for (uint32_t word = 0; word < interest->present.count; word++) {
+        const uint64_t present = interest->present.items[word];
+        const uint64_t turned = present ^ interest->former.items[word];
+        if (!turned) {
+            continue;
+        }
+        viewer->pending.items[word] = (viewer->pending.items[word] & ~turned) |
+                                      (turned & (present | viewer->held.items[word]));
+        for (uint64_t bits = turned; bits;) {
+            viewer->slots.items[slot_set_take(word, &bits)] =
+                (ViewerSlot){.turned_tick = viewer->taken_tick ? ledger->tick : 0};
+        }
     }
 }
 
@@ -68,16 +103,18 @@ bool viewer_take_capture(Viewer *viewer, const Ledger *ledger) {
     if (!make_room(viewer, ledger)) {
         return false;
     }
-    for (uint32_t word = 0; word < ledger->changed.count; word++) {
-        viewer->pending.items[word] |= ledger->changed.items[word];
+    if (interest_advance(&viewer->interest, ledger)) {
+        take_comings_and_goings(viewer, ledger);
     }
-    if (viewer->outbox.waiting.count > 0) {
-        const uint32_t second = observe_tick_rate(ledger->scene);
-        outbox_trim(&viewer->outbox, ledger->tick > second ? ledger->tick - second : 0);
+    uint64_t *pending = viewer->pending.items;
+    const uint64_t *present = viewer->interest.present.items;
+    for (uint32_t word = 0, count = ledger->changed.count; word < count; word++) {
+        pending[word] |= ledger->changed.items[word] & present[word];
     }
-    if (ledger->last_tick == 0) {
-        viewer->heard_tick = ledger->tick;
+    if (viewer->taken_tick == 0) {
+        viewer->heard_tick = viewer->whole_tick = ledger->tick;
     }
+    viewer->taken_tick = ledger->tick;
     return true;
 }
 
@@ -120,15 +157,18 @@ void viewer_remember(Viewer *viewer, SentDatagram datagram, const uint32_t *slot
 }
 
 static void acknowledge_slot(Viewer *viewer, const Ledger *ledger, uint32_t slot, uint32_t tick) {
-    const LedgerNode *node = &ledger->nodes.items[slot];
-    if (tick > viewer->acknowledged.items[slot]) {
-        viewer->acknowledged.items[slot] = tick;
+    ViewerSlot *known = &viewer->slots.items[slot];
+    if (tick < known->turned_tick) {
+        return;
     }
-    if (ledger_shows(node, viewer->player)) {
-        if (tick >= node->changed_tick) {
+    if (tick > known->acknowledged) {
+        known->acknowledged = tick;
+    }
+    if (slot_set_has(&viewer->interest.present, slot)) {
+        if (tick >= ledger->nodes.items[slot].changed_tick) {
             slot_set_remove(&viewer->pending, slot);
         }
-    } else if (tick >= node->turned_tick) {
+    } else {
         slot_set_remove(&viewer->pending, slot);
         slot_set_remove(&viewer->held, slot);
     }
@@ -153,6 +193,7 @@ void viewer_settle_ack(Viewer *viewer, const Ledger *ledger) {
         if (!datagram->is_acknowledged && has_arrived(datagram, ack)) {
             datagram->is_acknowledged = true;
             viewer->heard_tick = ledger->tick;
+            budget_note_arrival(&viewer->budget, datagram->size, ledger->tick - datagram->tick);
             if (datagram->events.end > 0) {
                 outbox_acknowledge(&viewer->outbox, datagram->events);
             }
@@ -162,6 +203,10 @@ void viewer_settle_ack(Viewer *viewer, const Ledger *ledger) {
             }
         }
         next_slot += datagram->slot_count;
+    }
+    if (ack.newest > viewer->heard_number && viewer->heard_tick == ledger->tick) {
+        viewer->heard_number = ack.newest;
+        budget_note_answer(&viewer->budget, ack.newest, ledger->tick);
     }
     while (viewer->first_sent < viewer->sent.count) {
         const SentDatagram *oldest = &viewer->sent.items[viewer->first_sent];

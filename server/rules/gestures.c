@@ -8,6 +8,7 @@
 #include "server/rules/widget_fields.h"
 #include "server/sim/geometry.h"
 #include "server/sim/node.h"
+#include "server/sim/visibility.h"
 
 enum { WORK_PER_GESTURE = 200 };
 
@@ -47,7 +48,7 @@ bool gestures_add(Rules *rules, PlayerId player, const Gesture *gesture) {
 // False unless the player is shown the node and could have reached it.
 static bool trace_lineage(lua_State *lua, const Player *player, NodeId target, Lineage *out) {
     const Scene *scene = rules_of(lua)->scene;
-    if (!node_exists(scene, target)) {
+    if (!node_exists(scene, target) || !visibility_shows(scene, target, player->id)) {
         return false;
     }
     *out = (Lineage){0};
@@ -59,7 +60,7 @@ static bool trace_lineage(lua_State *lua, const Player *player, NodeId target, L
         }
         out->root = out->nodes[out->count++] = node;
     }
-    return out->root == SCENE_ROOT || out->root == SCENE_HUD || out->root == player->hud;
+    return true;
 }
 
 // The player and the target are at 1 and 2 on the stack. True if the handler keeps the tap.

@@ -8,6 +8,7 @@
 #include "server/rules/match_object.h"
 #include "server/rules/mistake.h"
 #include "server/rules/node_object.h"
+#include "server/rules/node_visibility.h"
 #include "server/rules/query_methods.h"
 #include "server/rules/sound_binding.h"
 #include "server/rules/steer_method.h"
@@ -201,6 +202,8 @@ const luaL_Reg NODE_METHODS[] = {
     {"clone", cloning_clone_node},
     {"joint", joint_object_create},
     {"teleport", teleport},
+    {"hide_from", node_visibility_hide_from},
+    {"show_to", node_visibility_show_to},
     {"children", children},
     {"find", find},
     {"find_all", find_all},

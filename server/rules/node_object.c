@@ -9,6 +9,7 @@
 #include "server/rules/node_looks.h"
 #include "server/rules/node_methods.h"
 #include "server/rules/node_viewing.h"
+#include "server/rules/node_visibility.h"
 #include "server/rules/text_fields.h"
 #include "server/rules/value.h"
 #include "server/rules/widget_fields.h"
@@ -224,6 +225,7 @@ static const Field FIELDS[] = {
     {"color_blend", get_number, set_number, NUMBER_COLOR_BLEND, false},
     {"blend", node_looks_get_blend, node_looks_set_blend, 0, false},
     {"hidden", node_looks_get_hidden, node_looks_set_hidden, 0, false},
+    {"visible_to", node_visibility_get, node_visibility_set, 0, false},
     {"text", node_looks_get_text, node_looks_set_text, 0, false},
     {"font", text_fields_get, text_fields_set, STYLE_FONT, false},
     {"font_size", text_fields_get, text_fields_set, STYLE_FONT_SIZE, false},

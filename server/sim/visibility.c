@@ -13,28 +13,35 @@ static bool admits(const Node *node, uint64_t bit) {
     return node->is_private == ((node->exceptions & bit) != 0);
 }
 
-static void store(Scene *scene, Node *node, bool is_private, uint64_t exceptions) {
+static uint32_t store(Scene *scene, Node *node, bool is_private, uint64_t exceptions) {
     REQUIRE(node->parent);
     if (node->is_private == is_private && node->exceptions == exceptions) {
-        return;
+        return 0;
     }
     node->is_private = is_private;
     node->exceptions = exceptions;
     node_inherit(node);
-    for (Node *below = node; below; below = state_next_node(below, node)) {
+    uint32_t count = 0;
+    for (Node *below = node; below; below = state_next_node(below, node), count++) {
         state_mark(scene, below, FIELD_OF_WORD(WORD_PARENT));
     }
+    return count;
 }
 
-void visibility_reset(Scene *scene, NodeId id, bool is_private) {
-    store(scene, state_node(scene, id), is_private, 0);
+uint32_t visibility_limit(Scene *scene, NodeId id, bool is_private, const PlayerId *exceptions,
+                          uint32_t count) {
+    uint64_t bits = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        bits |= bit_of(scene, exceptions[i]);
+    }
+    return store(scene, state_node(scene, id), is_private, bits);
 }
 
-void visibility_set(Scene *scene, NodeId id, PlayerId player, bool is_visible) {
+uint32_t visibility_set(Scene *scene, NodeId id, PlayerId player, bool is_visible) {
     Node *node = state_node(scene, id);
     const uint64_t bit = bit_of(scene, player);
-    store(scene, node, node->is_private,
-          is_visible == node->is_private ? node->exceptions | bit : node->exceptions & ~bit);
+    return store(scene, node, node->is_private,
+                 is_visible == node->is_private ? node->exceptions | bit : node->exceptions & ~bit);
 }
 
 bool visibility_is_limited(const Scene *scene, NodeId id) {

@@ -1,0 +1,47 @@
+// How many bytes one client may be sent. The rate falls when its datagrams queue up on the way, or
+// most are lost, and climbs back when they do not. Lesser loss is taken to be the radio's fault,
+// which sending less would not mend.
+#pragma once
+
+#include <stdint.h>
+
+typedef struct {
+    uint32_t tick_rate;
+    uint32_t most; // Bytes a second, or zero for no budget.
+    uint32_t rate;
+    int32_t credit; // It may be overdrawn.
+    uint32_t tick;
+
+    // Since the rate was last judged.
+    uint32_t window_tick;
+    uint32_t answers;
+    uint32_t delivered_bytes;
+    uint32_t least_delay; // In ticks, there and back.
+
+    uint32_t tally_number; // Loss is counted over the datagrams after this one.
+    uint32_t tally_arrived;
+
+    uint32_t era_tick;
+    uint32_t base_delays[2]; // The least of this era of a few seconds, and of the last.
+} Budget;
+
+Budget budget_create(uint32_t bytes_per_second, uint32_t tick_rate, uint32_t tick);
+
+uint32_t budget_allowance(Budget *budget, uint32_t tick); // For the snapshot of this tick.
+
+static inline void budget_spend(Budget *budget, uint32_t bytes) {
+    budget->credit -= budget->most ? (int32_t)bytes : 0;
+}
+
+// For each datagram that an acknowledgement is the first to tell of...
+static inline void budget_note_arrival(Budget *budget, uint32_t bytes, uint32_t delay_ticks) {
+    budget->delivered_bytes += bytes;
+    budget->tally_arrived++;
+    budget->least_delay = delay_ticks < budget->least_delay ? delay_ticks : budget->least_delay;
+}
+
+// ...and then once for them all.
+void budget_note_answer(Budget *budget, uint32_t newest_number, uint32_t tick);
+
+// Forgets the present window. A quiet client answers late, which says nothing of the path.
+void budget_rest(Budget *budget, uint32_t last_number, uint32_t tick);
