@@ -3,7 +3,7 @@
 #include "server/sim/player.h"
 
 enum {
-    FEW_MOVES = 64, // Judging this many is quicker than asking the grid which are near.
+    FEW_MOVES = 64, // Judging this many is quicker than asking the chart which are near.
     WEIGHT_MARGIN = 1,
     WEIGHT_ON_SCREEN = 4,
     WEIGHT_CENTRAL = 8,
@@ -36,7 +36,7 @@ static bool may_see(const Interest *interest, const Ledger *ledger, uint32_t slo
 static void judge(void *context, uint32_t slot) {
     Review *review = context;
     Interest *interest = review->interest;
-    const GridItem *item = &review->ledger->places.grid.items.items[slot];
+    const ChartItem *item = &review->ledger->places.chart.items.items[slot];
     const bool was_in_view = slot_set_has(&interest->in_view, slot);
     const Area area = was_in_view ? interest->outlook.kept : interest->outlook.sent;
     const bool is_in_view = item->bucket && area_meets(area, item->centre, item->reach) &&
@@ -57,23 +57,23 @@ static void judge_common(Review *review, const SlotSet *one, const SlotSet *othe
     }
 }
 
-static bool review_view(Interest *interest, const Ledger *ledger) {
+static bool review_view(Interest *interest, const Ledger *ledger, bool is_here) {
     const Places *places = &ledger->places;
     Review review = {interest, ledger, false};
-    if (outlook_advance(&interest->outlook, ledger)) {
+    if (outlook_advance(&interest->outlook, ledger) || is_here != interest->is_here) {
+        interest->is_here = is_here;
         judge_common(&review, &interest->present, &interest->present);
-        grid_visit(&places->grid, interest->outlook.sent, 0, judge, &review);
+        chart_visit(&places->chart, interest->outlook.sent, 0, judge, &review);
     } else if (places->moved_count > FEW_MOVES) {
         judge_common(&review, &places->moved, &interest->present);
-        grid_visit(&places->grid, interest->outlook.sent, ledger->tick, judge, &review);
+        chart_visit(&places->chart, interest->outlook.sent, ledger->tick, judge, &review);
     } else if (places->moved_count > 0) {
         judge_common(&review, &places->moved, &places->moved);
     }
     return review.has_changed;
 }
 
-static bool choose_pins(Interest *interest, const Ledger *ledger) {
-    const Player *player = player_find(ledger->scene, interest->player);
+static bool choose_pins(Interest *interest, const Player *player) {
     const uint32_t ids[PIN_COUNT] = {[PIN_DRIVEN] = player ? player->driven : 0,
                                      [PIN_TARGET] = interest->outlook.camera.target,
                                      [PIN_HUD] = interest->outlook.hud};
@@ -121,8 +121,9 @@ static void gather(Interest *interest, const Ledger *ledger) {
 }
 
 bool interest_advance(Interest *interest, const Ledger *ledger) {
-    const bool view_changed = review_view(interest, ledger);
-    if (!choose_pins(interest, ledger) && !view_changed && !ledger->places.is_reshaped) {
+    const Player *player = player_find(ledger->scene, interest->player);
+    const bool view_changed = review_view(interest, ledger, player != NULL);
+    if (!choose_pins(interest, player) && !view_changed && !ledger->places.is_reshaped) {
         return false;
     }
     gather(interest, ledger);
@@ -138,7 +139,7 @@ uint32_t interest_weight(const Interest *interest, const Ledger *ledger, uint32_
         slot == interest->pin_slots[PIN_TARGET]) {
         return INTEREST_WEIGHT_MOST;
     }
-    const GridItem *item = &ledger->places.grid.items.items[slot];
+    const ChartItem *item = &ledger->places.chart.items.items[slot];
     if (place->has_children || isinf(item->reach)) {
         return WEIGHT_STRUCTURE;
     }

@@ -7,6 +7,7 @@ enum { PIN_DRIVEN, PIN_TARGET, PIN_HUD, PIN_COUNT };
 
 typedef struct {
     uint32_t player; // Zero for a spectator.
+    bool is_here;    // The player has joined the scene, which may come after their viewer.
     Outlook outlook;
     uint32_t pin_ids[PIN_COUNT]; // Nodes that are sent wherever they are, or zero.
     uint32_t pin_slots[PIN_COUNT];

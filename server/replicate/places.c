@@ -23,11 +23,11 @@ Places places_create(Vec2 game_size) {
     const float side = fmaxf(game_size.x, game_size.y);
     return (Places){.is_used = side > 0,
                     .slack = side / SLACKS_IN_VIEW,
-                    .grid = {.cell = fmaxf(side / CELLS_IN_VIEW, 1)}};
+                    .chart = {.cell = fmaxf(side / CELLS_IN_VIEW, 1)}};
 }
 
 void places_destroy(Places *places) {
-    grid_free(&places->grid);
+    chart_free(&places->chart);
     array_free(&places->items);
     array_free(&places->limited);
     array_free(&places->attached);
@@ -37,7 +37,7 @@ void places_destroy(Places *places) {
 }
 
 bool places_reserve(Places *places, uint32_t slot_count, uint32_t tick) {
-    return grid_reserve(&places->grid, slot_count, tick) &&
+    return chart_reserve(&places->chart, slot_count, tick) &&
            array_reserve(&places->items, slot_count) &&
            slot_set_reserve(&places->limited, slot_count) &&
            slot_set_reserve(&places->attached, slot_count) &&
@@ -65,7 +65,7 @@ void places_note_birth(Places *places, uint32_t slot) {
 
 void places_note_removal(Places *places, uint32_t slot) {
     places->roots_changed |= places->items.items[slot].parent == SLOT_NONE;
-    grid_remove(&places->grid, slot);
+    chart_remove(&places->chart, slot);
     slot_set_remove(&places->doubtful, slot);
     note_move(places, slot);
 }
@@ -77,9 +77,9 @@ void places_note_fields(Places *places, uint32_t slot, FieldSet fields) {
     if (fields & EXTENT_FIELDS) {
         slot_set_add(&places->resized, slot);
     }
-    // Taken out of the grid so that it is put again, which has each viewer judge it afresh.
+    // Taken out of the chart so that it is put again, which has each viewer judge it afresh.
     if (fields & FIELD_OF_WORD(WORD_PARENT)) {
-        grid_remove(&places->grid, slot);
+        chart_remove(&places->chart, slot);
         places->is_reshaped = true;
     }
 }
@@ -145,13 +145,13 @@ static void put(Ledger *ledger, uint32_t slot, Vec2 centre, float reach) {
         centre = (Vec2){0, 0};
         reach = INFINITY;
     }
-    const GridItem *item = &places->grid.items.items[slot];
+    const ChartItem *item = &places->chart.items.items[slot];
     // The room to grow spares a node that pulses from being put again on each capture.
     if (!item->bucket || places_has_strayed(places, item->centre, centre) || reach > item->reach ||
         reach + places->slack < item->reach / 2) {
-        grid_put(&places->grid, slot, centre,
-                 item->bucket && reach > item->reach ? reach * 1.25F : fmaxf(reach, 0),
-                 ledger->tick);
+        chart_put(&places->chart, slot, centre,
+                  item->bucket && reach > item->reach ? reach * 1.25F : fmaxf(reach, 0),
+                  ledger->tick);
         note_move(places, slot);
     }
     ledger->nodes.items[slot].spot.centre = item->centre;

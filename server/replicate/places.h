@@ -1,11 +1,11 @@
 // Roughly where each node of a ledger is, in the space of the scene's root. A node is put in the
-// grid again only once it has strayed by `slack`, so most moves cost one comparison.
+// chart again only once it has strayed by `slack`, so most moves cost one comparison.
 #pragma once
 
 #include <math.h>
 
+#include "server/replicate/chart.h"
 #include "server/replicate/extent.h"
-#include "server/replicate/grid.h"
 
 typedef struct Ledger Ledger;
 
@@ -18,14 +18,14 @@ typedef struct {
 
 // Kept beside what each capture reads of a node anyway.
 typedef struct {
-    Vec2 centre;   // As in the grid, or NaN if the node is sent wherever it is.
+    Vec2 centre;   // As in the chart, or NaN if the node is sent wherever it is.
     bool is_plain; // Its x and y are the scene's, and nothing else moves with it.
 } Spot;
 
 typedef struct {
     bool is_used; // If not, every node is everywhere.
     float slack;
-    Grid grid;
+    Chart chart;
     ARRAY(Place) items;
     SlotSet limited;  // Nodes that not everyone may see.
     SlotSet attached; // Those that need more than a root to be sent with them.

@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "server/sim/cameras.h"
+#include "server/sim/player.h"
 #include "server/sim/runner.h"
 #include "shared/base/id_map.h"
 #include "tests/support/testing.h"
@@ -54,6 +56,13 @@ void rig_play(Rig *rig, const char *rules) {
     assert_that(rig->replicator);
 }
 
+void rig_configure(Rig *rig, ReplicatorOptions options) {
+    replicator_destroy(rig->replicator);
+    rig->replicator = replicator_create_with(rig->scene, options);
+    rig->game_size = options.game_size;
+    assert_that(rig->replicator);
+}
+
 RigClient *rig_join(Rig *rig, uint32_t player) {
     RigClient *client = &rig->clients[rig->client_count++];
     *client = (RigClient){.rig = rig,
@@ -66,10 +75,20 @@ RigClient *rig_join(Rig *rig, uint32_t player) {
 
 static void post(RigClient *client, Parcel *parcel) {
     Rig *rig = client->rig;
+    uint32_t queued_ticks = 0;
+    if (rig->path_bytes_per_second && !parcel->is_ack) {
+        const double now = scene_tick(rig->scene);
+        if (client->path_free_tick > now + RIG_RATE) {
+            return;
+        }
+        client->path_free_tick = fmax(client->path_free_tick, now) +
+                                 (double)parcel->size * RIG_RATE / rig->path_bytes_per_second;
+        queued_ticks = (uint32_t)(client->path_free_tick - now);
+    }
     const int copies = (random_below(&rig->random, 100) >= rig->loss_percent) +
                        (random_below(&rig->random, 100) < rig->loss_percent % 100 / 4);
     for (int i = 0; i < copies; i++) {
-        parcel->due_tick = scene_tick(rig->scene) + rig->delay_ticks +
+        parcel->due_tick = scene_tick(rig->scene) + queued_ticks + rig->delay_ticks +
                            (uint32_t)random_below(&rig->random, rig->jitter_ticks + 1);
         assert_that(array_push(&client->parcels, *parcel));
     }
@@ -86,16 +105,41 @@ static void take_datagram(void *context, const uint8_t *bytes, size_t size) {
     reader_free_unpacker(&unpacker);
     assert_false(failed);
     client->bytes += size;
+    client->datagrams++;
     client->most_parts = header.part < client->most_parts ? client->most_parts : header.part + 1;
     Parcel parcel = {.size = size};
     memcpy(parcel.bytes, bytes, size);
     post(client, &parcel);
 }
 
+static bool must_be_sent(const Rig *rig, NodeId id, uint32_t player) {
+    NodeId root = id;
+    while (node_parent(rig->scene, root)) {
+        root = node_parent(rig->scene, root);
+    }
+    if (rig->game_size.x == 0 || root != SCENE_ROOT || id == root) {
+        return true;
+    }
+    if (!player_find(rig->scene, player)) {
+        return false;
+    }
+    const Frame view = cameras_view(rig->scene, player, rig->game_size, rig->game_size);
+    const Frame box = geometry_bounds_in(rig->scene, id, SCENE_ROOT);
+    return box.x <= view.x + view.width && view.x <= box.x + box.width &&
+           box.y <= view.y + view.height && view.y <= box.y + box.height;
+}
+
 static void keep_truth(Rig *rig, NodeId id, uint32_t index, const IdMap *slots) {
     uint32_t slot = 0;
     assert_true(id_map_get(slots, id, &slot));
-    TrueNode node = {*node_appearance(rig->scene, id), observe_audience(rig->scene, slot)};
+    TrueNode node = {*node_appearance(rig->scene, id), 0, 0};
+    for (uint32_t i = 0; i < rig->client_count; i++) {
+        const uint32_t player = rig->clients[i].player;
+        const bool is_allowed = observe_shows(rig->scene, slot, player);
+        const bool may_be_followed = player == 0 && !node_parent(rig->scene, id);
+        node.allowed |= (uint32_t)(is_allowed || may_be_followed) << i;
+        node.needed |= (uint32_t)(is_allowed && must_be_sent(rig, id, player)) << i;
+    }
     for (int field = 0; field < DECLARED_COUNT; field++) {
         blob_retain(node.appearance.declared[field]);
     }
@@ -180,8 +224,12 @@ static void compare_scene(RigClient *client, uint32_t tick) {
     uint32_t shown = 0;
     for (uint32_t i = 0; i < client->rig->truths[index].count; i++) {
         const TrueNode *truth = &client->rig->truths[index].items[i];
-        if (truth->audience == 0 || truth->audience == client->player) {
-            assert_that(shown < picture.count);
+        const uint32_t bit = 1U << (client - client->rig->clients);
+        const bool is_shown =
+            shown < picture.count &&
+            picture.nodes[shown]->appearance.words[WORD_ID] == truth->appearance.words[WORD_ID];
+        assert_true(is_shown ? truth->allowed & bit : ~truth->needed & bit);
+        if (is_shown) {
             const PictureNode *node = picture.nodes[shown++];
             compare_node(node, &truth->appearance, tick);
             assert_int_equal(node->parent == PICTURE_NO_PARENT
@@ -202,6 +250,7 @@ static void deliver(RigClient *client, const Parcel *parcel) {
     MirrorReceipt receipt;
     assert_int_equal(mirror_receive(client->mirror, parcel->bytes, parcel->size, &receipt),
                      STATUS_OK);
+    client->receipt = receipt;
     if (receipt.completes_tick) {
         client->whole_ticks++;
         client->last_whole_tick = receipt.tick;
@@ -243,6 +292,8 @@ void rig_advance(Rig *rig, uint32_t ticks) {
         const uint32_t tick = scene_tick(rig->scene);
         if (tick % 2 == 0) {
             assert_int_equal(replicator_capture(rig->replicator, tick), STATUS_OK);
+        }
+        if (tick % 2 == 0 && !rig->is_unchecked) {
             keep_truths(rig, tick);
         }
         for (uint32_t i = 0; i < rig->client_count; i++) {

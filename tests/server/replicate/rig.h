@@ -42,13 +42,17 @@ typedef struct {
     uint32_t repairs;
     uint64_t entry_values; // Sent so far. Zero growth means that snapshots are bare headers.
     uint64_t bytes;
+    uint32_t datagrams;
     uint32_t most_parts;
+    double path_free_tick;  // When the last datagram will have left the bottleneck.
+    MirrorReceipt receipt;  // The last.
     ARRAY(RigEvent) events; // From every picture so far.
 } RigClient;
 
 typedef struct {
     Appearance appearance;
-    uint32_t audience;
+    uint32_t allowed; // A bit for each client that may be sent it...
+    uint32_t needed;  // ...and for each that must be.
 } TrueNode;
 
 struct Rig {
@@ -60,6 +64,8 @@ struct Rig {
     uint32_t loss_percent; // Each way.
     uint32_t delay_ticks;
     uint32_t jitter_ticks;
+    uint32_t path_bytes_per_second; // Towards each client, with a queue of a second. Zero for any.
+    Vec2 game_size;
     bool is_unchecked;
     uint32_t client_count;
     RigClient clients[RIG_CLIENTS_MAX];
@@ -70,6 +76,8 @@ int rig_setup(void **state);
 int rig_teardown(void **state);
 
 void rig_play(Rig *rig, const char *rules); // Before anyone joins: uses the scene of a real match.
+
+void rig_configure(Rig *rig, ReplicatorOptions options); // Before anyone joins.
 
 RigClient *rig_join(Rig *rig, uint32_t player);
 void rig_advance(Rig *rig, uint32_t ticks); // Even ticks have a snapshot.

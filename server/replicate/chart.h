@@ -22,25 +22,25 @@ typedef struct {
     Vec2 centre;
     float reach;     // Half the side of a square that holds it. It may be infinite.
     uint32_t tick;   // When it was last put.
-    uint32_t bucket; // Plus one, or zero if it is not in the grid.
+    uint32_t bucket; // Plus one, or zero if it is not in the chart.
     uint32_t next;   // Slots, plus one. A bucket's list begins with the one put last.
     uint32_t previous;
-} GridItem;
+} ChartItem;
 
 // All zero but for `cell` is an empty one.
 typedef struct {
     float cell; // The side of one.
-    ARRAY(GridItem) items;
+    ARRAY(ChartItem) items;
     ARRAY(uint32_t) buckets; // The last is for what is larger than a cell.
-} Grid;
+} Chart;
 
 // Growing may put every item again, at `tick`.
-MUST_USE bool grid_reserve(Grid *grid, uint32_t slot_count, uint32_t tick);
-void grid_free(Grid *grid);
+MUST_USE bool chart_reserve(Chart *chart, uint32_t slot_count, uint32_t tick);
+void chart_free(Chart *chart);
 
-void grid_put(Grid *grid, uint32_t slot, Vec2 centre, float reach, uint32_t tick);
-void grid_remove(Grid *grid, uint32_t slot);
+void chart_put(Chart *chart, uint32_t slot, Vec2 centre, float reach, uint32_t tick);
+void chart_remove(Chart *chart, uint32_t slot);
 
 // Visits, perhaps more than once, each slot that meets `area` and was put at `since` or later.
-typedef void GridVisitor(void *context, uint32_t slot);
-void grid_visit(const Grid *grid, Area area, uint32_t since, GridVisitor *visit, void *context);
+typedef void ChartVisitor(void *context, uint32_t slot);
+void chart_visit(const Chart *chart, Area area, uint32_t since, ChartVisitor *visit, void *context);
