@@ -54,7 +54,7 @@ static uint32_t rate_of(const Crowd *crowd) {
 static void a_budget_is_kept_and_filled_by_priority_and_starves_nothing(void **state) {
     Crowd crowd = gather(*state, 16000);
     rig_declare(crowd.rig, crowd.nodes[0], DECLARED_MUSIC, DECLARED_BYTES_MAX);
-    rig_declare(crowd.rig, crowd.nodes[0], DECLARED_SCROLL, DECLARED_BYTES_MAX);
+    rig_declare(crowd.rig, crowd.nodes[0], DECLARED_WIDGET, DECLARED_BYTES_MAX);
     churn(&crowd, 4 * RIG_RATE);
     const uint64_t before = crowd.client->bytes;
     double central = 0, marginal = 0;

@@ -39,7 +39,7 @@ static void far_nodes_are_sent_only_if_they_reach_the_view_or_are_needed(void **
                   "  far('wide', { width = 4000, height = 10 }) "
                   "  far('scaled', { texture = 'ship', scale = 80 }) "
                   "  far('long', { text = string.rep('word ', 60) }) "
-                  "  far('layer', { texture = 'sky', parallax = 0.5 }) "
+                  "  far('layer', { parallax = { 'sky' } }) "
                   "  local group = far('group', {}) "
                   "  group:add { name = 'child', x = -2400, y = 100 } "
                   "  group:add { name = 'sibling' } "

@@ -61,10 +61,10 @@ static void visibility_is_inherited_cloned_saved_and_outlasts_comings_and_goings
 static void a_hidden_node_cannot_be_tapped(void **state) {
     (void)state;
     Playing *playing = playing_start(
-        "local function tapped(node) print(node.name) end "
+        "function game.tapped(node) print(node.name) end "
         "function game.join(player) "
-        "  player:tap(scene:add { name = 'hidden', on_tap = tapped, visible_to = {} }) "
-        "  player:tap(scene:add { name = 'shown', on_tap = tapped, visible_to = player }) "
+        "  player:tap(scene:add { name = 'hidden', on_tap = 'tapped', visible_to = {} }) "
+        "  player:tap(scene:add { name = 'shown', on_tap = 'tapped', visible_to = player }) "
         "end");
     playing_join(playing, "Ada", false);
     playing_advance(playing, 3);

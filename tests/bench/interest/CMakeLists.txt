@@ -1,0 +1,1 @@
+add_module(interest-bench PROGRAM USES replicate sim)
