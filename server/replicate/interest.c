@@ -38,7 +38,7 @@ static void judge(void *context, uint32_t slot) {
     Interest *interest = review->interest;
     const ChartItem *item = &review->ledger->places.chart.items.items[slot];
     const bool was_in_view = slot_set_has(&interest->in_view, slot);
-    const Area area = was_in_view ? interest->outlook.kept : interest->outlook.sent;
+    const Area area = was_in_view ? interest->vantage.kept : interest->vantage.sent;
     const bool is_in_view = item->bucket && area_meets(area, item->centre, item->reach) &&
                             may_see(interest, review->ledger, slot);
     if (is_in_view != was_in_view) {
@@ -60,13 +60,13 @@ static void judge_common(Review *review, const SlotSet *one, const SlotSet *othe
 static bool review_view(Interest *interest, const Ledger *ledger, bool is_here) {
     const Places *places = &ledger->places;
     Review review = {interest, ledger, false};
-    if (outlook_advance(&interest->outlook, ledger) || is_here != interest->is_here) {
+    if (vantage_advance(&interest->vantage, ledger) || is_here != interest->is_here) {
         interest->is_here = is_here;
         judge_common(&review, &interest->present, &interest->present);
-        chart_visit(&places->chart, interest->outlook.sent, 0, judge, &review);
+        chart_visit(&places->chart, interest->vantage.sent, 0, judge, &review);
     } else if (places->moved_count > FEW_MOVES) {
         judge_common(&review, &places->moved, &interest->present);
-        chart_visit(&places->chart, interest->outlook.sent, ledger->tick, judge, &review);
+        chart_visit(&places->chart, interest->vantage.sent, ledger->tick, judge, &review);
     } else if (places->moved_count > 0) {
         judge_common(&review, &places->moved, &places->moved);
     }
@@ -75,8 +75,8 @@ static bool review_view(Interest *interest, const Ledger *ledger, bool is_here) 
 
 static bool choose_pins(Interest *interest, const Player *player) {
     const uint32_t ids[PIN_COUNT] = {[PIN_DRIVEN] = player ? player->driven : 0,
-                                     [PIN_TARGET] = interest->outlook.camera.target,
-                                     [PIN_HUD] = interest->outlook.hud};
+                                     [PIN_TARGET] = interest->vantage.camera.target,
+                                     [PIN_HUD] = interest->vantage.hud};
     const bool has_changed = memcmp(ids, interest->pin_ids, sizeof ids) != 0;
     memcpy(interest->pin_ids, ids, sizeof ids);
     return has_changed;
@@ -143,7 +143,7 @@ uint32_t interest_weight(const Interest *interest, const Ledger *ledger, uint32_
     if (place->has_children || isinf(item->reach)) {
         return WEIGHT_STRUCTURE;
     }
-    const Area screen = interest->outlook.screen;
+    const Area screen = interest->vantage.screen;
     const Area middle =
         area_grown(screen, vec2_scale(vec2_subtract(screen.low, screen.high), 0.25F));
     return area_meets(middle, item->centre, item->reach)   ? WEIGHT_CENTRAL

@@ -1,14 +1,14 @@
 // Which nodes one client should hold. The work follows what it sees, not the size of the scene.
 #pragma once
 
-#include "server/replicate/outlook.h"
+#include "server/replicate/vantage.h"
 
 enum { PIN_DRIVEN, PIN_TARGET, PIN_HUD, PIN_COUNT };
 
 typedef struct {
     uint32_t player; // Zero for a spectator.
     bool is_here;    // The player has joined the scene, which may come after their viewer.
-    Outlook outlook;
+    Vantage vantage;
     uint32_t pin_ids[PIN_COUNT]; // Nodes that are sent wherever they are, or zero.
     uint32_t pin_slots[PIN_COUNT];
     SlotSet in_view; // And not hidden from this player.

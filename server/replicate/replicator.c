@@ -63,7 +63,7 @@ static bool concerns(const Ledger *ledger, const Viewer *viewer, const Event *ev
     return (audience == 0 || audience == viewer->interest.player) &&
            event->tick >= viewer->joined_tick &&
            (event->place != EVENT_IN_SCENE ||
-            outlook_notices(&viewer->interest.outlook, ledger, event->position));
+            vantage_notices(&viewer->interest.vantage, ledger, event->position));
 }
 
 static void share_events(Replicator *replicator) {
@@ -128,28 +128,28 @@ static float bounded(float value, float least, float most) {
 }
 
 void replicator_set_screen(Viewer *viewer, Vec2 size) {
-    Outlook *outlook = &viewer->interest.outlook;
-    const Vec2 most = vec2_scale(outlook->game_size, SCALE_RESIZE_MOST);
-    outlook->screen_size = (Vec2){bounded(size.x, 1, most.x), bounded(size.y, 1, most.y)};
-    outlook->is_stale = true;
+    Vantage *vantage = &viewer->interest.vantage;
+    const Vec2 most = vec2_scale(vantage->game_size, SCALE_RESIZE_MOST);
+    vantage->screen_size = (Vec2){bounded(size.x, 1, most.x), bounded(size.y, 1, most.y)};
+    vantage->is_stale = true;
 }
 
 void replicator_follow(Viewer *viewer, uint32_t player) {
-    Outlook *outlook = &viewer->interest.outlook;
+    Vantage *vantage = &viewer->interest.vantage;
     REQUIRE(viewer->interest.player == 0);
-    outlook->player = player;
-    outlook->is_roaming = false;
-    outlook->is_stale = true;
+    vantage->player = player;
+    vantage->is_roaming = false;
+    vantage->is_stale = true;
 }
 
 void replicator_roam(Viewer *viewer, Frame view) {
-    Outlook *outlook = &viewer->interest.outlook;
+    Vantage *vantage = &viewer->interest.vantage;
     REQUIRE(viewer->interest.player == 0);
-    const Vec2 most = vec2_scale(outlook->game_size, ROAMED_SIZES_MOST);
-    outlook->roamed = (Frame){bounded(view.x, -NUMBER_LIMIT, NUMBER_LIMIT),
+    const Vec2 most = vec2_scale(vantage->game_size, ROAMED_SIZES_MOST);
+    vantage->roamed = (Frame){bounded(view.x, -NUMBER_LIMIT, NUMBER_LIMIT),
                               bounded(view.y, -NUMBER_LIMIT, NUMBER_LIMIT),
                               bounded(view.width, 1, most.x), bounded(view.height, 1, most.y)};
-    outlook->is_roaming = outlook->is_stale = true;
+    vantage->is_roaming = vantage->is_stale = true;
 }
 
 // Notes whether the viewer has had nothing to learn for as long as lies between heartbeats.

@@ -44,7 +44,7 @@ Viewer *viewer_create(const Ledger *ledger, uint32_t player, const ReplicatorOpt
         return NULL;
     }
     viewer->interest.player = player;
-    viewer->interest.outlook = outlook_create(options->game_size, player);
+    viewer->interest.vantage = vantage_create(options->game_size, player);
     viewer->budget =
         budget_create(options->bytes_per_second, observe_tick_rate(ledger->scene), ledger->tick);
     viewer->joined_tick = scene_tick(ledger->scene);

@@ -46,7 +46,7 @@ static void far_nodes_are_sent_only_if_they_reach_the_view_or_are_needed(void **
                   "  far('stack', { stack = 4 }):add { name = 'storey' } "
                   "  far('jet', { emitter = { speed = 900, lifetime = 2, birth_rate = 5, "
                   "                           target = far('smoke', { x = 9000 }) } }) "
-                  "  player:drive(far('own', {}), { kind = 'move', speed = 100 }) "
+                  "  player:drive(far('own', {}), { kind = 'toward_pointer', speed = 1 }) "
                   "end");
     rig_configure(rig, OPTIONS);
     RigClient *client = rig_join(rig, playing_join(rig->playing, "Ada", false));

@@ -27,12 +27,12 @@ typedef struct {
     Area sent;   // A node that meets this is sent...
     Area kept;   // ...until it no longer meets this.
     Area screen; // What is shown just now.
-} Outlook;
+} Vantage;
 
-Outlook outlook_create(Vec2 game_size, uint32_t player);
+Vantage vantage_create(Vec2 game_size, uint32_t player);
 
 // Call it after each capture. True if `sent` and `kept` have changed.
-bool outlook_advance(Outlook *outlook, const Ledger *ledger);
+bool vantage_advance(Vantage *vantage, const Ledger *ledger);
 
 // Whether something that happens at this point of the scene may be seen or heard.
-bool outlook_notices(const Outlook *outlook, const Ledger *ledger, Vec2 point);
+bool vantage_notices(const Vantage *vantage, const Ledger *ledger, Vec2 point);
