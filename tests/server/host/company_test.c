@@ -76,6 +76,28 @@ static void spectators_watch_a_full_match_unknown_to_its_rules(void **state) {
                             REFUSAL_MATCH_FULL, "64 spectators");
 }
 
+static size_t nodes_seen(Venue *venue, const Visitor *visitor) {
+    venue_run(venue, 3);
+    return connection_sample(visitor->connection).count;
+}
+
+static void spectator_is_sent_what_it_follows_or_roams_over(void **state) {
+    static const char rules[] =
+        "function game.start()\n"
+        "  for i = 1, 20 do scene:add { x = 50000 + i, y = 0, width = 9, height = 9 } end\n"
+        "  for i = 1, 40 do scene:add { x = -50000 + i, y = 0, width = 9, height = 9 } end\n"
+        "end\n"
+        "function game.join(player) player:follow(scene:add { x = -50000, y = 0 }) end\n";
+    Venue *venue = venue_open(state, (VenueOptions){.tally = rules});
+    venue_join(venue, (ConnectionOptions){0});
+    const Visitor *watcher = venue_join(venue, (ConnectionOptions){.spectate = true});
+    assert_in_range(nodes_seen(venue, watcher), 0, 9);
+    connection_watch(watcher->connection, &(Watch){.center = {50000, 0}, .size = {400, 300}});
+    assert_in_range(nodes_seen(venue, watcher), 20, 29);
+    connection_watch(watcher->connection, &(Watch){.player = 1});
+    assert_in_range(nodes_seen(venue, watcher), 40, 49);
+}
+
 static const Listing *list(Stranger *stranger, Credentials credentials) {
     stranger->listing = (Listing){0};
     listing_send_request(stranger->transport, stranger->peer, &credentials);
@@ -237,6 +259,7 @@ int main(void) {
         VENUE_TEST(everyone_learns_who_comes_and_goes),
         VENUE_TEST(chat_is_clean_stays_in_its_match_and_has_a_rate),
         VENUE_TEST(spectators_watch_a_full_match_unknown_to_its_rules),
+        VENUE_TEST(spectator_is_sent_what_it_follows_or_roams_over),
         VENUE_TEST(private_match_is_reached_only_by_its_code),
         VENUE_TEST(guessing_codes_is_slowed),
         VENUE_TEST(list_and_advert_count_the_people_and_put_open_matches_first),
