@@ -1,0 +1,1 @@
+add_module_tests(predict USES host_helpers)
