@@ -6,7 +6,8 @@
 #include "tests/server/host/venue.h"
 #include "tests/support/testing.h"
 
-static const NetworkConditions POOR = {.round_trip_seconds = 0.15, .jitter_seconds = 0.03, .loss = 0.05};
+static const NetworkConditions POOR = {
+    .round_trip_seconds = 0.15, .jitter_seconds = 0.03, .loss = 0.05};
 static const NetworkConditions FAR = {.round_trip_seconds = 0.15};
 
 enum { JUMP = 1, HERO_Z = 7, LIFT_Z = 8 };
@@ -51,7 +52,8 @@ static Vec2 run(Play *play, double seconds) {
 }
 
 static Vec2 mirrored(Play *play) {
-    const Picture picture = mirror_sample(connection_mirror(play->connection), connection_tick(play->connection));
+    const Picture picture =
+        mirror_sample(connection_mirror(play->connection), connection_tick(play->connection));
     return find(&picture, HERO_Z).position;
 }
 
@@ -65,20 +67,23 @@ static PredictorStats stats_of(const Play *play) {
 
 static Play begin(void **state, Scenario scenario) {
     char rules[4096];
-    snprintf(rules, sizeof rules,
-             "game.inputs = { move = { stick = 'left' }, jump = { button = 'space' }, aim = { pointer = true } }\n"
-             "function game.start() %s end\n"
-             "function game.join(player)\n"
-             "  player.data.hero = (state.parent or scene):add { z = 7, width = 20, height = 20, %s }\n"
-             "  player:drive(player.data.hero, { %s })\n"
-             "  player.camera.target = player.data.hero\n"
-             "end\n"
-             "function game.update()\n"
-             "  for _, player in ipairs(match:players()) do local hero = player.data.hero %s end\n"
-             "end\n",
-             scenario.start ? scenario.start : "", scenario.hero ? scenario.hero : "", scenario.drive,
-             scenario.update ? scenario.update : "");
-    Play play = {.venue = venue_open(state, (VenueOptions){.tally = rules, .map = scenario.map}), .random = random_make(5)};
+    snprintf(
+        rules, sizeof rules,
+        "game.inputs = { move = { stick = 'left' }, jump = { button = 'space' } } game.pointer = "
+        "true\n"
+        "function game.start() %s end\n"
+        "function game.join(player)\n"
+        "  player.data.hero = (state.parent or scene):add { z = 7, width = 20, height = 20, %s }\n"
+        "  player:drive(player.data.hero, { %s })\n"
+        "  player:follow(player.data.hero)\n"
+        "end\n"
+        "function game.update()\n"
+        "  for _, player in ipairs(match:players()) do local hero = player.data.hero %s end\n"
+        "end\n",
+        scenario.start ? scenario.start : "", scenario.hero ? scenario.hero : "", scenario.drive,
+        scenario.update ? scenario.update : "");
+    Play play = {.venue = venue_open(state, (VenueOptions){.tally = rules, .map = scenario.map}),
+                 .random = {5}};
     network_set_conditions(play.venue->network, scenario.conditions);
     play.connection = venue_join(play.venue, (ConnectionOptions){.game = "tally"})->connection;
     run(&play, 2);
@@ -94,7 +99,7 @@ static double play_restlessly(Play *play, double seconds) {
     const PredictorStats before = stats_of(play);
     for (int i = 0; i < seconds * VENUE_STEPS_PER_SECOND; i++) {
         if (random_below(&play->random, 24) == 0) {
-            InputFrame frame = {.buttons = random_below(&play->random, 2)};
+            InputFrame frame = {.buttons = (uint32_t)random_below(&play->random, 2)};
             for (int axis = 0; axis < 2; axis++) {
                 frame.sticks[0][axis] = (int8_t)(127 * ((int)random_below(&play->random, 3) - 1));
                 frame.pointer[axis] = (int32_t)random_below(&play->random, 600);
@@ -113,7 +118,9 @@ static double play_restlessly(Play *play, double seconds) {
 }
 
 static void press_moves_the_node_in_the_next_picture(void **state) {
-    Play play = begin(state, (Scenario){.hero = "body = { circle = 10 }", .drive = "kind = 'top_down'", .conditions = POOR});
+    Play play = begin(state, (Scenario){.hero = "body = { circle = 10 }",
+                                        .drive = "kind = 'top_down'",
+                                        .conditions = POOR});
     for (int round = 0; round < 8; round++) {
         const Vec2 rest = run(&play, 1.5 + round / 120.0); // At every phase of a tick.
         assert_near(vec2_length(vec2_subtract(rest, mirrored(&play))), 0, 0.2);
@@ -132,45 +139,70 @@ static void expect_few_corrections(void **state, Scenario scenario) {
 }
 
 static void top_down_needs_few_corrections(void **state) {
-    expect_few_corrections(state, (Scenario){.hero = "body = { circle = 10 }", .drive = "kind = 'top_down'"});
+    expect_few_corrections(
+        state, (Scenario){.hero = "body = { circle = 10 }", .drive = "kind = 'top_down'"});
 }
 
 static void thrust_needs_few_corrections(void **state) {
-    expect_few_corrections(state, (Scenario){.hero = "body = { polygon = { -8, -8, 12, 0, -8, 8, -2, 0 }, linear_damping = 0.3 }", .drive = "kind = 'thrust', thrust = 'jump'"});
+    expect_few_corrections(
+        state,
+        (Scenario){.hero =
+                       "body = { polygon = { -8, -8, 12, 0, -8, 8, -2, 0 }, linear_damping = 0.3 }",
+                   .drive = "kind = 'thrust', thrust = 'jump'"});
 }
 
 static void pointer_in_a_turned_parent_needs_few_corrections(void **state) {
-    expect_few_corrections(state, (Scenario){.start = "state.parent = scene:add { x = 40, rotation = 1, scale_x = -2 }", .drive = "kind = 'toward_pointer', acceleration = 900, turn_speed = 3"});
+    expect_few_corrections(
+        state,
+        (Scenario){.start = "state.parent = scene:add { x = 40, rotation = 1, scale_x = -2 }",
+                   .drive = "kind = 'toward_pointer', acceleration = 900, turn_speed = 3"});
 }
 
 static void walls_need_few_corrections(void **state) {
-    expect_few_corrections(state, (Scenario){
-        .start = "scene:add { body = { loop = { -150, -150, 150, -150, 150, 150, -150, 150 } } }\n"
-                 "scene:add { x = 70, rotation = 0.5, body = { rect = { 40, 90 }, dynamic = false } }\n"
-                 "scene:add { x = -70, body = { circle = 30, dynamic = false } }",
-        .hero = "body = { circle = 10 }", .drive = "kind = 'top_down'"});
+    expect_few_corrections(
+        state,
+        (Scenario){
+            .start =
+                "scene:add { body = { loop = { -150, -150, 150, -150, 150, 150, -150, 150 } } }\n"
+                "scene:add { x = 70, rotation = 0.5, body = { rect = { 40, 90 }, dynamic = false } "
+                "}\n"
+                "scene:add { x = -70, body = { circle = 30, dynamic = false } }",
+            .hero = "body = { circle = 10 }",
+            .drive = "kind = 'top_down'"});
 }
 
 static void platformer_on_a_map_needs_few_corrections(void **state) {
-    expect_few_corrections(state, (Scenario){
-        .map = "<map orientation='orthogonal' width='12' height='6' tilewidth='40' tileheight='40'>"
-               "<tileset firstgid='1' name='t' tilewidth='40' tileheight='40' tilecount='1' columns='0'><tile id='0'/></tileset>"
-               "<layer name='Ground' width='12' height='6'><properties><property name='solid' value='true'/></properties><data encoding='csv'>"
-               "1,1,1,1,1,1,1,1,1,1,1,1, 1,0,0,0,0,0,0,0,0,0,0,1, 1,0,0,0,0,0,0,0,0,0,0,1,"
-               "1,0,0,0,0,0,0,0,0,0,1,1, 1,0,0,0,0,0,0,1,0,1,1,1, 1,1,1,1,1,1,1,1,1,1,1,1</data></layer>"
-               "<objectgroup><object id='1' x='40' y='200'><polygon points='0,0 80,0 0,-50'/></object>"
-               "<object id='2' x='170' y='140' width='80' height='8'><properties><property name='one_way' value='true'/></properties></object>"
-               "</objectgroup></map>",
-        .start = "scene.gravity = { 0, -1800 } scene:load_map('level')",
-        .hero = "x = 150, y = 80, body = { rect = { 20, 30 } }",
-        .drive = "kind = 'platformer', jump = 'jump'",
-        .update = "assert(hero.y > 40)"});
+    expect_few_corrections(
+        state,
+        (Scenario){.map =
+                       "<map orientation='orthogonal' width='12' height='6' tilewidth='40' "
+                       "tileheight='40'>"
+                       "<tileset firstgid='1' name='t' tilewidth='40' tileheight='40' "
+                       "tilecount='1' columns='0'><tile id='0'/></tileset>"
+                       "<layer name='Ground' width='12' height='6'><properties><property "
+                       "name='solid' value='true'/></properties><data encoding='csv'>"
+                       "1,1,1,1,1,1,1,1,1,1,1,1, 1,0,0,0,0,0,0,0,0,0,0,1, 1,0,0,0,0,0,0,0,0,0,0,1,"
+                       "1,0,0,0,0,0,0,0,0,0,1,1, 1,0,0,0,0,0,0,1,0,1,1,1, "
+                       "1,1,1,1,1,1,1,1,1,1,1,1</data></layer>"
+                       "<objectgroup><object id='1' x='40' y='200'><polygon points='0,0 80,0 "
+                       "0,-50'/></object>"
+                       "<object id='2' x='170' y='140' width='80' height='8'><properties><property "
+                       "name='one_way' value='true'/></properties></object>"
+                       "</objectgroup></map>",
+                   .start = "scene.gravity = { 0, -1800 } scene:load_map('level')",
+                   .hero = "x = 150, y = 80, body = { rect = { 20, 30 } }",
+                   .drive = "kind = 'platformer', jump = 'jump'",
+                   .update = "assert(hero.y > 40)"});
 }
 
 static void crowded_surroundings_are_cut_down_to_the_nearest(void **state) {
-    Play play = begin(state, (Scenario){
-        .start = "for i = 0, 899 do scene:add { x = 100.5 + i // 30 * 10, y = i % 30 * 10 - 150, body = { rect = { 10, 10 }, dynamic = false } } end",
-        .hero = "body = { circle = 10 }", .drive = "kind = 'top_down'", .conditions = POOR});
+    Play play = begin(
+        state,
+        (Scenario){.start = "for i = 0, 899 do scene:add { x = 100.5 + i // 30 * 10, y = i % 30 * "
+                            "10 - 150, body = { rect = { 10, 10 }, dynamic = false } } end",
+                   .hero = "body = { circle = 10 }",
+                   .drive = "kind = 'top_down'",
+                   .conditions = POOR});
     hold(&play, 127, 0, 0);
     for (int i = 0; i < VENUE_STEPS_PER_SECOND; i++) {
         assert_true(step(&play).x < 86.5F);
@@ -179,25 +211,32 @@ static void crowded_surroundings_are_cut_down_to_the_nearest(void **state) {
 }
 
 static void hidden_wall_is_not_told_of(void **state) {
-    Play play = begin(state, (Scenario){
-        .start = "scene:add { x = 100, body = { rect = { 20, 200 }, dynamic = false } }.visible_to = {}",
-        .hero = "body = { circle = 10 }", .drive = "kind = 'top_down'", .conditions = FAR});
+    Play play = begin(state, (Scenario){.start = "scene:add { x = 100, body = { rect = { 20, 200 "
+                                                 "}, dynamic = false } }.visible_to = {}",
+                                        .hero = "body = { circle = 10 }",
+                                        .drive = "kind = 'top_down'",
+                                        .conditions = FAR});
     hold(&play, 127, 0, 0);
     assert_true(run(&play, 1).x > 100);
     assert_near(mirrored(&play).x, 80, 0.5);
 }
 
 static void rider_is_drawn_on_its_platform(void **state) {
-    Play play = begin(state, (Scenario){
-        .start = "scene.gravity = { 0, -1800 }\n"
-                 "scene:add { z = 8, width = 200, height = 10, body = { rect = { 200, 10 }, dynamic = false } }"
-                 ":run(action.sequence { action.wait(2.5), action.move_by(300, 100, 2), action.move_by(-300, -100, 2) })",
-        .hero = "y = 21, body = { rect = { 20, 30 } }", .drive = "kind = 'platformer', jump = 'jump'", .conditions = POOR});
+    Play play = begin(
+        state, (Scenario){.start = "scene.gravity = { 0, -1800 }\n"
+                                   "scene:add { z = 8, width = 200, height = 10, body = { rect = { "
+                                   "200, 10 }, dynamic = false } }"
+                                   ":run(action.sequence { action.wait(2.5), action.move_by(300, "
+                                   "100, 2), action.move_by(-300, -100, 2) })",
+                          .hero = "y = 21, body = { rect = { 20, 30 } }",
+                          .drive = "kind = 'platformer', jump = 'jump'",
+                          .conditions = POOR});
     float worst = 0;
     for (int i = 0; i < 5 * VENUE_STEPS_PER_SECOND; i++) {
         venue_step(play.venue);
         const Picture picture = connection_sample(play.connection);
-        const Vec2 gap = vec2_subtract(find(&picture, HERO_Z).position, find(&picture, LIFT_Z).position);
+        const Vec2 gap =
+            vec2_subtract(find(&picture, HERO_Z).position, find(&picture, LIFT_Z).position);
         worst = fmaxf(worst, vec2_length(vec2_subtract(gap, (Vec2){0, 20})));
     }
     print_message("at worst %.2f points off\n", (double)worst);
@@ -206,10 +245,15 @@ static void rider_is_drawn_on_its_platform(void **state) {
 }
 
 static void figure_stands_on_a_dynamic_crate(void **state) {
-    Play play = begin(state, (Scenario){
-        .start = "scene.gravity = { 0, -1800 } scene:add { body = { edge = { -200, 0, 200, 0 } } }\n"
-                 "scene:add { y = 30, body = { rect = { 60, 60 } } }",
-        .hero = "y = 80, body = { rect = { 20, 30 } }", .drive = "kind = 'platformer', jump = 'jump'", .conditions = FAR});
+    Play play = begin(
+        state,
+        (Scenario){
+            .start =
+                "scene.gravity = { 0, -1800 } scene:add { body = { edge = { -200, 0, 200, 0 } } }\n"
+                "scene:add { y = 30, body = { rect = { 60, 60 } } }",
+            .hero = "y = 80, body = { rect = { 20, 30 } }",
+            .drive = "kind = 'platformer', jump = 'jump'",
+            .conditions = FAR});
     assert_near(run(&play, 0.5).y, 75, 1);
     hold(&play, 0, 0, JUMP);
     for (int i = 0; i < 2 * VENUE_STEPS_PER_SECOND; i++) {
@@ -218,7 +262,10 @@ static void figure_stands_on_a_dynamic_crate(void **state) {
 }
 
 static void shove_is_blended_in(void **state) {
-    Play play = begin(state, (Scenario){.drive = "kind = 'top_down'", .update = "if player:pressed('jump') then hero.x = hero.x + 60 end", .conditions = FAR});
+    Play play =
+        begin(state, (Scenario){.drive = "kind = 'top_down'",
+                                .update = "if player:pressed('jump') then hero.x = hero.x + 60 end",
+                                .conditions = FAR});
     hold(&play, 0, 0, JUMP);
     Vec2 last = {0, 0};
     for (int i = 0; i < VENUE_STEPS_PER_SECOND; i++) {
@@ -231,7 +278,10 @@ static void shove_is_blended_in(void **state) {
 }
 
 static void teleport_is_never_drawn_in_between(void **state) {
-    Play play = begin(state, (Scenario){.drive = "kind = 'top_down'", .update = "if player:pressed('jump') then hero:teleport(60, 0) end", .conditions = POOR});
+    Play play =
+        begin(state, (Scenario){.drive = "kind = 'top_down'",
+                                .update = "if player:pressed('jump') then hero:teleport(60, 0) end",
+                                .conditions = POOR});
     hold(&play, 0, 0, JUMP);
     float last = 0;
     for (int i = 0; i < VENUE_STEPS_PER_SECOND; i++) {
@@ -243,7 +293,9 @@ static void teleport_is_never_drawn_in_between(void **state) {
 }
 
 static void node_that_is_let_go_returns_smoothly_to_the_mirror(void **state) {
-    Play play = begin(state, (Scenario){.drive = "kind = 'top_down'", .update = "if hero.x > 200 then player:drive() end", .conditions = FAR});
+    Play play = begin(state, (Scenario){.drive = "kind = 'top_down'",
+                                        .update = "if hero.x > 200 then player:drive() end",
+                                        .conditions = FAR});
     hold(&play, 127, 0, 0);
     Vec2 last = {0, 0};
     for (int i = 0; i < 3 * VENUE_STEPS_PER_SECOND; i++) {
@@ -256,7 +308,9 @@ static void node_that_is_let_go_returns_smoothly_to_the_mirror(void **state) {
 }
 
 static void prediction_recovers_from_a_freeze_and_from_heavy_loss(void **state) {
-    Play play = begin(state, (Scenario){.hero = "body = { circle = 10 }", .drive = "kind = 'top_down'", .conditions = POOR});
+    Play play = begin(state, (Scenario){.hero = "body = { circle = 10 }",
+                                        .drive = "kind = 'top_down'",
+                                        .conditions = POOR});
     for (int round = 0; round < 2; round++) {
         play.venue->visitors[0].frozen = true;
         venue_run(play.venue, round ? 0.3 : 1);
@@ -282,7 +336,9 @@ static void input_waits_little_on_a_clean_link(void **state) {
 }
 
 static void idle_player_says_little_and_wakes_in_step(void **state) {
-    Play play = begin(state, (Scenario){.hero = "body = { circle = 10 }", .drive = "kind = 'top_down'", .conditions = POOR});
+    Play play = begin(state, (Scenario){.hero = "body = { circle = 10 }",
+                                        .drive = "kind = 'top_down'",
+                                        .conditions = POOR});
     play_restlessly(&play, 3);
     hold(&play, 0, 0, 0);
     run(&play, 3);

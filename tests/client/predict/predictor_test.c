@@ -24,7 +24,10 @@ static Bytes make_setting(uint32_t boxes) {
     Bytes out;
     Writer writer = writer_into(out.bytes, sizeof out.bytes);
     writer_array(&writer, PREDICTION_RULES_VALUES + 2);
-    prediction_write_rules(&writer, &(PredictionRules){.node = HERO, .drive = drive_default(DRIVE_TOP_DOWN), .physics_speed = 1, .has_body = true});
+    prediction_write_rules(&writer, &(PredictionRules){.node = HERO,
+                                                       .drive = drive_default(DRIVE_TOP_DOWN),
+                                                       .physics_speed = 1,
+                                                       .has_body = true});
     BodyOptions body = world_default_body();
     body.owner = HERO;
     body.shape_count = 1;
@@ -34,7 +37,9 @@ static Bytes make_setting(uint32_t boxes) {
     body.shape_count = boxes;
     prediction_write_body(&writer, &body);
     for (uint32_t i = 0; i < boxes; i++) {
-        prediction_write_shape(&writer, &(Shape){.kind = SHAPE_RECT, .center = {50.5F, (float)i * 20.5F}, .size = {21, 20.5F}});
+        prediction_write_shape(
+            &writer,
+            &(Shape){.kind = SHAPE_RECT, .center = {50.5F, (float)i * 20.5F}, .size = {21, 20.5F}});
     }
     assert_false(writer.failed);
     out.size = writer.size;
@@ -44,7 +49,13 @@ static Bytes make_setting(uint32_t boxes) {
 static Bytes make_state(void) {
     Bytes out;
     Writer writer = writer_into(out.bytes, sizeof out.bytes);
-    prediction_write_state(&writer, &(PredictionState){.node = HERO, .has_spare = true, .drive.velocity = {0.5F, 0}, .has_footing = true, .mover_count = 1, .movers = {{.owner = WALL, .velocity = {0, 0.001F}}}});
+    prediction_write_state(
+        &writer, &(PredictionState){.node = HERO,
+                                    .has_spare = true,
+                                    .drive.velocity = {0.5F, 0},
+                                    .has_footing = true,
+                                    .mover_count = 1,
+                                    .movers = {{.owner = WALL, .velocity = {0, 0.001F}}}});
     out.size = writer.size;
     return out;
 }
@@ -58,7 +69,8 @@ static void send_part(Client *client, const Bytes *setting, uint32_t serial, siz
     writer_uint(&writer, serial);
     writer_uint(&writer, setting->size);
     writer_uint(&writer, part);
-    writer_binary(&writer, setting->bytes + start, left < PREDICTION_PART_BYTES ? left : PREDICTION_PART_BYTES);
+    writer_binary(&writer, setting->bytes + start,
+                  left < PREDICTION_PART_BYTES ? left : PREDICTION_PART_BYTES);
     assert_true(predictor_receive(client->predictor, &client->pace, bytes, writer.size));
 }
 
@@ -69,7 +81,8 @@ static Client make_client(const Bytes *state) {
     for (int i = 0; i < FRAMES; i++) {
         pace_add_frame(&client.pace, &(InputFrame){.sticks = {{127, 0}}});
     }
-    predictor_receive_rider(client.predictor, &client.pace, 1, (SnapshotRider){state->bytes, state->size});
+    predictor_receive_rider(client.predictor, &client.pace, 1,
+                            (SnapshotRider){state->bytes, state->size});
     return client;
 }
 
@@ -80,7 +93,8 @@ static float drawn_x(Client *client) {
     hero.appearance.words[WORD_ID] = HERO;
     hero.appearance.words[WORD_TELEPORTS] = 1;
     const PictureNode *nodes[] = {&root, &hero};
-    const Picture picture = predictor_apply(client->predictor, &client->pace, (Picture){.nodes = nodes, .count = 2, .tick_rate = 60});
+    const Picture picture = predictor_apply(client->predictor, &client->pace,
+                                            (Picture){.nodes = nodes, .count = 2, .tick_rate = 60});
     assert_ptr_equal(picture.nodes[0], &root);
     return picture.nodes[1]->appearance.numbers[NUMBER_X];
 }
@@ -104,13 +118,14 @@ static void setting_is_used_once_all_its_parts_have_come_in_any_order(void **unu
 
 static void damaged_messages_are_refused_or_give_a_finite_place(void **unused) {
     (void)unused;
-    Random random = random_make(11);
+    Random random = {11};
     uint64_t refused = 0, predicted = 0;
     for (int round = 0; round < 1500; round++) {
         Bytes setting = make_setting(3), state = make_state();
         Bytes *victim = round % 2 ? &setting : &state;
         for (int i = 0; i <= round % 3; i++) {
-            victim->bytes[random_below(&random, (uint32_t)victim->size)] = (uint8_t)random_below(&random, 256);
+            victim->bytes[random_below(&random, (uint32_t)victim->size)] =
+                (uint8_t)random_below(&random, 256);
         }
         victim->size -= round % 50 < 2;
         Client client = make_client(&state);
@@ -130,7 +145,8 @@ static double settled_shift(Pace *pace, double lag) {
         pace_advance(pace, 1.0 / 60);
         if (pace->newest > 20 && i % 2) {
             const uint32_t frame = pace->newest - 20;
-            pace_note(pace, frame + 100, frame, (int32_t)floor((double)pace->shifts[frame % PACE_FRAMES] - lag));
+            pace_note(pace, frame + 100, frame,
+                      (int32_t)floor((double)pace->shifts[frame % PACE_FRAMES] - lag));
         }
     }
     return pace->shift;

@@ -88,9 +88,11 @@ static void input_holds_for_half_a_second_then_lets_go(void **state) {
 
 // As a client that steers its clock sends them, drawing 1,000 ticks on from its frames' numbers.
 static void add_paced(InputQueue *queue, uint32_t first, uint32_t count, uint32_t pressed_in) {
-    InputMessage message = {.first = first, .count = count, .is_paced = true, .drawn_tick = first + count - 1 + 1000};
+    InputMessage message = {
+        .first = first, .count = count, .is_paced = true, .drawn_tick = first + count - 1 + 1000};
     for (uint32_t i = 0; i < count; i++) {
-        message.frames[i] = (InputFrame){.buttons = first + i == pressed_in, .pointer = {(int32_t)(first + i), 0}};
+        message.frames[i] =
+            (InputFrame){.buttons = first + i == pressed_in, .pointer = {(int32_t)(first + i), 0}};
     }
     uint8_t bytes[MESSAGE_BYTES_MAX];
     Unpacker unpacker = {0};
