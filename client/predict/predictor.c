@@ -100,8 +100,10 @@ typedef struct {
 
 // While nothing stirs the server says nothing, and its last state stands for the later frames too.
 static void skip_rest(PredictionState *state, const Pace *pace) {
+    if (state->is_still && pace->newest >= state->frame + PACE_FRAMES) {
+        state->frame = pace->newest - PACE_FRAMES + 1; // Nothing was drawn for a while.
+    }
     while (state->is_still && state->frame < pace->newest &&
-           pace->newest - state->frame < PACE_FRAMES &&
            input_same(pace_frame(pace, state->frame), pace_frame(pace, state->frame + 1))) {
         state->frame++;
     }

@@ -136,6 +136,9 @@ static void expect_few_corrections(void **state, Scenario scenario) {
     scenario.conditions = POOR;
     Play play = begin(state, scenario);
     assert_true(play_restlessly(&play, 30) < 0.01);
+    const double seconds = connection_stats(play.connection).input_seconds;
+    print_message("input is confirmed after %.0f ms\n", seconds * 1000);
+    assert_true(seconds < 0.4);
 }
 
 static void top_down_needs_few_corrections(void **state) {
@@ -347,6 +350,10 @@ static void idle_player_says_little_and_wakes_in_step(void **state) {
     const ConnectionStats after = connection_stats(play.connection);
     assert_in_range(after.messages_out - before.messages_out, 10, 35);
     assert_in_range(after.messages_in - before.messages_in, 10, 25);
+    venue_run(play.venue, 10); // With nothing drawn, as in a window that is out of sight.
+    const Vec2 rest = step(&play);
+    hold(&play, 127, 0, 0);
+    assert_true(step(&play).x > rest.x + 1);
     assert_near(play_restlessly(&play, 2), 0, 0.02);
 }
 
