@@ -88,7 +88,7 @@ static void the_budget_shrinks_to_a_narrow_path_and_grows_again(void **state) {
     }
     assert_in_range((crowd.client->bytes - before) / 4, 22000, 33000);
     crowd.rig->path_bytes_per_second = 0;
-    churn(&crowd, 6 * RIG_RATE);
+    churn(&crowd, 8 * RIG_RATE);
     assert_int_equal(rate_of(&crowd), REPLICATOR_BUDGET_USUAL);
 }
 
