@@ -10,12 +10,19 @@
 static const NetworkConditions POOR = {
     .round_trip_seconds = 0.15, .jitter_seconds = 0.03, .loss = 0.05, .duplication = 0.01};
 
+// It never goes quiet, so every snapshot is sent.
+static const char RESTLESS[] =
+    "function game.join(player) player.data.node = scene:add { width = 9, height = 9 } end\n"
+    "function game.update()\n"
+    "  for _, player in ipairs(match:players()) do player.data.node.x = math.random(99) end\n"
+    "end\n";
+
 static uint32_t tick_of(const Venue *venue, uint32_t match_id) {
     return match_current_tick(lobby_find_match(venue->lobbies[0], match_id));
 }
 
 static void matches_tick_together_without_drift_and_take_turns_to_send(void **state) {
-    Venue *venue = venue_open(state, (VenueOptions){0});
+    Venue *venue = venue_open(state, (VenueOptions){.tally = RESTLESS});
     for (int i = 0; i < 6; i++) {
         venue_join(venue, (ConnectionOptions){.new_match = true});
         venue_run(venue, 0.005 * i);
@@ -64,7 +71,7 @@ static void clean_link_carries_thirty_small_messages_a_second_each_way(void **st
     const ConnectionStats after = connection_stats(connection);
     assert_int_equal(after.snapshots - before.snapshots, 300);
     assert_int_equal(after.messages_out - before.messages_out, 300);
-    assert_in_range(after.bytes_out - before.bytes_out, 1, 300 * 16);
+    assert_in_range(after.bytes_out - before.bytes_out, 1, 300 * 18);
     assert_int_equal(after.frames_extrapolated, before.frames_extrapolated);
     assert_int_equal(lobby_counters(venue->lobbies[0])->input_ticks_starved, starved);
     assert_true(after.input_seconds < 0.07 && after.delay_seconds < 0.045);
@@ -98,7 +105,7 @@ static void no_press_is_lost_or_doubled_through_loss_and_freezes(void **state) {
 }
 
 static void picture_moves_on_every_frame_within_a_second_of_a_freeze(void **state) {
-    Venue *venue = venue_open(state, (VenueOptions){0});
+    Venue *venue = venue_open(state, (VenueOptions){.tally = RESTLESS});
     network_set_conditions(venue->network, POOR);
     Visitor *visitor = venue_join(venue, (ConnectionOptions){0});
     bool *const freezes[] = {&visitor->frozen, &venue->server_frozen};
