@@ -168,6 +168,27 @@ static void change_of_address_is_mended_in_under_three_seconds(void **state) {
     assert_int_equal(connection_stats(visitor->connection).bad_messages, 0);
 }
 
+static void held_stick_and_prediction_go_on_after_a_reconnect(void **state) {
+    const char *rules = "game.inputs = { move = { stick = 'left' } }\n"
+                        "game.size = { 2400, 800 }\n"
+                        "function game.join(player)\n"
+                        "  local ship = scene:add { width = 12, height = 10 }\n"
+                        "  player:drive(ship, { kind = 'top_down', speed = 50 })\n"
+                        "end\n";
+    Venue *venue = venue_open(state, (VenueOptions){.tally = rules, .grace_seconds = 30});
+    network_set_conditions(venue->network, FAIR);
+    Visitor *visitor = join(venue);
+    connection_set_input(visitor->connection, &(InputFrame){.sticks = {{INPUT_STICK_FULL, 0}}});
+    venue_run(venue, 1);
+    network_change_address(visitor->transport, (Address){0x0A000001, 5000});
+    venue_run(venue, 4);
+    assert_int_equal(connection_stats(visitor->connection).reconnects, 1);
+    const float before = drawn_x(visitor, GLIDER);
+    venue_run(venue, 1);
+    assert_near(drawn_x(visitor, GLIDER) - before, 50, 3);
+    assert_int_not_equal(connection_stats(visitor->connection).prediction.node, 0);
+}
+
 static void seat_outlasts_twenty_seconds_without_a_network(void **state) {
     Venue *venue = open_venue(state, GLIDING, FAIR);
     Visitor *visitor = join(venue);
@@ -332,12 +353,27 @@ static void idle_match_costs_few_messages_and_wakes_at_once(void **state) {
     score(venue, visitor, 1);
 }
 
+static void idle_match_at_30_percent_loss_keeps_its_seat(void **state) {
+    Venue *venue = open_venue(state, STILL, FAIR);
+    Visitor *visitor = join(venue);
+    network_set_conditions(venue->network,
+                           (NetworkConditions){.round_trip_seconds = 0.15, .loss = 0.3});
+    venue_run(venue, 120);
+    network_set_conditions(venue->network, FAIR);
+    venue_run(venue, 1);
+    assert_false(connection_is_reconnecting(visitor->connection));
+    assert_in_range(connection_stats(visitor->connection).reconnects, 0, 3);
+    score(venue, visitor, 1);
+    expect_one_seat(venue, visitor);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         VENUE_TEST(teleport_whose_snapshot_is_lost_is_never_drawn_in_between),
         VENUE_TEST(motion_is_steady_again_within_a_second_of_a_frozen_second),
         VENUE_TEST(client_restarted_before_the_server_notices_has_its_seat_and_score),
         VENUE_TEST(change_of_address_is_mended_in_under_three_seconds),
+        VENUE_TEST(held_stick_and_prediction_go_on_after_a_reconnect),
         VENUE_TEST(seat_outlasts_twenty_seconds_without_a_network),
         VENUE_TEST(server_that_is_gone_is_given_up_after_the_grace_period),
         VENUE_TEST(another_key_at_the_same_address_is_not_reconnected_to),
@@ -346,6 +382,7 @@ int main(void) {
         VENUE_TEST(redirect_in_mid_play_keeps_the_seat_and_the_picture),
         VENUE_TEST(under_one_frame_in_a_hundred_runs_out_of_snapshots_on_a_poor_link),
         VENUE_TEST(play_goes_on_at_30_percent_loss_and_is_right_a_second_after),
+        VENUE_TEST(idle_match_at_30_percent_loss_keeps_its_seat),
         VENUE_TEST(idle_match_costs_few_messages_and_wakes_at_once),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
