@@ -181,11 +181,14 @@ static void held_stick_and_prediction_go_on_after_a_reconnect(void **state) {
     connection_set_input(visitor->connection, &(InputFrame){.sticks = {{INPUT_STICK_FULL, 0}}});
     venue_run(venue, 1);
     network_change_address(visitor->transport, (Address){0x0A000001, 5000});
-    venue_run(venue, 4);
+    for (int frame = 0; frame < 7 * 60; frame++) {
+        const float before = drawn_x(visitor, GLIDER);
+        venue_run(venue, 1.0 / 60);
+        if (frame >= 5 * 60) {
+            assert_near(drawn_x(visitor, GLIDER) - before, 50.0 / 60, 0.1);
+        }
+    }
     assert_int_equal(connection_stats(visitor->connection).reconnects, 1);
-    const float before = drawn_x(visitor, GLIDER);
-    venue_run(venue, 1);
-    assert_near(drawn_x(visitor, GLIDER) - before, 50, 3);
     assert_int_not_equal(connection_stats(visitor->connection).prediction.node, 0);
 }
 
