@@ -2,23 +2,13 @@
 
 #include <math.h>
 
+#include "server/delivery/throttle.h"
 #include "shared/base/id_map.h"
 
 #define ROUND_SECONDS 0.01 // Between one sending and the next, when nothing else wakes the worker.
-#define BURST_SECONDS 0.06 // An allowance that is not used grows no further than this.
-#define REVIEW_SECONDS 0.1 // Between changes of a client's pace.
 #define QUEUE_SECONDS 0.04 // A round trip this far above its best means a queue on the way.
 
-enum {
-    FIRST_RATE = 256 << 10,
-    MESSAGE_COST_BYTES = 64, // Headers, so that tiny chunks are not free.
-};
-
-typedef struct {
-    double rate;  // Bytes a second.
-    double bytes; // May be overdrawn by one chunk.
-    double filled_at;
-} Allowance;
+enum { MESSAGE_COST_BYTES = 64 }; // Headers, so that tiny chunks are not free.
 
 typedef struct {
     const uint8_t *bytes;
@@ -31,9 +21,8 @@ typedef struct {
     uint32_t first_span, span_count, waiting_bytes;
     bool is_queued;
     bool must_ask; // It was told that a file has gone.
-    Allowance allowance;
-    double reviewed_at, best_round_trip;
-    uint64_t sent_since_review;
+    Throttle throttle;
+    double best_round_trip;
     double progress_time;
     uint64_t progress_bytes_left;
 } Recipient;
@@ -45,23 +34,16 @@ struct Delivery {
     IdMap places;             // In `recipients`, by peer.
     ARRAY(Recipient *) queue; // Those who wait for bytes. It has room for all.
     uint32_t turn;            // In `queue`.
-    Allowance allowance;
+    Throttle throttle;
     DeliveryCounters counters;
 };
-
-static void fill(Allowance *allowance, double now) {
-    allowance->bytes = fmin(allowance->bytes + allowance->rate * (now - allowance->filled_at),
-                            allowance->rate * BURST_SECONDS);
-    allowance->filled_at = now;
-}
 
 Delivery *delivery_create(Transport *transport, uint32_t bytes_per_second) {
     Delivery *delivery = calloc(1, sizeof *delivery);
     if (delivery) {
         delivery->transport = transport;
-        delivery->allowance =
-            (Allowance){.rate = bytes_per_second ? bytes_per_second : DELIVERY_WORKER_RATE,
-                        .filled_at = -HUGE_VAL};
+        delivery->throttle = throttle_begin(
+            DELIVERY_WORKER_RATE_MIN, bytes_per_second ? bytes_per_second : DELIVERY_WORKER_RATE);
     }
     return delivery;
 }
@@ -94,12 +76,12 @@ static Recipient *add(Delivery *delivery, PeerId peer, const Parcel *parcel, dou
         free(recipient);
         return NULL;
     }
-    *recipient = (Recipient){.peer = peer,
-                             .allowance = {.rate = FIRST_RATE, .filled_at = -HUGE_VAL},
-                             .reviewed_at = now,
-                             .best_round_trip = HUGE_VAL,
-                             .progress_time = now,
-                             .progress_bytes_left = parcel_size(parcel)};
+    *recipient =
+        (Recipient){.peer = peer,
+                    .throttle = throttle_begin(DELIVERY_CLIENT_RATE_MIN, DELIVERY_CLIENT_RATE_MAX),
+                    .best_round_trip = HUGE_VAL,
+                    .progress_time = now,
+                    .progress_bytes_left = parcel_size(parcel)};
     delivery->recipients.items[delivery->recipients.count++] = recipient;
     return recipient;
 }
@@ -204,28 +186,25 @@ bool delivery_handle(Delivery *delivery, const TransportEvent *event, const Parc
     return true;
 }
 
-// A queue on the way, such as in the server's own uplink, delays snapshots too. Loss is no sign of
-// one, since a poor radio link loses as much at any pace.
-static void review_pace(Delivery *delivery, Recipient *recipient, double now) {
-    const double elapsed = now - recipient->reviewed_at;
-    if (elapsed < REVIEW_SECONDS) {
-        return;
-    }
+static bool is_queueing(const Delivery *delivery, Recipient *recipient) {
     const double round_trip =
         transport_peer_info(delivery->transport, recipient->peer).round_trip_seconds;
-    recipient->best_round_trip = fmin(recipient->best_round_trip, round_trip);
-    const bool is_queueing = round_trip > 1.25 * recipient->best_round_trip + QUEUE_SECONDS;
-    const double used = (double)recipient->sent_since_review / elapsed;
-    const double rate = recipient->allowance.rate;
-    // A pace that is not being used has not been tried, so it does not grow.
-    const double wanted = is_queueing       ? 0.75 * rate
-                          : used > rate / 2 ? rate * (delivery->queue.count > 1 ? 1.2 : 1.5)
-                                            : rate;
-    recipient->allowance.rate =
-        fmax(DELIVERY_CLIENT_RATE_MIN, fmin(wanted, DELIVERY_CLIENT_RATE_MAX));
-    delivery->counters.slowdowns += recipient->allowance.rate < rate;
-    recipient->reviewed_at = now;
-    recipient->sent_since_review = 0;
+    if (round_trip > 0) { // Zero until it has been measured.
+        recipient->best_round_trip = fmin(recipient->best_round_trip, round_trip);
+    }
+    return round_trip > 1.25 * recipient->best_round_trip + QUEUE_SECONDS;
+}
+
+// A queue that most clients meet is in the server's own uplink, where every snapshot waits in it.
+static void advance_throttles(Delivery *delivery, double now) {
+    uint32_t queueing = 0;
+    for (uint32_t i = 0; i < delivery->queue.count; i++) {
+        Recipient *recipient = delivery->queue.items[i];
+        const bool is = is_queueing(delivery, recipient);
+        queueing += is;
+        delivery->counters.slowdowns += throttle_advance(&recipient->throttle, is, now);
+    }
+    throttle_advance(&delivery->throttle, 2 * queueing > delivery->queue.count, now);
 }
 
 static void note_progress(Recipient *recipient, uint32_t size, double now) {
@@ -250,9 +229,8 @@ static void send_chunk(Delivery *delivery, Recipient *recipient, double now) {
     }
     const uint32_t cost = size + MESSAGE_COST_BYTES;
     recipient->waiting_bytes -= size;
-    recipient->allowance.bytes -= cost;
-    recipient->sent_since_review += cost;
-    delivery->allowance.bytes -= cost;
+    throttle_spend(&recipient->throttle, cost);
+    throttle_spend(&delivery->throttle, cost);
     delivery->counters.bytes += size;
     note_progress(recipient, size, now);
 }
@@ -262,15 +240,11 @@ void delivery_advance(Delivery *delivery, double now) {
     if (count == 0) {
         return;
     }
-    fill(&delivery->allowance, now);
-    for (uint32_t i = 0; i < count; i++) {
-        review_pace(delivery, delivery->queue.items[i], now);
-        fill(&delivery->queue.items[i]->allowance, now);
-    }
-    for (uint32_t passed = 0; passed < count && delivery->allowance.bytes > 0;) {
+    advance_throttles(delivery, now);
+    for (uint32_t passed = 0; passed < count && delivery->throttle.allowance > 0;) {
         delivery->turn %= count;
         Recipient *recipient = delivery->queue.items[delivery->turn++];
-        if (recipient->span_count > 0 && recipient->allowance.bytes > 0) {
+        if (recipient->span_count > 0 && recipient->throttle.allowance > 0) {
             send_chunk(delivery, recipient, now);
             passed = 0;
         } else {
@@ -281,8 +255,7 @@ void delivery_advance(Delivery *delivery, double now) {
 }
 
 double delivery_next_deadline(const Delivery *delivery) {
-    return delivery->queue.count ? fmax(delivery->allowance.filled_at, 0) + ROUND_SECONDS
-                                 : HUGE_VAL;
+    return delivery->queue.count ? fmax(delivery->throttle.filled_at, 0) + ROUND_SECONDS : HUGE_VAL;
 }
 
 double delivery_progress_time(const Delivery *delivery, PeerId peer) {

@@ -12,8 +12,9 @@
 enum {
     DELIVERY_WORKER_RATE = 6 << 20, // Shared evenly, unless delivery_create is given another.
     DELIVERY_CLIENT_RATE_MAX = 3 << 20,
-    DELIVERY_CLIENT_RATE_MIN = 16 << 10, // What a growing round trip can bring it down to.
-    DELIVERY_PROGRESS_RATE = 2 << 10,    // Less than this is not progress.
+    DELIVERY_WORKER_RATE_MIN = 64 << 10, // What growing round trips can bring these down to.
+    DELIVERY_CLIENT_RATE_MIN = 16 << 10,
+    DELIVERY_PROGRESS_RATE = 2 << 10, // Less than this is not progress.
 };
 
 typedef struct Delivery Delivery;

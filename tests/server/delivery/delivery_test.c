@@ -98,7 +98,7 @@ static double run(Rig *rig, uint32_t peers, double seconds) {
 
 static void twenty_downloads_share_the_workers_rate_evenly_on_every_tick(void **state) {
     Rig *rig = *state;
-    run(rig, PEERS, 1);
+    run(rig, PEERS, 3.5);
     for (int tick = 0; tick < TICKS_PER_SECOND; tick++) {
         assert_near(run(rig, PEERS, 1.0 / TICKS_PER_SECOND) / DELIVERY_WORKER_RATE, 0.95, 0.05);
     }
@@ -117,15 +117,36 @@ static void twenty_downloads_share_the_workers_rate_evenly_on_every_tick(void **
 
 static void a_growing_round_trip_slows_a_download_until_it_falls_again(void **state) {
     Rig *rig = *state;
-    run(rig, 1, 1);
+    rig->round_trip = 0; // Not yet measured.
+    run(rig, 1, 0.3);
+    rig->round_trip = 0.05;
+    run(rig, 1, 2.5);
     assert_near(run(rig, 1, 0.5) / DELIVERY_CLIENT_RATE_MAX, 0.95, 0.05);
     rig->round_trip = 0.15;
-    run(rig, 1, 3);
+    run(rig, 1, 6);
     assert_near(run(rig, 1, 2) / DELIVERY_CLIENT_RATE_MIN, 0.95, 0.1);
     assert_true(delivery_counters(rig->delivery).slowdowns > 0);
     rig->round_trip = 0.06;
-    run(rig, 1, 2);
+    run(rig, 1, 12);
     assert_near(run(rig, 1, 0.5) / DELIVERY_CLIENT_RATE_MAX, 0.95, 0.05);
+}
+
+// Round trips follow the queue as a transport's do: late, and smoothed.
+static void twenty_downloads_keep_the_queue_of_a_slow_uplink_short(void **state) {
+    enum { UPLINK = 1250000, LAG_TICKS = 6, SECONDS = 20 };
+    Rig *rig = *state;
+    double waits[LAG_TICKS] = {0}, wait = 0, total_wait = 0, longest_wait = 0;
+    for (int tick = 0; tick < SECONDS * TICKS_PER_SECOND; tick++) {
+        const double load = run(rig, PEERS, 1.0 / TICKS_PER_SECOND) / UPLINK;
+        wait = fmax(0, wait + (load - 1) / TICKS_PER_SECOND);
+        rig->round_trip += (0.05 + waits[tick % LAG_TICKS] - rig->round_trip) / 8;
+        waits[tick % LAG_TICKS] = wait;
+        total_wait += wait;
+        longest_wait = fmax(longest_wait, wait);
+    }
+    assert_near(longest_wait, 0, 0.2);
+    assert_near(total_wait / (SECONDS * TICKS_PER_SECOND), 0, 0.02);
+    assert_near((double)delivery_counters(rig->delivery).bytes / SECONDS / UPLINK, 0.75, 0.25);
 }
 
 static void only_a_real_download_counts_as_progress(void **state) {
@@ -187,6 +208,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(twenty_downloads_share_the_workers_rate_evenly_on_every_tick),
         TEST(a_growing_round_trip_slows_a_download_until_it_falls_again),
+        TEST(twenty_downloads_keep_the_queue_of_a_slow_uplink_short),
         TEST(only_a_real_download_counts_as_progress),
         TEST(wants_past_a_file_or_a_limit_break_the_protocol),
         TEST(after_an_unknown_hash_nothing_is_sent_until_the_next_ask),
