@@ -1,0 +1,1 @@
+add_module(download-bench PROGRAM USES host mirror fetch)
