@@ -1,3 +1,4 @@
 if(JUGGLER_CLIENT)
-    add_module(juggler PROGRAM USES draw input link mirror sound tools ui PACKAGES libuv sdl2)
+    add_module(juggler PROGRAM USES discovery draw fetch input link menu mirror social sound tools
+               trust ui PACKAGES jansson libuv sdl2)
 endif()

@@ -133,6 +133,12 @@ bool display_is_minimised(const Display *display) {
     return display->window && (SDL_GetWindowFlags(display->window) & SDL_WINDOW_MINIMIZED);
 }
 
+void display_rename(Display *display, const char *title) {
+    if (display->window) {
+        SDL_SetWindowTitle(display->window, title);
+    }
+}
+
 void display_set_full_screen(Display *display, bool full) {
     if (display->window) {
         // The desktop's own mode: switching is instant, and other windows stay where they are.

@@ -21,6 +21,7 @@ void display_destroy(Display *display); // Accepts NULL.
 SDL_Renderer *display_renderer(const Display *display);
 bool display_is_minimised(const Display *display);
 
+void display_rename(Display *display, const char *title);
 void display_set_full_screen(Display *display, bool full); // Does nothing with no window.
 // Acts on F11 and Alt+Enter. True if the event was one of those, and so is not for the game.
 bool display_handle(Display *display, const SDL_Event *event);

@@ -153,7 +153,7 @@ static Status spawn(LocalServer *server, const LocalServerOptions *options, Erro
     const char *words[] = {
         program, "serve", options->folder, "--bind", address.text, "--port", port,
         "--bots", bots, "--workers", "1", "--max-matches", "8", "--supervised",
-        "--strict", "--show-bodies", "all", NULL,
+        "--strict", "--show-bodies", "all", options->is_private ? "--temporary-key" : NULL, NULL,
     };
     // clang-format on
     uv_stdio_container_t streams[] = {

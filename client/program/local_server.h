@@ -19,6 +19,7 @@ typedef struct {
     const char *folder; // The game's.
     Address address;    // To listen at. Port 0 picks a free one.
     uint32_t bots;
+    bool is_private; // Then nobody has to remember its key, so none is kept.
 } LocalServerOptions;
 
 // Waits until the server is listening. The caller owns `*out`, which is NULL on failure.

@@ -71,7 +71,7 @@ void overlay_update(Overlay *overlay, Connection *connection, const Report *repo
                  (double)(report->link.bytes_out - earlier->link.bytes_out) / seconds / 1000,
                  1000 * report->connection.delay_seconds);
     }
-    if (seconds >= MEASURING_SECONDS || !earlier->player_id) {
+    if (seconds >= MEASURING_SECONDS || !earlier->has_played) {
         overlay->earlier = *report;
     }
 }

@@ -53,7 +53,9 @@ static void invite_friends(const Log *log, Address address) {
 
 static Status host_and_visit(const Play *play, const Folder *folder, const Log *log, Report *report,
                              Error *error) {
-    LocalServerOptions options = {.folder = folder_path(folder), .bots = play->bots};
+    LocalServerOptions options = {.folder = folder_path(folder),
+                                  .bots = play->bots,
+                                  .is_private = !play->bind && !play->port_given};
     LocalServer *server = NULL;
     Status status = choose_address(play, &options.address, error);
     if (status == STATUS_OK) {
@@ -64,12 +66,12 @@ static Status host_and_visit(const Play *play, const Folder *folder, const Log *
     }
 
     const Address address = {options.address.host, local_server_port(server)};
-    if (play->bind || play->port_given) {
+    if (!options.is_private) {
         invite_friends(log, address);
     }
     const VisitOptions visit = {.settings = &play->settings,
                                 .log = log,
-                                .server = reachable(address),
+                                .wish = {.server = reachable(address), .name = play->settings.name},
                                 .folder = folder,
                                 .local = server};
     status = visit_run(&visit, report, error);
@@ -84,7 +86,8 @@ int verbs_play(int argc, char **argv) {
         {"port", "N", "Let friends join on this UDP port", .integer = &play.port,
          .highest = UINT16_MAX, .given = &play.port_given},
         {"bind", "ADDR", "Let friends join at this address of yours only", .text = &play.bind},
-        SETTINGS_OPTIONS(&play.settings),
+        SETTINGS_WINDOW_OPTIONS(&play.settings),
+        SETTINGS_SCRIPT_OPTIONS(&play.settings),
     };
     const Command command = {
         .name = "juggler play",

@@ -21,7 +21,9 @@ static void print_json(const Report *report, Flow down, Flow up) {
     printf(", \"frames\": %" PRIu64 ", \"frames_extrapolated\": %" PRIu64
            ", \"snapshots\": %" PRIu64 ", \"mismatches\": %" PRIu64,
            connection->frames, connection->frames_extrapolated, connection->snapshots,
-           report->mirror.mismatches);
+           connection->mismatches);
+    printf(", \"downloaded_bytes\": %" PRIu64 ", \"reconnects\": %" PRIu32,
+           report->downloaded_bytes, connection->reconnects);
     printf(", \"down_bytes\": %" PRIu64 ", \"down_bytes_per_second\": %.1f, \"up_bytes\": %" PRIu64
            ", \"up_bytes_per_second\": %.1f, \"rtt_ms\": %.1f}\n",
            down.bytes, per_second(report, down.bytes), up.bytes, per_second(report, up.bytes),
@@ -43,7 +45,7 @@ void report_print(const Report *report, const Settings *settings) {
         printf("Played for %.1f seconds: %" PRIu64 " snapshots, %" PRIu32
                " nodes at the end, %" PRIu64 " mismatches.\n",
                report->seconds, report->connection.snapshots, report->mirror.nodes,
-               report->mirror.mismatches);
+               report->connection.mismatches);
         print_flow(report, "Received", down);
         print_flow(report, "Sent", up);
         printf("Saved %s\n", settings->screenshot);

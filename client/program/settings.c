@@ -3,13 +3,17 @@
 #include <string.h>
 #include <uv.h>
 
+#include "client/fetch/fetch.h"
 #include "client/program/overlay.h"
 #include "shared/base/utf8.h"
 #include "shared/content/game_info.h"
 
 Settings settings_default(void) {
-    return (Settings){
-        .show = "", .after_seconds = 1, .volume_percent = 100, .impairment.seed = uv_hrtime()};
+    return (Settings){.show = "",
+                      .after_seconds = 1,
+                      .volume_percent = 100,
+                      .cache_megabytes = FETCH_CACHE_MEGABYTES,
+                      .impairment.seed = uv_hrtime()};
 }
 
 bool settings_parse(const Settings *settings, const Command *command, int argc, char **argv,

@@ -1,4 +1,4 @@
-// The flags that `play` and `join` have in common.
+// The flags that `menu`, `play` and `join` have in common.
 #pragma once
 
 #include <stdbool.h>
@@ -17,26 +17,37 @@ typedef struct {
     bool is_muted;
     bool json;
     Impairment impairment;
+    const char *password_file;
+    const char *ticket;
+    bool accepts_new_key;
+    uint32_t cache_megabytes;
 } Settings;
 
 // Rows for a table of Options.
 // clang-format off
-#define SETTINGS_OPTIONS(settings)                                                              \
+#define SETTINGS_WINDOW_OPTIONS(settings)                                                       \
     {"name", "NAME", "What the other players see you as", .text = &(settings)->name},           \
     {"fullscreen", NULL, "Start in full screen; F11 or Alt+Enter switches",                     \
      .on = &(settings)->full_screen},                                                           \
     {"volume", "PERCENT", "How loud the game is; F7 and F8 change it",                          \
      .integer = &(settings)->volume_percent, .highest = 100},                                   \
     {"mute", NULL, "Start with the sound off; F6 switches", .on = &(settings)->is_muted},       \
+    {"show", "LIST", "Start with stats (F3), bodies (F4) or stats,bodies on the screen",        \
+     .text = &(settings)->show},                                                                \
+    IMPAIRMENT_OPTIONS(&(settings)->impairment)
+
+#define SETTINGS_GUEST_OPTIONS(settings)                                                        \
+    {"ticket", "TEXT", "A ticket, for a server that asks for one", .text = &(settings)->ticket}, \
+    {"cache-size", "MIB", "The most that downloaded games may take on disk",                     \
+     .integer = &(settings)->cache_megabytes, .lowest = 1, .highest = 1000000}
+
+#define SETTINGS_SCRIPT_OPTIONS(settings)                                                       \
     {"screenshot", "FILE", "Play with no window, save a PNG of the game's size, and exit",      \
      .text = &(settings)->screenshot},                                                          \
     {"after", "SECONDS", "How long to play before the screenshot",                              \
      .number = &(settings)->after_seconds, .highest = 86400, .given = &(settings)->after_given}, \
-    {"show", "LIST", "Start with stats (F3), bodies (F4) or stats,bodies on the screen",        \
-     .text = &(settings)->show},                                                                \
     {"json", NULL, "At the end, print what was sent and received as JSON",                      \
-     .on = &(settings)->json},                                                                  \
-    IMPAIRMENT_OPTIONS(&(settings)->impairment)
+     .on = &(settings)->json}
 // clang-format on
 
 Settings settings_default(void);

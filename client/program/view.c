@@ -6,7 +6,7 @@
 #include "client/draw/stage.h"
 #include "client/input/controls.h"
 #include "client/program/art_loader.h"
-#include "client/program/display.h"
+#include "client/social/social.h"
 #include "client/sound/speaker.h"
 #include "client/ui/ui.h"
 
@@ -20,6 +20,8 @@ struct View {
     Controls *controls;
     Connection *connection;
     Ui *ui;
+    Social *social;
+    Overlay *overlay;
     Speaker *speaker;
 };
 
@@ -30,6 +32,12 @@ static void warn(void *context, const char *message) {
 
 static void send_gesture(void *connection, const Gesture *gesture) {
     connection_send_gesture(connection, gesture);
+}
+
+static void draw_over(void *context, const StageParts *parts) {
+    const View *view = context;
+    social_draw(view->social, parts);
+    overlay_draw(view->overlay, parts);
 }
 
 static Status name_textures(Stage *stage, const Connection *connection, Error *error) {
@@ -49,22 +57,17 @@ static Status name_textures(Stage *stage, const Connection *connection, Error *e
 static Status build(View *view, const ViewOptions *options, Error *error) {
     const GameInfo *game = connection_game(options->connection);
     view->uses_pointer = game->uses_pointer;
-    Status status = display_create(game, options->windowed, &view->display, error);
-    if (status != STATUS_OK) {
-        return status;
-    }
-    display_set_full_screen(view->display, options->full_screen);
     const StageOptions stage = {.renderer = display_renderer(view->display),
                                 .width = game->width,
                                 .height = game->height,
                                 // With no window, the output's size is not one that anybody sees.
                                 .scale_mode = options->windowed ? game->scale_mode : SCALE_FIT,
                                 .folder = options->folder,
-                                .overlay = overlay_draw,
-                                .overlay_context = options->overlay,
+                                .overlay = draw_over,
+                                .overlay_context = view,
                                 .warn = warn,
                                 .context = view};
-    status = stage_create(&stage, &view->stage, error);
+    const Status status = stage_create(&stage, &view->stage, error);
     if (status != STATUS_OK) {
         return status;
     }
@@ -72,7 +75,8 @@ static Status build(View *view, const ViewOptions *options, Error *error) {
     view->controls = controls_create(game);
     view->connection = options->connection;
     view->ui = ui_create(&(UiOptions){view->stage, game, send_gesture, view->connection});
-    if (!view->loader || !view->controls || !view->ui) {
+    view->social = social_create(view->connection, view->stage);
+    if (!view->loader || !view->controls || !view->ui || !view->social) {
         return error_set(error, STATUS_NO_MEMORY, "no memory to show the game");
     }
     if (options->windowed) {
@@ -88,7 +92,10 @@ Status view_create(const ViewOptions *options, View **out, Error *error) {
     if (!view) {
         return error_set(error, STATUS_NO_MEMORY, "no memory to show the game");
     }
-    *view = (View){.log = options->log, .windowed = options->windowed};
+    *view = (View){.log = options->log,
+                   .windowed = options->windowed,
+                   .display = options->display,
+                   .overlay = options->overlay};
     const Status status = build(view, options, error);
     if (status != STATUS_OK) {
         view_destroy(view);
@@ -102,33 +109,31 @@ void view_destroy(View *view) {
     if (!view) {
         return;
     }
+    social_destroy(view->social);
     ui_destroy(view->ui);
     speaker_destroy(view->speaker);
     controls_destroy(view->controls);
     art_loader_destroy(view->loader);
     stage_destroy(view->stage);
-    display_destroy(view->display);
     free(view);
 }
 
 // Text input is off unless a field wants it, or an input method might take the game's letter keys.
 static void follow_typing(const View *view) {
-    const bool is_typing = ui_is_typing(view->ui);
+    const bool is_typing = ui_is_typing(view->ui) || social_is_typing(view->social);
     if (view->windowed && is_typing != (SDL_IsTextInputActive() == SDL_TRUE)) {
         (is_typing ? SDL_StartTextInput : SDL_StopTextInput)();
     }
 }
 
 bool view_offer_to_widgets(View *view, const SDL_Event *event) {
-    const bool is_taken = ui_handle(view->ui, event);
+    const bool is_taken = social_handle(view->social, event) || ui_handle(view->ui, event) ||
+                          social_handle_spare(view->social, event);
     follow_typing(view);
     return is_taken;
 }
 
 void view_handle(View *view, const SDL_Event *event) {
-    if (display_handle(view->display, event)) {
-        return;
-    }
     if (event->type == SDL_RENDER_DEVICE_RESET || event->type == SDL_RENDER_TARGETS_RESET) {
         stage_forget_textures(view->stage);
     }
@@ -174,9 +179,12 @@ void view_draw(View *view, const Picture *picture) {
         return;
     }
     if (view_has_art(view)) {
+        const double now = (double)SDL_GetTicks64() / 1000;
+        social_update(view->social, now);
         stage_draw(view->stage, picture);
+        connection_set_view(view->connection, stage_viewport(view->stage).size);
         ui_set_player(view->ui, connection_player_id(view->connection));
-        ui_update(view->ui, (double)SDL_GetTicks64() / 1000);
+        ui_update(view->ui, now);
         follow_typing(view);
     } else {
         ui_look_away(view->ui);
@@ -186,8 +194,8 @@ void view_draw(View *view, const Picture *picture) {
     SDL_RenderPresent(display_renderer(view->display));
 }
 
-double view_frame_seconds(const View *view) {
-    return display_frame_seconds(view->display);
+bool view_wants_to_leave(const View *view) {
+    return social_wants_to_leave(view->social);
 }
 
 Status view_save_png(View *view, const Picture *picture, const char *path, Error *error) {

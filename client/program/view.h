@@ -1,10 +1,11 @@
-// A game as its player meets it: the window, the stage in it, its art and the controls.
+// A game as its player meets it: the stage, its art, the controls and the other people.
 #pragma once
 
 #include <SDL.h>
 #include <stdbool.h>
 
 #include "client/mirror/connection.h"
+#include "client/program/display.h"
 #include "client/program/overlay.h"
 #include "shared/base/log.h"
 #include "shared/content/folder.h"
@@ -15,8 +16,8 @@ typedef struct {
     Connection *connection; // It knows its game, and is sent taps for as long as the view draws.
     const Folder *folder;   // The game's art. It outlives the view, as does the log.
     const Log *log;
+    Display *display; // Outlives the view.
     bool windowed;
-    bool full_screen;
     Overlay *overlay; // Outlives the view.
     uint32_t volume_percent;
     bool is_muted;
@@ -36,6 +37,6 @@ MUST_USE Status view_load_art(View *view, double now, Error *error); // Never wa
 bool view_has_art(const View *view);                                 // And its sounds.
 
 void view_draw(View *view, const Picture *picture); // May wait for the screen to refresh.
-double view_frame_seconds(const View *view);        // The least time to spend on a frame.
+bool view_wants_to_leave(const View *view);
 
 MUST_USE Status view_save_png(View *view, const Picture *picture, const char *path, Error *error);

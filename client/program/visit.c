@@ -3,9 +3,10 @@
 #include <SDL.h>
 #include <inttypes.h>
 #include <math.h>
-#include <string.h>
 #include <uv.h>
 
+#include "client/draw/progress_bar.h"
+#include "client/program/supplies.h"
 #include "client/program/view.h"
 
 #define JOINING_STEP_SECONDS 0.002
@@ -17,8 +18,9 @@ typedef struct {
     Report *report;
     Link *link;
     Connection *connection;
-    Folder *bundled; // The art, when the options name none.
-    View *view;      // NULL until the game is known.
+    Display *display; // NULL until the game is known, unless the options have one.
+    Supplies supplies;
+    View *view; // NULL until the game's files are there.
     Overlay overlay;
     double playing_since;
     bool over;
@@ -35,48 +37,51 @@ static void sleep_until(double time) {
     }
 }
 
-// The name comes from the server, so it is looked up in a list and never taken as a path.
-static Status open_bundled_art(Visit *visit, const char *name, Error *error) {
-    BundledGames games;
-    folder_list_bundled(&games);
-    for (uint32_t i = 0; i < games.count; i++) {
-        if (strcmp(games.names[i], name) == 0) {
-            char path[FOLDER_PATH_BYTES + FOLDER_NAME_BYTES];
-            snprintf(path, sizeof path, "%s/%s", games.path, games.names[i]);
-            return folder_open(path, &visit->bundled, error);
-        }
-    }
-    return error_set(error, STATUS_NOT_FOUND,
-                     "the server is playing \"%s\", which did not come with this client; get a "
-                     "copy of that game's folder, and add --game FOLDER",
-                     name);
-}
-
-static Status open_view(Visit *visit, Error *error) {
-    const VisitOptions *options = visit->options;
-    if (!options->folder) {
-        const char *name = connection_game(visit->connection)->name;
-        const Status status = open_bundled_art(visit, name, error);
+static Status begin_loading(Visit *visit, Error *error) {
+    const Settings *settings = visit->options->settings;
+    const GameInfo *game = connection_game(visit->connection);
+    if (visit->display) {
+        display_rename(visit->display, game->title);
+    } else {
+        const Status status = display_create(game, !settings->screenshot, &visit->display, error);
         if (status != STATUS_OK) {
             return status;
         }
+        display_set_full_screen(visit->display, settings->full_screen);
     }
-    const ViewOptions view = {.connection = visit->connection,
-                              .folder = options->folder ? options->folder : visit->bundled,
-                              .log = options->log,
-                              .overlay = &visit->overlay,
-                              .volume_percent = options->settings->volume_percent,
-                              .is_muted = options->settings->is_muted,
-                              .full_screen = options->settings->full_screen,
-                              .windowed = !options->settings->screenshot};
-    return view_create(&view, &visit->view, error);
+    const FetchOptions fetch = {.local = visit->options->folder,
+                                .cache_bytes_max = (uint64_t)settings->cache_megabytes << 20};
+    return supplies_begin(&visit->supplies, visit->connection, fetch, error);
+}
+
+static Status open_view_once_supplied(Visit *visit, Error *error) {
+    const Settings *settings = visit->options->settings;
+    ViewOptions view = {.connection = visit->connection,
+                        .log = visit->options->log,
+                        .display = visit->display,
+                        .overlay = &visit->overlay,
+                        .volume_percent = settings->volume_percent,
+                        .is_muted = settings->is_muted,
+                        .windowed = !settings->screenshot};
+    const Status status = supplies_folder(&visit->supplies, &view.folder, error);
+    const FetchProgress progress = fetch_progress(visit->supplies.fetch);
+    visit->report->downloaded_bytes = progress.bytes_received;
+    if (view.folder) {
+        return view_create(&view, &visit->view, error);
+    }
+    SDL_Renderer *renderer = display_renderer(visit->display);
+    progress_bar_draw(renderer, (float)progress.bytes_done / fmaxf((float)progress.bytes_total, 1));
+    SDL_RenderPresent(renderer);
+    return status;
 }
 
 static void take_events(Visit *visit) {
     for (SDL_Event event; SDL_PollEvent(&event);) {
-        if (visit->view && view_offer_to_widgets(visit->view, &event)) {
+        if ((visit->display && display_handle(visit->display, &event)) ||
+            (visit->view && view_offer_to_widgets(visit->view, &event))) {
             continue;
         }
+        visit->report->closed_window |= event.type == SDL_QUIT;
         if (event.type == SDL_QUIT || overlay_confirms_quit(&visit->overlay, &event)) {
             visit->over = true;
         } else if (visit->view) {
@@ -84,6 +89,7 @@ static void take_events(Visit *visit) {
             view_handle(visit->view, &event);
         }
     }
+    visit->over |= visit->view && view_wants_to_leave(visit->view);
 }
 
 static void exchange(Visit *visit, double now) {
@@ -96,19 +102,24 @@ static void exchange(Visit *visit, double now) {
         const InputFrame input = view_take_input(visit->view);
         connection_set_input(visit->connection, &input);
     }
+    supplies_send(&visit->supplies, visit->connection);
     connection_advance(visit->connection, now);
     transport_flush(transport, now);
 }
 
 static void keep_report(Visit *visit, double now) {
     Report *report = visit->report;
-    if (!report->player_id) {
+    if (!report->has_played) {
+        report->has_played = true;
         visit->playing_since = now;
         report->match_id = connection_match_id(visit->connection);
         report->player_id = connection_player_id(visit->connection);
         report->link_at_start = link_counters(visit->link);
-        log_write(visit->options->log, LOG_INFO, "playing %s in match %" PRIu32,
-                  connection_game(visit->connection)->title, report->match_id);
+        const char *code = connection_code(visit->connection);
+        log_write(visit->options->log, LOG_INFO, "%s %s in match %" PRIu32 "%s%s",
+                  connection_is_spectator(visit->connection) ? "watching" : "playing",
+                  connection_game(visit->connection)->title, report->match_id,
+                  *code ? ", whose code is " : "", code);
     }
     report->seconds = now - visit->playing_since;
     report->link = link_counters(visit->link);
@@ -120,8 +131,7 @@ static Status play_frame(Visit *visit, double now, Error *error) {
     const Settings *settings = visit->options->settings;
     keep_report(visit, now);
     overlay_update(&visit->overlay, visit->connection, visit->report);
-    const Picture picture =
-        mirror_sample(connection_mirror(visit->connection), connection_tick(visit->connection));
+    const Picture picture = connection_sample(visit->connection);
     if (!settings->screenshot || visit->report->seconds < settings->after_seconds) {
         view_draw(visit->view, &picture);
         return STATUS_OK;
@@ -133,11 +143,12 @@ static Status play_frame(Visit *visit, double now, Error *error) {
 }
 
 static Status show_game(Visit *visit, double now, Error *error) {
-    Status status = visit->view ? STATUS_OK : open_view(visit, error);
+    Status status = visit->supplies.fetch ? STATUS_OK : begin_loading(visit, error);
     if (status == STATUS_OK) {
-        status = view_load_art(visit->view, now, error);
+        status = visit->view ? view_load_art(visit->view, now, error)
+                             : open_view_once_supplied(visit, error);
     }
-    if (status != STATUS_OK) {
+    if (status != STATUS_OK || !visit->view) {
         return status;
     }
     if (connection_state(visit->connection) == CONNECTION_PLAYING) {
@@ -149,6 +160,13 @@ static Status show_game(Visit *visit, double now, Error *error) {
     const Picture nothing = {.tick_rate = connection_game(visit->connection)->tick_rate};
     view_draw(visit->view, &nothing);
     return STATUS_OK;
+}
+
+static const char *explain_failure(const Visit *visit) {
+    const Error *objection = visit->options->objection;
+    return connection_distrusts_server(visit->connection) && objection && *objection->message
+               ? objection->message
+               : connection_message(visit->connection);
 }
 
 static Status run_frame(Visit *visit, double now, Error *error) {
@@ -167,7 +185,7 @@ static Status run_frame(Visit *visit, double now, Error *error) {
     case CONNECTION_JOINING:
         return STATUS_OK;
     case CONNECTION_FAILED:
-        return error_set(error, STATUS_SYSTEM, "%s", connection_message(visit->connection));
+        return error_set(error, STATUS_SYSTEM, "%s", explain_failure(visit));
     case CONNECTION_ENDED:
         visit->over = true;
         return STATUS_OK;
@@ -183,7 +201,8 @@ static Status run_frames(Visit *visit, Error *error) {
         if (status != STATUS_OK) {
             return status;
         }
-        sleep_until(now + (visit->view ? view_frame_seconds(visit->view) : JOINING_STEP_SECONDS));
+        sleep_until(now +
+                    (visit->view ? display_frame_seconds(visit->display) : JOINING_STEP_SECONDS));
     }
     const bool ended = connection_state(visit->connection) == CONNECTION_ENDED;
     if (visit->options->settings->screenshot && !visit->report->saved_screenshot) {
@@ -191,6 +210,7 @@ static Status run_frames(Visit *visit, Error *error) {
                          ended ? connection_message(visit->connection) : "interrupted");
     }
     if (ended) {
+        error_format(&visit->report->farewell, "%s", connection_message(visit->connection));
         log_write(visit->options->log, LOG_INFO, "%s", connection_message(visit->connection));
     }
     return STATUS_OK;
@@ -212,7 +232,7 @@ static void say_goodbye(Visit *visit) {
 
 Status visit_run(const VisitOptions *options, Report *report, Error *error) {
     *report = (Report){0};
-    Visit visit = {.options = options, .report = report};
+    Visit visit = {.options = options, .report = report, .display = options->display};
     overlay_parse(options->settings->show, &visit.overlay.shown);
     LinkOptions link = link_default_options();
     link.impairment = options->settings->impairment;
@@ -220,18 +240,18 @@ Status visit_run(const VisitOptions *options, Report *report, Error *error) {
     if (status != STATUS_OK) {
         return status;
     }
-    const ConnectionOptions connection = {.transport = link_transport(visit.link),
-                                          .server = options->server,
-                                          .game = options->game,
-                                          .name = options->settings->name,
-                                          .match_id = options->match_id};
+    ConnectionOptions connection = options->wish;
+    connection.transport = link_transport(visit.link);
     status = connection_create(&connection, seconds_now(), &visit.connection, error);
     if (status == STATUS_OK) {
         status = run_frames(&visit, error);
     }
     say_goodbye(&visit);
     view_destroy(visit.view);
-    folder_close(visit.bundled);
+    supplies_free(&visit.supplies);
+    if (!options->display) {
+        display_destroy(visit.display);
+    }
     link_destroy(visit.link);
     return status;
 }

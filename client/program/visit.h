@@ -3,6 +3,7 @@
 
 #include <stdint.h>
 
+#include "client/program/display.h"
 #include "client/program/local_server.h"
 #include "client/program/report.h"
 #include "client/program/settings.h"
@@ -13,11 +14,11 @@
 typedef struct {
     const Settings *settings;
     const Log *log;
-    Address server;
-    const char *game;     // Its name, or NULL for whatever is played there.
-    uint32_t match_id;    // Zero for any.
-    const Folder *folder; // The game's art, or NULL to look among the bundled games.
-    LocalServer *local;   // Watched on each frame. May be NULL.
+    ConnectionOptions wish; // Without its transport.
+    const Error *objection; // What the wish's `check_server` has against a key. May be NULL.
+    const Folder *folder;   // Files that need not be downloaded. May be NULL.
+    Display *display;       // NULL opens one for the game, once that is known.
+    LocalServer *local;     // Watched on each frame. May be NULL.
 } VisitOptions;
 
 // Returns when the player quits, the screenshot is saved or the match ends; anything else is a
