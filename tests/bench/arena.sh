@@ -45,7 +45,7 @@ measure_juggler() {
     clock_rate=$(getconf CLK_TCK)
     mkfifo "$scratch/server" "$scratch/load"
     $PROGRAMS/juggler-server serve games/arena --bind 127.0.0.1 --port 0 --seed 1 --quiet \
-        >"$scratch/server" &
+        --temporary-key >"$scratch/server" &
     server=$!
     exec 3<"$scratch/server"
     await_line 3 "listening on"
