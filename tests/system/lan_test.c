@@ -27,6 +27,7 @@ static ScratchPath write_game(const Fixture *fixture) {
         "<svg width='20' height='10'><rect width='20' height='10' fill='#ff8000'/></svg>");
     return fixture_write_game(fixture,
                               "function game.join(player)\n"
+                              "  print(player.name)\n"
                               "  scene:add { texture = 'block', x = 30 * player.id, y = 20 }\n"
                               "end");
 }

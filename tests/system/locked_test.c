@@ -5,9 +5,11 @@
 
 #include "tests/system/fixture.h"
 
+static const char RULES[] = "function game.join(player) print(player.name) end";
+
 static Process *serve_locked(Fixture *fixture, const char *flag, const char *file) {
     Process *server =
-        FIXTURE_START(fixture, "juggler-server", "serve", fixture_write_game(fixture, "").text,
+        FIXTURE_START(fixture, "juggler-server", "serve", fixture_write_game(fixture, RULES).text,
                       "--bind=127.0.0.1", "--port=0", "--workers=2", flag, file);
     snprintf(fixture->server, sizeof fixture->server, "127.0.0.1:%d", process_await_port(server));
     return server;
@@ -70,7 +72,7 @@ static void a_ticket_from_us_or_a_back_end_lets_a_player_in_under_its_name(void 
 
 static void a_changed_key_stops_the_client_until_the_player_accepts_it(void **state) {
     Fixture *fixture = *state;
-    const ScratchPath game = fixture_write_game(fixture, "");
+    const ScratchPath game = fixture_write_game(fixture, RULES);
     char home[600];
     snprintf(home, sizeof home, "XDG_STATE_HOME=%s", fixture->folder.text);
 #define RETURN_VISIT(flag)                                                           \
