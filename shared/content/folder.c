@@ -175,10 +175,10 @@ Status folder_gather(const char *name, const GatheredFile *files, uint32_t count
         status = add_gathered(folder, &files[i], error);
     }
     FolderFile *listed = folder->files.items;
-    if (listed) {
+    if (folder->files.count > 0) {
         qsort(listed, folder->files.count, sizeof *listed, compare_files);
     }
-    for (uint32_t i = 1; listed && status == STATUS_OK && i < count; i++) {
+    for (uint32_t i = 1; status == STATUS_OK && i < folder->files.count; i++) {
         if (strcmp(listed[i - 1].path, listed[i].path) == 0) {
             status = error_set(error, STATUS_INVALID, "%s has two files called %s", name,
                                listed[i].path);
