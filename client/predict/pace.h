@@ -10,7 +10,7 @@
 
 enum {
     PACE_FRAMES = 256, // How many it remembers.
-    PACE_NEEDS = 128,  // How many of the server's reports.
+    PACE_NEEDS = 64,   // How many of the server's reports.
 };
 
 typedef struct {

@@ -3,6 +3,7 @@
 #include "server/sim/observe.h"
 
 enum {
+    STATES_PER_SECOND = 15, // More cost time and bytes, and only hasten corrections.
     RESENDS_PER_SECOND = 8,
     REMINDER_SECONDS = 2, // Keeps the clock of an idle player in step with a busy match.
 };
@@ -45,21 +46,25 @@ static bool has_stirred(const Guide *guide, const PredictionState *state) {
 
 SnapshotRider guide_tell(Guide *guide, const Scene *scene, uint32_t player, InputReport input,
                          uint8_t buffer[SNAPSHOT_RIDER_BYTES_MAX], GuideSink *sink, void *context) {
-    const Player *found = input.is_paced ? player_find(scene, player) : NULL;
+    const uint32_t tick = scene_tick(scene), rate = observe_tick_rate(scene);
+    if (input.has_spare && (!guide->has_spare || input.spare < guide->spare)) {
+        guide->has_spare = true;
+        guide->spare = input.spare;
+    }
+    guide->has_input |= !input.is_neutral;
+    const Player *found =
+        input.is_paced && tick >= guide->due_tick ? player_find(scene, player) : NULL;
     if (!found) {
         return (SnapshotRider){0};
     }
-    const uint32_t tick = scene_tick(scene), rate = observe_tick_rate(scene);
+    guide->due_tick = tick + rate / STATES_PER_SECOND;
     PredictionState state;
     surroundings_observe(&guide->surroundings, scene, found, input.setting, &state);
     if (state.node && input.setting != guide->surroundings.serial) {
         send_setting(guide, scene, sink, context);
     }
-    if (input.has_spare && (!guide->has_spare || input.spare < guide->spare)) {
-        guide->has_spare = true;
-        guide->spare = input.spare;
-    }
-    state.is_still = input.is_neutral && !has_stirred(guide, &state);
+    state.is_still = !guide->has_input && !has_stirred(guide, &state);
+    guide->has_input = false;
     if (!state.is_still || guide->told_tick == 0) {
         guide->stirred_tick = tick;
     }
@@ -68,9 +73,9 @@ SnapshotRider guide_tell(Guide *guide, const Scene *scene, uint32_t player, Inpu
     guide->pose = state.pose;
 
     // Riders are not acknowledged, so the state in which the node came to rest is repeated.
-    const bool is_fresh = tick - guide->stirred_tick <= rate / 3 + 1;
+    const bool is_fresh = tick - guide->stirred_tick <= rate / 2;
     const bool needs_steering =
-        input.has_spare && (input.spare < 0 || tick - guide->told_tick >= REMINDER_SECONDS * rate);
+        input.has_spare && (guide->spare < 0 || tick - guide->told_tick >= REMINDER_SECONDS * rate);
     if (!is_fresh && !needs_steering) {
         return (SnapshotRider){0};
     }

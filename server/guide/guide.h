@@ -1,4 +1,4 @@
-// Tells one player's client what it needs to predict their node: with each snapshot the node's
+// Tells one player's client what it needs to predict their node: with some snapshots the node's
 // exact state and how their input is arriving, and when that changes, the drive and the solid
 // things nearby. A client that does not ask is sent none of it. docs/prediction.md has the formats.
 #pragma once
@@ -18,9 +18,11 @@ typedef struct {
     Surroundings surroundings;
     uint32_t sent_serial; // Of the setting that was last sent...
     uint32_t resend_tick; // ...and when it is next due, unless the client has it by then.
+    uint32_t due_tick;    // Of the next look at the node.
+    bool has_input;       // The controls have not been at rest since the last.
     uint32_t stirred_tick;
     uint32_t told_tick;
-    PredictionPose pose; // These three are as at the last snapshot.
+    PredictionPose pose; // These three are as at the last look.
     uint32_t node;
     uint32_t teleports;
     bool has_spare; // Not yet told.

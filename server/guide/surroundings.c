@@ -138,7 +138,7 @@ typedef struct {
 
 // False if there is too much within the reach.
 static bool draft_setting(const Surroundings *surroundings, Subject *subject, Draft *draft) {
-    NearbyPiece pieces[PREDICTION_PIECES_MAX];
+    NearbyPiece pieces[PREDICTION_PIECES_MAX] = {{0}};
     uint32_t count = 0;
     if (subject->body && surroundings->reach > 0) {
         const float half = surroundings->reach + nearby_radius(subject->world, subject->body);
@@ -262,7 +262,7 @@ static void observe_node(const Subject *subject, PredictionState *state) {
     }
 }
 
-// What an action carries has no velocity of its own, so motion is measured between snapshots.
+// What an action carries has no velocity of its own, so motion is measured between looks.
 static void observe_neighbours(Surroundings *surroundings, const Subject *subject, uint32_t held,
                                PredictionState *state) {
     const uint32_t tick = scene_tick(subject->scene);

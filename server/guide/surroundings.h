@@ -1,5 +1,5 @@
 // What a driven node can run into in about the next second, kept as the setting that its client is
-// sent. Things that move are followed from snapshot to snapshot, so that the setting can stand.
+// sent. Things that move are followed from call to call, so that the setting can stand.
 #pragma once
 
 #include <stdbool.h>
@@ -12,7 +12,7 @@
 typedef struct {
     uint32_t owner;
     PredictionPose base; // As the setting has it.
-    PredictionPose last; // At the last snapshot.
+    PredictionPose last; // When it was last observed.
     bool is_moving;
     bool was_rebased; // The client may hold a setting with another `base`.
 } Neighbour;
