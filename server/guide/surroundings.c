@@ -150,7 +150,7 @@ static bool draft_setting(const Surroundings *surroundings, Subject *subject, Dr
     if (count > PREDICTION_PIECES_MAX) {
         return false;
     }
-    uint32_t starts[PREDICTION_PIECES_MAX + 1];
+    uint32_t starts[PREDICTION_PIECES_MAX + 1] = {0};
     draft->count = 0;
     for (uint32_t i = 0; i < count; i++) {
         if (i == 0 || pieces[i].owner != pieces[i - 1].owner) {
