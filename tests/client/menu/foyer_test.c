@@ -47,7 +47,8 @@ static void open_menu(Fixture *fixture, MenuOptions options) {
 }
 
 static Fixture *start(void **state, const char *password) {
-    Fixture *fixture = *state = test_calloc(1, sizeof *fixture);
+    Fixture *fixture = *state = calloc(1, sizeof *fixture);
+    assert_that(fixture);
     VenueOptions venue = {0};
     Error error;
     if (password) {
@@ -70,7 +71,7 @@ static int tear_down(void **state) {
     foyer_destroy(fixture->foyer);
     hands_close(&fixture->hands);
     venue_tear_down(&fixture->venue_state);
-    test_free(fixture);
+    free(fixture);
     return 0;
 }
 

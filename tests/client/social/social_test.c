@@ -11,7 +11,7 @@ static const char RULES[] =
     "game.max_players = 24\n"
     "game.inputs = { move = { stick = 'left' }, map = { button = { 'tab' } } }\n"
     "function game.join(player)\n"
-    "  player.camera:follow(scene:add { x = 3000 * player.id, width = 300, height = 200,\n"
+    "  player:follow(scene:add { x = 3000 * player.id, width = 300, height = 200,\n"
     "    color = '#406080' })\n"
     "end\n"
     "function game.bot() end\n";
@@ -50,7 +50,8 @@ static void run(Fixture *fixture, double seconds) {
 }
 
 static Fixture *start(void **state, const char *rules, bool spectates) {
-    Fixture *fixture = *state = test_calloc(1, sizeof *fixture);
+    Fixture *fixture = *state = calloc(1, sizeof *fixture);
+    assert_that(fixture);
     Venue *venue = fixture->venue =
         venue_open(&fixture->venue_state, (VenueOptions){.tally = rules});
     fixture->friend =
@@ -86,7 +87,7 @@ static int tear_down(void **state) {
     stage_destroy(fixture->stage);
     hands_close(&fixture->hands);
     venue_tear_down(&fixture->venue_state);
-    test_free(fixture);
+    free(fixture);
     return 0;
 }
 
