@@ -104,18 +104,18 @@ static bool is_wanted(Directory *directory, const Booking *booking, const Hello 
            matchmaking_suits(directory, matchmaking_find(directory, booking->match_id), hello);
 }
 
-static Placement placement_at(const Directory *directory, const Posting *posting) {
-    return (Placement){.match_id = posting->id,
-                       .game = directory->options.games[posting->game],
-                       .game_index = posting->game,
-                       .code = posting->code,
-                       .worker = posting->worker,
-                       .port = (uint16_t)(directory->options.first_port + posting->worker)};
+static Berth placement_at(const Directory *directory, const Posting *posting) {
+    return (Berth){.match_id = posting->id,
+                   .game = directory->options.games[posting->game],
+                   .game_index = posting->game,
+                   .code = posting->code,
+                   .worker = posting->worker,
+                   .port = (uint16_t)(directory->options.first_port + posting->worker)};
 }
 
 // False if the booking is to be exchanged for another, which only its own worker may do.
 static bool follow_booking(Directory *directory, Booking *booking, const Applicant *applicant,
-                           Placement *out) {
+                           Berth *out) {
     *out = placement_at(directory, matchmaking_find(directory, booking->match_id));
     const bool is_here = out->worker == applicant->worker;
     if (!is_wanted(directory, booking, &applicant->hello)) {
@@ -127,8 +127,7 @@ static bool follow_booking(Directory *directory, Booking *booking, const Applica
     return true;
 }
 
-static bool admit(Directory *directory, const Applicant *applicant, Placement *out,
-                  Refusal *refusal) {
+static bool admit(Directory *directory, const Applicant *applicant, Berth *out, Refusal *refusal) {
     if (!array_reserve(&directory->postings, (size_t)directory->postings.count + 1) ||
         !array_reserve(&directory->bookings, (size_t)directory->bookings.count + 1)) {
         matchmaking_refuse(refusal, REFUSAL_SERVER_FULL,
@@ -158,7 +157,7 @@ static bool admit(Directory *directory, const Applicant *applicant, Placement *o
     return true;
 }
 
-bool directory_admit(Directory *directory, const Applicant *applicant, Placement *out,
+bool directory_admit(Directory *directory, const Applicant *applicant, Berth *out,
                      Refusal *refusal) {
     uv_mutex_lock(&directory->lock);
     expire_holds(directory, applicant->now);

@@ -60,13 +60,13 @@ typedef struct {
     uint64_t booking;  // Names the seat. It means something only to that worker.
     bool is_resumed;   // That worker already has a guest with this booking.
     uint64_t given_up; // The key's former booking on the worker that asked, now released, or zero.
-} Placement;
+} Berth;
 
 // Finds the applicant's seat, or books one in the match that it asks for, made if need be. A key
 // has one seat at most. On the worker that asked, the seat is kept until directory_release; on
 // another, it is held until the applicant asks there. False fills in `refusal`, and changes no
 // seat.
-bool directory_admit(Directory *directory, const Applicant *applicant, Placement *out,
+bool directory_admit(Directory *directory, const Applicant *applicant, Berth *out,
                      Refusal *refusal);
 
 // Whether directory_admit would resume a seat.

@@ -79,7 +79,7 @@ static bool let_in(Lobby *lobby, Guest *guest, Applicant *applicant) {
     return hold_to_pass(lobby, guest, &pass, hello);
 }
 
-static void redirect(Lobby *lobby, Guest *guest, const Placement *placement) {
+static void redirect(Lobby *lobby, Guest *guest, const Berth *placement) {
     const LobbyOptions *options = &lobby->shared.options;
     Redirect message = {.address = {ADDRESS_ANY, placement->port}, .has_key = options->key != NULL};
     if (options->key) {
@@ -94,7 +94,7 @@ static const char *texture_name(const void *catalog, uint32_t texture) {
     return catalog_texture(catalog, texture)->name;
 }
 
-static void welcome(Lobby *lobby, Guest *guest, const Placement *placement, double now) {
+static void welcome(Lobby *lobby, Guest *guest, const Berth *placement, double now) {
     const LobbyOptions *options = &lobby->shared.options;
     guest->state = GUEST_LOADING;
     lobby_set_deadline(lobby, guest, now + LOBBY_READY_SECONDS);
@@ -116,7 +116,7 @@ static void tell_replaced(Lobby *lobby, const Guest *guest) {
     }
 }
 
-static void resume(Lobby *lobby, Guest *newcomer, const Placement *placement, double now) {
+static void resume(Lobby *lobby, Guest *newcomer, const Berth *placement, double now) {
     Guest *holder = lobby_find_guest(lobby, placement->booking);
     REQUIRE(holder);
     tell_replaced(lobby, holder);
@@ -125,7 +125,7 @@ static void resume(Lobby *lobby, Guest *newcomer, const Placement *placement, do
     welcome(lobby, holder, placement, now);
 }
 
-static void enter(Lobby *lobby, Guest *guest, const Hello *hello, const Placement *placement,
+static void enter(Lobby *lobby, Guest *guest, const Hello *hello, const Berth *placement,
                   double now) {
     guest->booking = placement->booking;
     guest->seat.spectates = hello->spectate;
@@ -140,7 +140,7 @@ static void enter(Lobby *lobby, Guest *guest, const Hello *hello, const Placemen
 
 static void place(Lobby *lobby, Guest *guest, const Applicant *applicant) {
     const LobbyOptions *options = &lobby->shared.options;
-    Placement placement;
+    Berth placement;
     Refusal refusal;
     if (!directory_admit(options->directory, applicant, &placement, &refusal)) {
         guest_refuse(lobby, guest, refusal.reason, "%s", refusal.text);

@@ -61,7 +61,7 @@ Match *lobby_find_match(const Lobby *lobby, uint32_t match_id) {
     return table ? table->room.match : NULL;
 }
 
-static Table *add_table(Lobby *lobby, const Placement *placement) {
+static Table *add_table(Lobby *lobby, const Berth *placement) {
     Table *table = malloc(sizeof *table);
     if (!table || !array_push(&lobby->tables, table)) {
         free(table);
@@ -218,7 +218,7 @@ static void lose_guest(Lobby *lobby, Guest *guest, DisconnectReason reason, doub
     }
 }
 
-bool lobby_show_to_table(Lobby *lobby, Guest *guest, const Placement *placement) {
+bool lobby_show_to_table(Lobby *lobby, Guest *guest, const Berth *placement) {
     Table *table = find_table(lobby, placement->match_id);
     guest->table = table ? table : add_table(lobby, placement);
     if (guest->table) {

@@ -72,7 +72,7 @@ void lobby_drop_guest(Lobby *lobby, Guest *guest, DisconnectReason reason);
 void lobby_hand_over(Lobby *lobby, Guest *newcomer, Guest *holder);
 
 // Puts the guest at the placement's table, made if need be. False when memory runs out.
-MUST_USE bool lobby_show_to_table(Lobby *lobby, Guest *guest, const Placement *placement);
+MUST_USE bool lobby_show_to_table(Lobby *lobby, Guest *guest, const Berth *placement);
 
 // Starts the match if need be. If that fails it ends the match, and so removes the guest.
 void lobby_seat_guest(Lobby *lobby, Guest *guest, double now);
