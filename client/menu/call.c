@@ -42,9 +42,10 @@ void call_start(Call *call, const char *host, const char *password) {
 static void trust(Call *call, const PublicKey *key) {
     call->has_key = true;
     call->key = *key;
-    if (known_servers_accept(call->folder, call->host.host, call->host.port, key, &call->warning) !=
+    Error error;
+    if (known_servers_accept(call->folder, call->host.host, call->host.port, key, &error) !=
         STATUS_OK) {
-        error_format_prefix(&call->warning, "this server's key will not be remembered: ");
+        error_format(&call->warning, "this server's key will not be remembered: %s", error.message);
     }
 }
 
@@ -57,8 +58,10 @@ void call_trust_new_key(Call *call) {
 static bool judge_key(void *context, const PublicKey *key) {
     Call *call = context;
     KnownServer known = {.verdict = SERVER_KEY_SAME, .remembered = call->key};
+    Error error;
     if (!call->has_key && known_servers_check(call->folder, call->host.host, call->host.port, key,
-                                              &known, &call->problem) != STATUS_OK) {
+                                              &known, &error) != STATUS_OK) {
+        call->problem = error;
         call->state = CALL_FAILED;
         return false;
     }
@@ -104,9 +107,9 @@ static void take_answer(Call *call) {
     const bool may_retype =
         refusal == REFUSAL_PASSWORD || (has_tried && refusal == REFUSAL_TOO_MANY_TRIES);
     call->state = may_retype ? CALL_NEEDS_PASSWORD : CALL_FAILED;
-    if (has_tried || !may_retype) {
-        error_format(&call->problem, "%s", inquiry_message(call->inquiry));
-    }
+    const char *wrong = has_tried ? "That is not the password." : "";
+    error_format(&call->problem, "%s",
+                 refusal == REFUSAL_PASSWORD ? wrong : inquiry_message(call->inquiry));
 }
 
 static void follow_inquiry(Call *call, double now) {

@@ -34,7 +34,7 @@ void dialogs_draw_key(Foyer *foyer) {
     draw_dialog(foyer, (Area){180, 124, 600, 382}, INK_BAD, "This server's key has changed");
     sketch_line(sketch, (Area){216, 158, 40, 40},
                 sketch_aligned(sketch_bold(28, INK_BAD), ALIGN_CENTER), "!");
-    sketch_paragraph(sketch, (Area){210, 226, 540, 0}, sketch_plain(14, INK_TEXT),
+    sketch_paragraph(sketch, (Area){210, 226, 540, 0}, sketch_plain(15, INK_TEXT),
                      "It may have been set up afresh, or another machine may have its address now. "
                      "Someone could also be posing as it, to learn your password. If in doubt, ask "
                      "its owner which key it printed when it started.");

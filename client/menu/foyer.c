@@ -129,7 +129,7 @@ static void choose(Foyer *foyer, FormKey key) {
     if (action == DO_CODE || action == DO_JOIN_CODE || action == DO_WATCH_CODE) {
         clean_text(choice->code, sizeof choice->code, foyer->code, strlen(foyer->code));
         if (!choice->code[0]) {
-            foyer_notify(foyer, "Type the code of a private match. Its players see it under Tab.");
+            foyer_notify(foyer, "Type the code of a private match. Its players see it under F2.");
             return;
         }
         choice->game[0] = '\0'; // The code says which.

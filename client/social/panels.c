@@ -165,7 +165,7 @@ static void draw_list(Social *social) {
     if (!social->opened) {
         sketch_line(sketch, (Area){foot.x, foot.y - 4, foot.width, 20},
                     sketch_aligned(sketch_plain(12, INK_MUTED), ALIGN_CENTER),
-                    shown < list->count ? "F2 shows the rest" : "F2 has more to do");
+                    shown < list->count ? "F2 shows the rest" : "F2 opens this as a menu");
     }
 }
 
@@ -209,14 +209,14 @@ static void draw_greeting(const Social *social) {
     if (!code[0] || !(alpha > 0)) {
         return;
     }
-    const Area box = {SOCIAL_WIDTH / 2.0F - 170, sketch->whole.y + 2 * MARGIN, 340, 68};
+    const Area box = {SOCIAL_WIDTH / 2.0F - 180, sketch->whole.y + 2 * MARGIN, 360, 68};
     sketch_box(sketch, box, 12, sketch_faded(INK_CARD, alpha), sketch_faded(INK_EDGE, alpha));
     sketch_line(sketch, (Area){box.x, box.y + 8, box.width, 30},
                 sketch_aligned(sketch_bold(24, sketch_faded(INK_ACCENT, alpha)), ALIGN_CENTER),
                 code);
     sketch_line(sketch, (Area){box.x, box.y + 41, box.width, 18},
                 sketch_aligned(sketch_plain(12, sketch_faded(INK_MUTED, alpha)), ALIGN_CENTER),
-                "Friends join with this code. F2 shows it again.");
+                "Friends join with this code. F2 or Back shows it.");
 }
 
 void panels_draw(Social *social) {

@@ -160,6 +160,9 @@ bool social_handle_spare(Social *social, const SDL_Event *event) {
     if (!connection_is_spectator(social->connection) || !social->form.sketch.canvas) {
         return false;
     }
+    if (is_press(event)) {
+        social->form.uses_pad = event->type == SDL_CONTROLLERBUTTONDOWN || way_is_tilt(event);
+    }
     const Viewport viewport = stage_viewport(social->stage);
     return spectator_handle(&social->spectator, event, connection_members(social->connection),
                             &viewport, sketch_density(&social->form.sketch));

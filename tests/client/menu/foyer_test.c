@@ -175,6 +175,7 @@ static void a_match_on_a_later_page_can_be_joined(void **state) {
     }
     click(fixture, "The Venue");
     hands_look(&fixture->hands, "server");
+    assert_string_equal(foyer_notice(fixture->foyer), "");
     const uint64_t first = hands_find(&fixture->hands, "Join")->key.subject;
     click(fixture, "›");
     const uint64_t later = hands_find(&fixture->hands, "Join")->key.subject;
@@ -318,6 +319,7 @@ static void the_focus_stays_on_a_server_while_others_come_and_go(void **state) {
     Fixture *fixture = start(state, NULL);
     Hands *hands = &fixture->hands;
     foyer_set_servers(fixture->foyer, servers, 5);
+    draw(fixture);
     hands_look(hands, "home");
     HANDS_KEY(hands, LEFT);
     HANDS_KEY(hands, DOWN);

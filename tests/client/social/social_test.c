@@ -53,7 +53,7 @@ static Fixture *start(void **state, const char *rules, bool spectates) {
     Fixture *fixture = *state = calloc(1, sizeof *fixture);
     assert_that(fixture);
     Venue *venue = fixture->venue =
-        venue_open(&fixture->venue_state, (VenueOptions){.tally = rules});
+        venue_open(&fixture->venue_state, (VenueOptions){.tally = rules, .grace_seconds = 30});
     fixture->friend =
         venue_join(venue, (ConnectionOptions){.game = "tally", .name = "Comet", .is_private = true})
             ->connection;
