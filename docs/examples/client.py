@@ -264,7 +264,7 @@ class Mirror:
         self.checksum = checksum or self.checksum
         self._read_entries(iter(entries))
         part, end = divmod(max(place, 0), 3)
-        is_whole = end == 0 and self.parts == part + 1
+        is_whole: bool = end == 0 and self.parts == part + 1
         if is_whole and self.checksum:
             self._check(*self.checksum)
         return is_whole
