@@ -53,9 +53,11 @@ Process *fixture_serve(Fixture *fixture, const char *game) {
 }
 
 void fixture_start_display(Fixture *fixture) {
-    // Xvfb takes a free number, and writes it with no label once it is ready.
-    Process *server = FIXTURE_START(fixture, "/usr/bin/env", "Xvfb", "-displayfd", "1", "-screen",
-                                    "0", "800x600x24", "-nolisten", "tcp", "-noreset");
+    // Xvfb takes a free number, and writes it with no label once it is ready. Its only socket is
+    // the abstract one, so that displays in different network namespaces can share a number.
+    Process *server =
+        FIXTURE_START(fixture, "/usr/bin/env", "Xvfb", "-displayfd", "1", "-screen", "0",
+                      "800x600x24", "-nolisten", "tcp", "-nolisten", "unix", "-noreset");
     char *end;
     long number;
     do {
