@@ -22,7 +22,7 @@ typedef struct {
     uint32_t name_count;
     Tracking tracking;
     Shot fixed_shot; // Overrules the tracking, unless its zoom is zero.
-    Memo stacks; // What declarations decode to, by their hashes.
+    Memo stacks;     // What declarations decode to, by their hashes.
     Memo warned;
     struct Figures *figures;
     Batch batch;

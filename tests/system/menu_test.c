@@ -53,9 +53,8 @@ static void a_friend_clicks_on_a_server_plays_leaves_and_comes_back(void **state
     assert_null(strstr(process_errors(server), "fired")); // That space went into the chat.
 
     XDOTOOL("key", "F2", "sleep", "1", "key", "Right", "Right", "Return"); // Leave.
-    XDOTOOL("search", "--sync", "--name", "^Juggler$", "sleep", "1", "mousemove", "700", "125",
-            "click", "1", "sleep", "0.3", "type", "ta");
-    click_until("375", "210", server, "welcome Cometta"); // Quick join.
+    XDOTOOL("search", "--sync", "--name", "^Juggler$");
+    click_until("375", "210", server, "match 2: welcome Comet"); // Quick join.
     process_signal(client, SIGINT);
     assert_int_equal(process_wait(client), 0);
 }
