@@ -119,15 +119,13 @@ static uint32_t bytes_so_far(const Dispatch *dispatch) {
 // False if one had to wait. It adds none once `limit` bytes have been used.
 static bool add_slots(Dispatch *dispatch, const SlotSet *slots, uint32_t limit) {
     Viewer *viewer = dispatch->viewer;
-    for (uint32_t word = 0; word < slots->count; word++) {
-        for (uint64_t bits = slots->items[word]; bits;) {
-            const uint32_t slot = slot_set_take(word, &bits);
-            if (bytes_so_far(dispatch) >= limit || !add_node(dispatch, slot)) {
-                return false;
-            }
-            if (slot < viewer->sent_ticks.capacity) {
-                viewer->sent_ticks.items[slot] = dispatch->ledger->tick;
-            }
+    SlotWalk walk = {.set = slots};
+    for (uint32_t slot; (slot = slot_set_walk(&walk)) != SLOT_NONE;) {
+        if (bytes_so_far(dispatch) >= limit || !add_node(dispatch, slot)) {
+            return false;
+        }
+        if (slot < viewer->sent_ticks.capacity) {
+            viewer->sent_ticks.items[slot] = dispatch->ledger->tick;
         }
     }
     return true;
@@ -142,9 +140,10 @@ static bool add_nodes(Dispatch *dispatch, uint32_t allowance) {
     const uint32_t begun = dispatch->header.part + (used > 0);
     const uint32_t datagrams =
         dispatch->datagrams_max > begun ? dispatch->datagrams_max - begun : 1;
-    const uint32_t guess = slot_set_count(&viewer->pending) * ENTRY_BYTES_USUAL;
-    if (viewer->whole_tick >= viewer->sent_tick && guess <= bytes &&
-        guess <= datagrams * SNAPSHOT_ENTRY_BYTES_MAX) {
+    const uint32_t room = datagrams * SNAPSHOT_ENTRY_BYTES_MAX;
+    const uint32_t entries = (bytes < room ? bytes : room) / ENTRY_BYTES_USUAL;
+    if (viewer->whole_tick >= viewer->sent_tick &&
+        (viewer->present_count <= entries || slot_set_count(&viewer->pending) <= entries)) {
         return add_slots(dispatch, &viewer->pending, used + bytes);
     }
     const SlotSet *chosen = ranking_choose(dispatch->ledger, viewer, bytes, datagrams);

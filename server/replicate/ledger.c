@@ -78,6 +78,7 @@ static bool add_node(Ledger *ledger, uint32_t scene_slot, const Appearance *trut
         return false;
     }
     ledger->nodes.items[slot] = (LedgerNode){
+        .row = ledger->nodes.items[slot].row,
         .turned_tick = ledger->tick,
         .audience = observe_audience(ledger->scene, scene_slot),
         .is_live = true,

@@ -14,7 +14,7 @@
 typedef struct {
     uint32_t changed_tick;      // Of any field.
     uint32_t rest_changed_tick; // Of any field but x, y and rotation.
-    uint32_t turned_tick;       // Of its birth or, once it is empty, the removal.
+    uint32_t row; // The slot's place in each viewer's table, from 1; zero until someone sees it.
     uint32_t checked_tick;
     Spot spot;
     union {
@@ -24,6 +24,7 @@ typedef struct {
     FieldSet moving; // Fields whose track or flip-book changes with time.
     Replica replica;
     FlipbookPlayer *flipbook;
+    uint32_t turned_tick; // Of its birth or, once it is empty, the removal.
     uint32_t audience;
     uint32_t checksum; // Of all but its id, as of `summed_tick`.
     uint32_t summed_tick;
@@ -43,6 +44,9 @@ struct Ledger {
     SlotSet moving;
     SlotSet changed; // In the last capture.
     Places places;
+    // Rows are given out as slots are first seen, so those of one part of a large world lie
+    // together.
+    uint32_t last_row;
 };
 
 Ledger ledger_create(Scene *scene, Vec2 game_size);

@@ -2,7 +2,7 @@
 
 FieldSet news_fields(const Ledger *ledger, const Viewer *viewer, uint32_t slot) {
     const Replica *replica = &ledger->nodes.items[slot].replica;
-    const uint32_t acknowledged = viewer->slots.items[slot].acknowledged;
+    const uint32_t acknowledged = viewer_slot(viewer, ledger, slot)->acknowledged;
     FieldSet changed = 0;
     for (FieldSet fields = replica->changed; fields;) {
         const uint32_t field = replica_next_field(&fields);
@@ -13,7 +13,7 @@ FieldSet news_fields(const Ledger *ledger, const Viewer *viewer, uint32_t slot) 
 
 void news_write_fields(EntryWriter *entries, const Ledger *ledger, const Viewer *viewer,
                        uint32_t slot, FieldSet fields) {
-    entries->born_tick = viewer->slots.items[slot].turned_tick;
+    entries->born_tick = viewer_slot(viewer, ledger, slot)->turned_tick;
     entry_write_fields(entries, slot, &ledger->nodes.items[slot].replica, fields);
 }
 
@@ -55,7 +55,7 @@ static bool write_axes(EntryWriter *entries, uint32_t slot, const LedgerNode *no
 
 void news_write(EntryWriter *entries, const Ledger *ledger, const Viewer *viewer, uint32_t slot) {
     const LedgerNode *node = &ledger->nodes.items[slot];
-    const ViewerSlot known = viewer->slots.items[slot];
+    const ViewerSlot known = *viewer_slot(viewer, ledger, slot);
     if (!slot_set_has(&viewer->interest.present, slot)) {
         entry_write_removal(entries, slot, known.turned_tick);
     } else if (node->rest_changed_tick > known.acknowledged ||

@@ -31,6 +31,7 @@ void places_destroy(Places *places) {
     array_free(&places->items);
     array_free(&places->limited);
     array_free(&places->attached);
+    array_free(&places->strayed);
     array_free(&places->doubtful);
     array_free(&places->resized);
     array_free(&places->moved);
@@ -41,9 +42,20 @@ bool places_reserve(Places *places, uint32_t slot_count, uint32_t tick) {
            array_reserve(&places->items, slot_count) &&
            slot_set_reserve(&places->limited, slot_count) &&
            slot_set_reserve(&places->attached, slot_count) &&
+           slot_set_reserve(&places->strayed, slot_count) &&
            slot_set_reserve(&places->doubtful, slot_count) &&
            slot_set_reserve(&places->resized, slot_count) &&
            slot_set_reserve(&places->moved, slot_count);
+}
+
+void places_prefetch(const Places *places) {
+    __builtin_prefetch(places->limited.items, 1);
+    __builtin_prefetch(places->attached.items, 1);
+    __builtin_prefetch(places->strayed.items, 1);
+    __builtin_prefetch(places->doubtful.items, 1);
+    __builtin_prefetch(places->resized.items, 1);
+    __builtin_prefetch(places->moved.items, 1);
+    __builtin_prefetch(places->chart.buckets.items, 1);
 }
 
 void places_begin_capture(Places *places) {
@@ -196,8 +208,24 @@ static void place_tree(Ledger *ledger, uint32_t slot, NodeLinks links, const Set
     }
 }
 
+// One that is out of the chart has a new parent, and is about to be placed from scratch.
+static void put_strays(Ledger *ledger) {
+    Places *places = &ledger->places;
+    for (uint32_t slot = slot_set_next(&places->strayed, 0); slot != SLOT_NONE;
+         slot = slot_set_next(&places->strayed, slot + 1)) {
+        const ChartItem *item = &places->chart.items.items[slot];
+        if (item->bucket) {
+            chart_put(&places->chart, slot, ledger->nodes.items[slot].spot.centre, item->reach,
+                      ledger->tick);
+            note_move(places, slot);
+        }
+    }
+    slot_set_clear(&places->strayed);
+}
+
 void places_end_capture(Ledger *ledger) {
     Places *places = &ledger->places;
+    put_strays(ledger);
     for (uint32_t slot = slot_set_next(&places->doubtful, 0); slot != SLOT_NONE;
          slot = slot_set_next(&places->doubtful, slot + 1)) {
         if (places->items.items[slot].checked_tick == ledger->tick) {

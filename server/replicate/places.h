@@ -29,6 +29,7 @@ typedef struct {
     ARRAY(Place) items;
     SlotSet limited;  // Nodes that not everyone may see.
     SlotSet attached; // Those that need more than a root to be sent with them.
+    SlotSet strayed;  // Plain nodes whose spot is ahead of the chart.
     SlotSet doubtful; // To be worked out again at the end of this capture...
     SlotSet resized;  // ...and with their extent.
 
@@ -43,6 +44,7 @@ Places places_create(Vec2 game_size);
 void places_destroy(Places *places);
 MUST_USE bool places_reserve(Places *places, uint32_t slot_count, uint32_t tick);
 
+void places_prefetch(const Places *places); // What every capture touches.
 void places_begin_capture(Places *places);
 void places_note_birth(Places *places, uint32_t slot);
 void places_note_removal(Places *places, uint32_t slot);
@@ -53,13 +55,17 @@ static inline bool places_has_strayed(const Places *places, Vec2 centre, Vec2 no
     return fabsf(now.x - centre.x) > places->slack || fabsf(now.y - centre.y) > places->slack;
 }
 
-static inline void places_note_change(Places *places, uint32_t slot, const Spot *spot,
+static inline void places_note_change(Places *places, uint32_t slot, Spot *spot,
                                       const Appearance *truth, FieldSet fields) {
     const FieldSet pose =
         FIELD_OF_NUMBER(NUMBER_X) | FIELD_OF_NUMBER(NUMBER_Y) | FIELD_OF_NUMBER(NUMBER_ROTATION);
     const Vec2 now = {truth->numbers[NUMBER_X], truth->numbers[NUMBER_Y]};
-    if ((fields & pose) && (!spot->is_plain || places_has_strayed(places, spot->centre, now))) {
+    if ((fields & pose) && !spot->is_plain) {
         slot_set_add(&places->doubtful, slot);
+    } else if ((fields & pose) && places_has_strayed(places, spot->centre, now)) {
+        slot_set_add(&places->strayed, slot);
+        spot->centre = now;
+        __builtin_prefetch(&places->chart.items.items[slot], 1);
     }
     if (fields & ~pose) {
         places_note_fields(places, slot, fields);

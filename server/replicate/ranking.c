@@ -36,7 +36,7 @@ static uint32_t later(uint32_t a, uint32_t b) {
 
 static uint64_t strength_of(const Ledger *ledger, const Viewer *viewer, uint32_t slot) {
     const uint32_t sent = viewer->sent_ticks.items[slot];
-    const uint32_t turned = viewer->slots.items[slot].turned_tick;
+    const uint32_t turned = viewer_slot(viewer, ledger, slot)->turned_tick;
     const uint32_t waited = 1 + ledger->tick - later(later(sent, turned), viewer->whole_tick);
     const bool is_fresh = later(turned, ledger->nodes.items[slot].changed_tick) > sent;
     return (uint64_t)waited * interest_weight(&viewer->interest, ledger, slot) *

@@ -53,7 +53,8 @@ static SnapshotChecksum next_checksum(Ledger *ledger, Viewer *viewer) {
     const SlotSet *present = &viewer->interest.present;
     for (uint32_t slot = slot_set_next(present, first); slot < first + count;
          slot = slot_set_next(present, slot + 1)) {
-        checksum.sum += ledger_checksum(ledger, slot, viewer->slots.items[slot].turned_tick);
+        checksum.sum +=
+            ledger_checksum(ledger, slot, viewer_slot(viewer, ledger, slot)->turned_tick);
     }
     return checksum;
 }
@@ -86,6 +87,10 @@ static void share_events(Replicator *replicator) {
 }
 
 Status replicator_capture(Replicator *replicator, uint32_t tick) {
+    for (uint32_t i = 0; i < replicator->viewers.count; i++) {
+        viewer_prefetch_itself(replicator->viewers.items[i]);
+    }
+    places_prefetch(&replicator->ledger.places);
     for (uint32_t i = 0; i < replicator->viewers.count; i++) {
         viewer_prefetch(replicator->viewers.items[i]);
     }
@@ -198,7 +203,7 @@ void replicator_send(Replicator *replicator, Viewer *viewer, uint32_t input_appl
 }
 
 ViewerStats replicator_viewer_stats(const Viewer *viewer) {
-    return (ViewerStats){.nodes = slot_set_count(&viewer->interest.present),
+    return (ViewerStats){.nodes = viewer->present_count,
                          .bytes_per_second = viewer->budget.rate,
                          .snapshots_cut = viewer->snapshots_cut,
                          .is_quiet = viewer->quiet_number != 0};

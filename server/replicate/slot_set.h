@@ -56,10 +56,38 @@ static inline void slot_set_clear(SlotSet *set) {
     }
 }
 
+// Goes through the members in order. It finds 64 words' worth of those that have any at a time,
+// since in a sparse set a test of each word would be a branch that cannot be predicted.
+typedef struct {
+    const SlotSet *set;
+    uint32_t end; // Of the words that have been looked at: a multiple of 64.
+    uint32_t word;
+    uint64_t words; // Of the last 64, those that are yet to be gone through.
+    uint64_t bits;
+} SlotWalk;
+
+// SLOT_NONE at the end. A walk begins as all zero but for its `set`.
+static inline uint32_t slot_set_walk(SlotWalk *walk) {
+    if (!walk->bits) {
+        for (; !walk->words; walk->end += 64) {
+            const uint32_t count = walk->set->count;
+            if (walk->end >= count) {
+                return SLOT_NONE;
+            }
+            for (uint32_t i = count - walk->end < 64 ? count : walk->end + 64; i-- > walk->end;) {
+                walk->words = walk->words * 2 + (walk->set->items[i] != 0);
+            }
+        }
+        walk->word = slot_set_take(walk->end / 64 - 1, &walk->words);
+        walk->bits = walk->set->items[walk->word];
+    }
+    return slot_set_take(walk->word, &walk->bits);
+}
+
 static inline uint32_t slot_set_count(const SlotSet *set) {
     uint32_t count = 0;
-    for (uint32_t word = 0; word < set->count; word++) {
-        count += set->items[word] ? (uint32_t)__builtin_popcountll(set->items[word]) : 0;
+    for (SlotWalk walk = {.set = set}; slot_set_walk(&walk) != SLOT_NONE;) {
+        count++;
     }
     return count;
 }

@@ -75,14 +75,16 @@ void viewer_prefetch(const Viewer *viewer) {
     __builtin_prefetch(viewer->interest.in_view.items, 1);
     __builtin_prefetch(viewer->interest.present.items, 1);
     __builtin_prefetch(viewer->interest.former.items, 1);
-    for (uint32_t slot = 0; slot < viewer->slots.count && slot < PREFETCHED_SLOTS; slot += 8) {
+    const uint32_t count =
+        viewer->slots.count <= PREFETCHED_SLOTS ? viewer->slots.count : PREFETCHED_SLOTS;
+    for (uint32_t slot = 0; slot < count; slot += CACHE_LINE_BYTES / sizeof(ViewerSlot)) {
         __builtin_prefetch(&viewer->slots.items[slot], 1);
     }
 }
 
 // To the client a node that comes into view is born, and one that leaves it is removed. Only in its
 // first snapshot can it be told the true tick of a birth, as no earlier checksum says otherwise.
-static void take_comings_and_goings(Viewer *viewer, const Ledger *ledger) {
+static void take_comings_and_goings(Viewer *viewer, Ledger *ledger) {
     const Interest *interest = &viewer->interest;
     for (uint32_t word = 0; word < interest->present.count; word++) {
         const uint64_t present = interest->present.items[word];
@@ -93,13 +95,20 @@ static void take_comings_and_goings(Viewer *viewer, const Ledger *ledger) {
         viewer->pending.items[word] = (viewer->pending.items[word] & ~turned) |
                                       (turned & (present | viewer->held.items[word]));
         for (uint64_t bits = turned; bits;) {
-            viewer->slots.items[slot_set_take(word, &bits)] =
+            const uint32_t slot = slot_set_take(word, &bits);
+            viewer->present_count = slot_set_has(&interest->present, slot)
+                                        ? viewer->present_count + 1
+                                        : viewer->present_count - 1;
+            if (ledger->nodes.items[slot].row == 0) {
+                ledger->nodes.items[slot].row = ++ledger->last_row;
+            }
+            *viewer_slot(viewer, ledger, slot) =
                 (ViewerSlot){.turned_tick = viewer->taken_tick ? ledger->tick : 0};
         }
     }
 }
 
-bool viewer_take_capture(Viewer *viewer, const Ledger *ledger) {
+bool viewer_take_capture(Viewer *viewer, Ledger *ledger) {
     if (!make_room(viewer, ledger)) {
         return false;
     }
@@ -157,7 +166,7 @@ void viewer_remember(Viewer *viewer, SentDatagram datagram, const uint32_t *slot
 }
 
 static void acknowledge_slot(Viewer *viewer, const Ledger *ledger, uint32_t slot, uint32_t tick) {
-    ViewerSlot *known = &viewer->slots.items[slot];
+    ViewerSlot *known = viewer_slot(viewer, ledger, slot);
     if (tick < known->turned_tick) {
         return;
     }

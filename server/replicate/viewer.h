@@ -29,11 +29,11 @@ struct Viewer {
     uint32_t epoch_tick;
     uint32_t last_number;
     SnapshotAck ack; // The best since the last snapshot; its `newest` is zero if there was none.
-    uint32_t heard_tick;   // When it last acknowledged something new.
-    uint32_t heard_number; // The highest datagram that it has acknowledged.
-    ARRAY(ViewerSlot) slots;
-    SlotSet pending; // Slots that have changed since they were acknowledged.
-    SlotSet held;    // Slots in which it may have a node.
+    uint32_t heard_tick;     // When it last acknowledged something new.
+    uint32_t heard_number;   // The highest datagram that it has acknowledged.
+    ARRAY(ViewerSlot) slots; // By the ledger's row. Its count is that of the ledger's slots.
+    SlotSet pending;         // Slots that have changed since they were acknowledged.
+    SlotSet held;            // Slots in which it may have a node.
     // Two queues, whose items before `first_` are spent. Each datagram owns a run of the slots.
     ARRAY(SentDatagram) sent;
     ARRAY(uint32_t) sent_slots;
@@ -42,6 +42,7 @@ struct Viewer {
     uint32_t joined_tick; // It is told of no event from before this.
     Outbox outbox;
     uint32_t taken_tick; // Of the last capture, or zero if it has come since.
+    uint32_t present_count;
     uint32_t next_checked_slot;
 
     uint32_t news_tick;    // When it last had something to learn.
@@ -57,13 +58,26 @@ struct Viewer {
     Interest interest;
 };
 
+static inline ViewerSlot *viewer_slot(const Viewer *viewer, const Ledger *ledger, uint32_t slot) {
+    return &viewer->slots.items[ledger->nodes.items[slot].row - 1];
+}
+
 // NULL when memory runs out.
 Viewer *viewer_create(const Ledger *ledger, uint32_t player, const ReplicatorOptions *options);
 void viewer_destroy(Viewer *viewer);
 
-// Starts loading what the next snapshot will touch, while the capture goes on.
+enum { CACHE_LINE_BYTES = 64 };
+
+// These start loading what the next snapshot will touch, while the capture goes on: first the
+// viewer itself, and then what it points to.
+static inline void viewer_prefetch_itself(const Viewer *viewer) {
+    for (size_t offset = 0; offset < sizeof *viewer; offset += CACHE_LINE_BYTES) {
+        __builtin_prefetch((const char *)viewer + offset, 1);
+    }
+}
+
 void viewer_prefetch(const Viewer *viewer);
-MUST_USE bool viewer_take_capture(Viewer *viewer, const Ledger *ledger);
+MUST_USE bool viewer_take_capture(Viewer *viewer, Ledger *ledger);
 
 // Without the memory to remember a datagram, its nodes are simply sent again.
 void viewer_remember(Viewer *viewer, SentDatagram datagram, const uint32_t *slots);

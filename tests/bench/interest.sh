@@ -11,10 +11,11 @@ trap 'rm -rf "$scratch"' EXIT
 for _ in 1 2 3 4 5; do
     for nodes in 150 10000; do
         build/release/bin/interest-bench $nodes >>"$scratch/$nodes"
+        build/release/bin/interest-bench $nodes cold >>"$scratch/cold$nodes"
     done
 done
 
-# median KEY NODES
+# median KEY RESULTS
 median() {
     while read -r line; do
         json_number "$1" "$line"
@@ -29,6 +30,8 @@ compare() {
 begin_table "A client that sees 150 of 10,000 nodes" "150 only"
 compare "Nodes sent, with the two roots" nodes "the same" "ours == theirs"
 compare "Bytes a snapshot" bytes "within 1.5" "ours <= 1.5 * theirs"
-compare "Encoding for it, microseconds" client "within 1.5" "ours <= 1.5 * theirs"
+row "Encoding for it, microseconds" "$(median client cold10000)" "$(median client cold150)" \
+    "within 1.5" "ours <= 1.5 * theirs"
+compare "The same, with the caches to itself" client
 compare "Capture, shared by all, microseconds" capture
 end_table

@@ -7,6 +7,7 @@
 #include "server/sim/node.h"
 
 enum { SEEN = 150, CLIENTS = 64, WARM_SNAPSHOTS = 30, SNAPSHOTS = 300, ROW = 15 };
+enum { OTHER_MATCHES_BYTES = 32 << 20, CACHE_LINE_BYTES = 64 };
 
 typedef struct {
     Viewer *viewer;
@@ -15,10 +16,13 @@ typedef struct {
 } Client;
 
 typedef struct {
-    double microseconds; // For each snapshot.
-    double bytes;        // The same, to one client.
-    uint32_t nodes;
-} Cost;
+    Scene *scene;
+    Replicator *replicator;
+    uint32_t node_count;
+    uint32_t client_count;
+    volatile uint8_t *other_matches; // NULL, or memory to go through before each tick.
+    Client clients[CLIENTS];
+} Show;
 
 static double microseconds_used(void) {
     struct timespec now;
@@ -49,63 +53,83 @@ static void move_nodes(Scene *scene, uint32_t count, uint32_t tick) {
     }
 }
 
-static Scene *make_scene(uint32_t count) {
+static void open_show(Show *show) {
     const SceneOptions options = scene_default_options();
-    Scene *scene = NULL;
     Error error;
-    REQUIRE(scene_create(&options, &scene, &error) == STATUS_OK);
-    for (NodeId id = 0; count > 0; count--) {
-        REQUIRE(node_create(scene, SCENE_ROOT, &id, &error) == STATUS_OK);
+    REQUIRE(scene_create(&options, &show->scene, &error) == STATUS_OK);
+    for (uint32_t i = 0; i < show->node_count; i++) {
+        NodeId id = 0;
+        REQUIRE(node_create(show->scene, SCENE_ROOT, &id, &error) == STATUS_OK);
     }
-    return scene;
+    show->replicator = replicator_create_with(
+        show->scene, (ReplicatorOptions){{960, 540}, REPLICATOR_BUDGET_USUAL, true});
+    REQUIRE(show->replicator);
+    for (uint32_t i = 0; i < show->client_count; i++) {
+        show->clients[i].viewer = replicator_add_viewer(show->replicator, 0);
+        REQUIRE(show->clients[i].viewer);
+    }
 }
 
-// Sending is timed by itself. What a client adds to a capture is the difference from having none.
-static Cost play(uint32_t count, uint32_t client_count, double *capture) {
-    Scene *scene = make_scene(count);
-    Replicator *replicator = replicator_create_with(
-        scene, (ReplicatorOptions){{960, 540}, REPLICATOR_BUDGET_USUAL, true});
-    REQUIRE(replicator);
-    Client clients[CLIENTS] = {0};
-    for (uint32_t i = 0; i < client_count; i++) {
-        clients[i].viewer = replicator_add_viewer(replicator, 0);
-        REQUIRE(clients[i].viewer);
-    }
-    double sending = 0;
-    for (uint32_t step = 1; step <= WARM_SNAPSHOTS + SNAPSHOTS; step++) {
-        move_nodes(scene, count, 2 * step);
-        const double start = microseconds_used();
-        REQUIRE(replicator_capture(replicator, 2 * step) == STATUS_OK);
-        const double captured = microseconds_used();
-        for (Client *client = clients; client < clients + client_count; client++) {
-            replicator_send(replicator, client->viewer, 0, take, client);
-            replicator_acknowledge(replicator, client->viewer,
-                                   (SnapshotAck){.newest = client->datagrams});
-        }
-        sending += (microseconds_used() - captured) / SNAPSHOTS;
-        *capture += (captured - start) / SNAPSHOTS;
-        if (step == WARM_SNAPSHOTS) {
-            sending = *capture = 0;
-            clients[0].bytes = 0;
-        }
-    }
-    const Cost cost = {sending, (double)clients[0].bytes / SNAPSHOTS,
-                       client_count ? replicator_viewer_stats(clients[0].viewer).nodes : 0};
-    replicator_destroy(replicator);
-    scene_destroy(scene);
-    return cost;
+static void close_show(Show *show) {
+    replicator_destroy(show->replicator);
+    scene_destroy(show->scene);
 }
 
+static double time_snapshot(Show *show, uint32_t tick) {
+    for (size_t i = 0; show->other_matches && i < OTHER_MATCHES_BYTES; i += CACHE_LINE_BYTES) {
+        show->other_matches[i]++;
+    }
+    move_nodes(show->scene, show->node_count, tick);
+    const double start = microseconds_used();
+    REQUIRE(replicator_capture(show->replicator, tick) == STATUS_OK);
+    for (Client *client = show->clients; client < show->clients + show->client_count; client++) {
+        replicator_send(show->replicator, client->viewer, 0, take, client);
+        replicator_acknowledge(show->replicator, client->viewer,
+                               (SnapshotAck){.newest = client->datagrams});
+    }
+    return microseconds_used() - start;
+}
+
+static int compare_numbers(const void *a, const void *b) {
+    const double one = *(const double *)a, other = *(const double *)b;
+    return (one > other) - (one < other);
+}
+
+static double median(double samples[SNAPSHOTS]) {
+    qsort(samples, SNAPSHOTS, sizeof *samples, compare_numbers);
+    return samples[SNAPSHOTS / 2];
+}
+
+// What clients cost is the difference from a twin that has none, taken snapshot by snapshot.
 int main(int argc, char **argv) {
-    const long count = argc == 2 ? strtol(argv[1], NULL, 10) : 0;
+    const long count = argc == 2 || argc == 3 ? strtol(argv[1], NULL, 10) : 0;
     if (count < SEEN || count > 10000) {
-        fputs("usage: interest-bench NODES, from 150 to 10000\n", stderr);
+        fputs("usage: interest-bench NODES [cold], with 150 to 10000 nodes\n", stderr);
         return EXIT_FAILURE;
     }
-    double alone = 0, watched = 0;
-    play((uint32_t)count, 0, &alone);
-    const Cost cost = play((uint32_t)count, CLIENTS, &watched);
-    printf("{\"client\": %.2f, \"bytes\": %.0f, \"nodes\": %u, \"capture\": %.1f}\n",
-           (cost.microseconds + watched - alone) / CLIENTS, cost.bytes, cost.nodes, alone);
+    Show alone = {.node_count = (uint32_t)count};
+    Show watched = {.node_count = (uint32_t)count, .client_count = CLIENTS};
+    uint8_t *other_matches = argc == 3 ? calloc(OTHER_MATCHES_BYTES, 1) : NULL;
+    alone.other_matches = watched.other_matches = other_matches;
+    open_show(&alone);
+    open_show(&watched);
+    uint32_t tick = 0;
+    for (uint32_t i = 0; i < WARM_SNAPSHOTS; i++) {
+        time_snapshot(&alone, tick += 2);
+        time_snapshot(&watched, tick);
+    }
+    Client *first = &watched.clients[0];
+    first->bytes = 0;
+    double captures[SNAPSHOTS], clients[SNAPSHOTS];
+    for (uint32_t i = 0; i < SNAPSHOTS; i++) {
+        captures[i] = time_snapshot(&alone, tick += 2);
+        clients[i] = (time_snapshot(&watched, tick) - captures[i]) / CLIENTS;
+    }
+    printf("{\"client\": %.2f, \"bytes\": %zu, \"nodes\": %u, \"capture\": %.1f}\n",
+           median(clients), first->bytes / SNAPSHOTS, replicator_viewer_stats(first->viewer).nodes,
+           median(captures));
+    close_show(&alone);
+    close_show(&watched);
+    free(other_matches);
     return EXIT_SUCCESS;
 }
