@@ -15,8 +15,8 @@ enum {
 };
 
 #define GROWTH 1.2
-#define WARY_GROWTH 1.04 // Near the rate at which the path was last full...
-#define WARY_UP_TO 1.3   // ...and until it has borne this much of that.
+#define WARY_GROWTH 1.04       // Near the rate at which the path was last full...
+#define WARY_UP_TO 1.3         // ...and until it has borne this much of that.
 #define SHARE_OF_DELIVERED 0.8 // Below one, so that the queue drains.
 
 Budget budget_create(uint32_t bytes_per_second, uint32_t tick_rate, uint32_t tick) {
@@ -92,7 +92,8 @@ void budget_note_answer(Budget *budget, uint32_t newest_number, uint32_t tick) {
         return;
     }
     const bool is_lost = is_mostly_lost(budget, newest_number);
-    double rate = budget->rate * (budget->rate < budget->ceiling * WARY_UP_TO ? WARY_GROWTH : GROWTH);
+    double rate =
+        budget->rate * (budget->rate < budget->ceiling * WARY_UP_TO ? WARY_GROWTH : GROWTH);
     if (is_queueing(budget, tick) || is_lost) {
         const double delivered = (double)budget->delivered_bytes * budget->tick_rate / ticks;
         // By no more than half, so that one hiccup costs little.

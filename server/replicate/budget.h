@@ -10,7 +10,7 @@ typedef struct {
     uint32_t most; // Bytes a second, or zero for no budget.
     uint32_t rate;
     uint32_t ceiling; // What the path delivered when it was last full.
-    int32_t credit; // It may be overdrawn.
+    int32_t credit;   // It may be overdrawn.
     uint32_t tick;
 
     // Since the rate was last judged.
