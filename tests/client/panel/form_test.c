@@ -106,7 +106,7 @@ static void a_secret_looks_the_same_whatever_it_is(void **state) {
     uint32_t blank[2][2];
     for (int i = 0; i < 4; i++) {
         fixture->is_secret = i / 2;
-        strcpy(fixture->text, i % 2 ? "WWWW" : "i.é.");
+        utf8_copy(fixture->text, sizeof fixture->text, i % 2 ? "WWWW" : "i.é.");
         blank[i / 2][i % 2] = hands_count_pixels(&fixture->hands, INK_WELL);
     }
     assert_int_not_equal(blank[0][0], blank[0][1]);
