@@ -8,7 +8,7 @@ BUILD_PACKAGES=(gcc cmake ninja-build pkg-config "${SERVER_LIBRARIES[@]}"
     libsdl2-dev libsdl2-image-dev libsdl2-mixer-dev libsdl2-ttf-dev fonts-dejavu-core)
 TEST_PACKAGES=(libcmocka-dev mold xvfb xdotool iproute2 python3-enet python3-msgpack python3-nacl
     python3-jwt python3-cryptography)
-LINT_PACKAGES=(git clang-format clang-tidy lua-check shellcheck)
+LINT_PACKAGES=(git clang-format clang-tidy lua-check shellcheck flake8 mypy)
 BENCH_PACKAGES=(g++ libchipmunk-dev libbox2d-dev)
 HASH_PACKAGES=(clang)
 CROSS_PACKAGES=(gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user)

@@ -69,15 +69,21 @@ static void play_shows_a_folder_of_ones_own(void **state) {
     assert_block_is_shown(fixture);
 }
 
-static void join_needs_the_art_of_a_game_that_is_not_bundled_but_not_its_rules(void **state) {
+static void join_downloads_the_art_unless_it_is_given_a_copy(void **state) {
     Fixture *fixture = *state;
     const ScratchPath game = write_game_with_art(fixture);
     fixture_serve(fixture, game.text);
     assert_int_equal(unlink(scratch_path(&game, "game.lua").text), 0);
 
-    fixture_assert_one_error(FIXTURE_SHOOT(fixture, "0", "join", fixture->server), "--game FOLDER");
-    assert_int_equal(
-        process_wait(FIXTURE_SHOOT(fixture, "0", "join", fixture->server, "--game", game.text)), 0);
+    Process *with_copy =
+        FIXTURE_SHOOT(fixture, "0", "join", fixture->server, "--game", game.text, "--json");
+    process_await(with_copy, "\"downloaded_bytes\": 0,");
+    assert_int_equal(process_wait(with_copy), 0);
+    assert_block_is_shown(fixture);
+
+    Process *without = FIXTURE_SHOOT(fixture, "0", "join", fixture->server, "--json");
+    assert_true(atoi(process_await(without, "\"downloaded_bytes\": ")) > 0);
+    assert_int_equal(process_wait(without), 0);
     assert_block_is_shown(fixture);
 }
 
@@ -125,7 +131,7 @@ int main(void) {
         FIXTURE_TEST(dev_run_with_no_display_saves_a_screenshot),
         FIXTURE_TEST(a_poor_network_still_mirrors_the_arena),
         FIXTURE_TEST(play_shows_a_folder_of_ones_own),
-        FIXTURE_TEST(join_needs_the_art_of_a_game_that_is_not_bundled_but_not_its_rules),
+        FIXTURE_TEST(join_downloads_the_art_unless_it_is_given_a_copy),
         FIXTURE_TEST(a_friend_joins_a_game_whose_server_dies_with_its_client),
         FIXTURE_TEST(with_no_display_one_line_says_so),
         FIXTURE_TEST(the_panel_of_figures_hides_what_is_under_it),
