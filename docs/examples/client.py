@@ -322,7 +322,8 @@ class Mirror:
             value, speed = next(entries), next(entries)
             if axis in node and tick <= node[axis].tick:
                 continue
-            track = node[axis].nudged(tick, value, speed) if is_nudge else [value, speed, 0]
+            held = node.get(axis, Field(tick, [0, 0, 0]))  # An axis never sent rests at 0.
+            track = held.nudged(tick, value, speed) if is_nudge else [value, speed, 0]
             node[axis] = Field(tick, track)
 
     def _check(self, first: int, count: int, expected: int) -> None:

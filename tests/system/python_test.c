@@ -86,6 +86,16 @@ static void it_joins_moves_tracks_and_chats(void **state) {
     assert_true(fabs(left - 2 * down) < 1);
 }
 
+static void it_passes_the_checksums_of_a_crowd_of_spinning_bodies(void **state) {
+    Fixture *fixture = *state;
+    fixture_serve(fixture, "games/arena");
+    Process *client = START_PYTHON(fixture, "--seconds=2");
+    if (process_wait(client) != 0) {
+        fail_msg("%s", process_errors(client));
+    }
+    assert_true(process_json_number(client, "passed") >= 2);
+}
+
 static void it_gives_the_reason_for_a_refusal(void **state) {
     Fixture *fixture = *state;
     fixture_serve(fixture, "tests/system/games/witness");
@@ -97,6 +107,7 @@ static void it_gives_the_reason_for_a_refusal(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         FIXTURE_TEST(it_joins_moves_tracks_and_chats),
+        FIXTURE_TEST(it_passes_the_checksums_of_a_crowd_of_spinning_bodies),
         FIXTURE_TEST(it_gives_the_reason_for_a_refusal),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,4 +1,4 @@
--- Every moving node says in its text where it truly is, so a client's tracking can be checked.
+-- Moving nodes say in their text where they truly are, so a client's tracking can be checked.
 
 game.title = "Witness"
 game.size = { 800, 600 }
@@ -26,6 +26,9 @@ function game.start()
     local body = { circle = 12, restitution = 1, vx = 250 - 20 * index, vy = -300 }
     add("ball", { x = 30 * index, y = 30 + 15 * (index % 3), body = body })
   end
+  scene:add {
+    name = "drifter", x = 400, y = 400, width = 8, height = 8, body = { circle = 4, vy = 250 },
+  }
   add("brief", { x = 50, y = 50 }):run(action.sequence { action.wait(0.5), action.remove() })
 end
 
@@ -33,6 +36,13 @@ function game.join(player)
   local ship = add("ship", { x = 600, y = 560 })
   player.data.ship = ship
   player:drive(ship, { kind = "top_down", speed = 120 })
+end
+
+-- Small pushes to a falling body are sent as nudges to a parabola, but only if nothing else of it
+-- changes. So this one has no text, and is left to the checksums.
+function game.update()
+  local body = scene:find("drifter").body
+  body.vy = body.vy + (match.tick % 20 == 0 and 12 or 0)
 end
 
 function game.after_physics()
