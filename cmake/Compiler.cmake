@@ -27,4 +27,8 @@ if(JUGGLER_SANITIZE)
     add_compile_options(-fsanitize=${JUGGLER_SANITIZE} -fno-sanitize-recover=all
                         -fno-omit-frame-pointer)
     add_link_options(-fsanitize=${JUGGLER_SANITIZE})
+    find_program(MOLD mold) # There are hundreds of test programs to link.
+    if(MOLD)
+        add_link_options(-fuse-ld=mold)
+    endif()
 endif()

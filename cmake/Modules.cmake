@@ -21,6 +21,9 @@ function(use_packages target)
             pkg_search_module(${name} REQUIRED IMPORTED_TARGET GLOBAL ${choices})
         endif()
         target_link_libraries(${target} PUBLIC PkgConfig::${name})
+        if(package MATCHES "^(sdl|SDL)2") # Reading every intrinsic is most of a file's compile time.
+            target_compile_definitions(${target} PUBLIC SDL_DISABLE_IMMINTRIN_H)
+        endif()
     endforeach()
 endfunction()
 
