@@ -90,6 +90,10 @@ typedef enum {
     REFUSAL_TOO_MANY_TRIES, // At passwords or codes, from this address.
     REFUSAL_SEAT_GONE,      // There is nothing to resume.
     REFUSAL_REPLACED,       // A newer connection with the same key has taken over.
+    REFUSAL_DRAINING,       // The server is about to stop.
+    REFUSAL_OVERLOADED,     // Another match would slow those that are running.
+    REFUSAL_KICKED,         // An operator has taken the seat away...
+    REFUSAL_BANNED,         // ...or keeps this key or address out.
     REFUSAL_REASON_COUNT,
 } RefusalReason;
 

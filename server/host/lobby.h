@@ -106,7 +106,8 @@ typedef struct {
     uint64_t ticks_dropped; // Time that was given up.
     uint64_t snapshots;     // Messages...
     uint64_t snapshot_bytes;
-    uint64_t repairs; // Asked for by mirrors that found themselves wrong.
+    uint64_t input_messages_lost; // Judged by the gaps between those that came.
+    uint64_t repairs;             // Asked for by mirrors that found themselves wrong.
     uint64_t input_messages;
     uint64_t input_frames_merged; // To catch up.
     uint64_t input_ticks_starved; // A player's next frame had not come.

@@ -33,6 +33,8 @@ typedef struct {
     const KeyPair *keys;       // The server's lasting identity. NULL makes one up.
     Admission *admission;      // Who may come in. NULL lets everyone.
     uint32_t download_bytes_per_second; // From one worker. Zero for the default.
+    const char *bans_path;              // The file that keeps bans. NULL forgets them on stopping.
+    double load_limit; // A worker that is busy for more than this share takes no new matches.
 } ServiceOptions;
 
 ServiceOptions service_default_options(void); // With no games.
