@@ -1,1 +1,3 @@
-add_module(sound USES base math node content PACKAGES sdl2 SDL2_mixer)
+if(JUGGLER_CLIENT)
+    add_module(sound USES base math node content PACKAGES sdl2 SDL2_mixer)
+endif()

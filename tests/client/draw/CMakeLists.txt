@@ -1,1 +1,3 @@
-add_module_tests(draw USES draw match replicate mirror)
+if(JUGGLER_CLIENT)
+    add_module_tests(draw USES draw match replicate mirror)
+endif()

@@ -1,1 +1,3 @@
-add_module_tests(packing USES draw LABELS threads)
+if(JUGGLER_CLIENT)
+    add_module_tests(packing USES draw LABELS threads)
+endif()
