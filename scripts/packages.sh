@@ -6,7 +6,9 @@ SERVER_LIBRARIES=(libc6-dev libenet-dev libuv1-dev libmsgpack-dev liblua5.4-dev 
     libjansson-dev libexpat1-dev libstb-dev zlib1g-dev libzstd-dev libmicrohttpd-dev)
 BUILD_PACKAGES=(gcc cmake ninja-build pkg-config "${SERVER_LIBRARIES[@]}"
     libsdl2-dev libsdl2-image-dev libsdl2-mixer-dev libsdl2-ttf-dev fonts-dejavu-core)
-TEST_PACKAGES=(libcmocka-dev mold xvfb xdotool iproute2 python3-enet python3-msgpack python3-nacl
+PACKAGING_PACKAGES=(dpkg-dev)
+TEST_PACKAGES=("${PACKAGING_PACKAGES[@]}" mandoc desktop-file-utils
+    libcmocka-dev mold xvfb xdotool iproute2 python3-enet python3-msgpack python3-nacl
     python3-jwt python3-cryptography)
 LINT_PACKAGES=(git clang-format clang-tidy lua-check shellcheck flake8 mypy)
 BENCH_PACKAGES=(g++ libchipmunk-dev libbox2d-dev)
