@@ -9,8 +9,8 @@ BUILD_PACKAGES=(gcc cmake ninja-build pkg-config "${SERVER_LIBRARIES[@]}"
 PACKAGING_PACKAGES=(dpkg-dev)
 TEST_PACKAGES=("${PACKAGING_PACKAGES[@]}" mandoc desktop-file-utils
     libcmocka-dev mold xvfb xdotool iproute2 python3-enet python3-msgpack python3-nacl
-    python3-jwt python3-cryptography)
-LINT_PACKAGES=(git clang-format clang-tidy lua-check shellcheck flake8 mypy)
+    python3-jwt python3-cryptography chromium chromium-driver systemd docker-compose prometheus)
+LINT_PACKAGES=(git clang-format clang-tidy lua-check shellcheck flake8 mypy node-typescript)
 BENCH_PACKAGES=(g++ libchipmunk-dev libbox2d-dev)
 HASH_PACKAGES=(clang)
 CROSS_PACKAGES=(gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user)
