@@ -1,1 +1,1 @@
-add_module_tests(base USES base)
+add_module_tests(base USES base PACKAGES jansson)
