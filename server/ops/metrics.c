@@ -1,0 +1,205 @@
+#include "server/ops/metrics.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+#include "server/ops/metrics_page.h"
+
+static void write_server(MetricsPage *page, const ControlStatus *status) {
+    metrics_page_gauges(page, "juggler_build_info", "Always 1; the label has the version.");
+    metrics_page_sample(page, "version", JUGGLER_VERSION, 1);
+    metrics_page_gauges(page, "juggler_game_info", "Always 1, for each game that is hosted.");
+    for (uint32_t i = 0; i < status->game_count; i++) {
+        metrics_page_sample(page, "game", game_info(status->games[i])->name, 1);
+    }
+    metrics_page_gauge(page, "juggler_healthy", "1 unless a worker is stuck.", status->is_healthy);
+    metrics_page_gauge(page, "juggler_full", "1 if no new match could start.", status->is_full);
+    metrics_page_gauge(page, "juggler_draining", "1 while it drains.", status->is_draining);
+    metrics_page_gauge(page, "juggler_max_matches", "The limit on matches.", status->max_matches);
+    metrics_page_gauge(page, "juggler_bans", "Bans in force.", status->bans);
+}
+
+static void write_ticks(MetricsPage *page, const WorkerStatistics *total) {
+    metrics_page_histogram(page, "juggler_tick_duration_seconds",
+                           "How long a worker took to tick all its matches that were due.",
+                           &total->tick_time);
+    metrics_page_histogram(page, "juggler_tick_lateness_seconds",
+                           "How long after they were due a worker began its ticks.",
+                           &total->tick_lateness);
+    metrics_page_counters(page, "juggler_phase_seconds_total", "Workers' time, by phase.");
+    for (Phase phase = 0; phase < PHASE_COUNT; phase++) {
+        metrics_page_sample(page, "phase", statistics_phase_name(phase),
+                            total->phase_seconds[phase]);
+    }
+    const LobbyCounters *lobby = &total->lobby;
+    metrics_page_counter(page, "juggler_ticks_total", "Ticks run, summed over matches.",
+                         (double)lobby->ticks);
+    metrics_page_counter(page, "juggler_ticks_late_total", "Ticks begun more than one tick late.",
+                         (double)lobby->ticks_late);
+    metrics_page_counter(page, "juggler_ticks_dropped_total", "Ticks given up, to catch up.",
+                         (double)lobby->ticks_dropped);
+}
+
+static void write_matches(MetricsPage *page, const WorkerStatistics *total) {
+    const LobbyCounters *lobby = &total->lobby;
+    metrics_page_gauge(page, "juggler_matches", "Matches, waiting and paused ones included.",
+                       lobby->matches);
+    metrics_page_gauge(page, "juggler_match_memory_bytes", "The memory that matches hold.",
+                       (double)total->match_bytes);
+    metrics_page_counter(page, "juggler_matches_started_total", "Matches that began to run.",
+                         (double)lobby->matches_started);
+    metrics_page_counter(page, "juggler_rule_errors_total",
+                         "Matches ended by an error in their rules.",
+                         (double)lobby->matches_failed);
+}
+
+static void write_people(MetricsPage *page, const LobbyCounters *lobby) {
+    metrics_page_gauge(page, "juggler_clients", "Connections, with a seat or not.", lobby->clients);
+    metrics_page_gauge(page, "juggler_players", "People in seats, absent ones included.",
+                       lobby->players);
+    metrics_page_gauge(page, "juggler_spectators", "People watching, absent ones included.",
+                       lobby->spectators);
+    metrics_page_gauge(page, "juggler_absent_people", "Places kept for lost connections.",
+                       lobby->absent);
+    metrics_page_counter(page, "juggler_resumes_total", "Kept places that were taken up again.",
+                         (double)lobby->resumes);
+    metrics_page_counter(page, "juggler_seats_expired_total",
+                         "Kept places that nobody came back to.", (double)lobby->seats_expired);
+    metrics_page_counters(page, "juggler_refusals_total", "Clients turned away, by reason.");
+    for (RefusalReason reason = 0; reason < REFUSAL_REASON_COUNT; reason++) {
+        metrics_page_sample(page, "reason", statistics_refusal_name(reason),
+                            (double)lobby->refusals[reason]);
+    }
+}
+
+static void write_messages(MetricsPage *page, const LobbyCounters *lobby) {
+    metrics_page_counter(page, "juggler_snapshots_total", "Snapshot messages sent.",
+                         (double)lobby->snapshots);
+    metrics_page_counter(page, "juggler_snapshot_bytes_total", "Bytes of snapshots sent.",
+                         (double)lobby->snapshot_bytes);
+    metrics_page_counter(page, "juggler_repairs_total",
+                         "Times that a client found its scene wrong.", (double)lobby->repairs);
+    metrics_page_counter(page, "juggler_inputs_received_total", "Input messages that came.",
+                         (double)lobby->input_messages);
+    metrics_page_counter(page, "juggler_inputs_lost_total", "Input messages that never came.",
+                         (double)lobby->input_messages_lost);
+    metrics_page_counters(page, "juggler_messages_dropped_total",
+                          "Messages not acted on, by reason.");
+    metrics_page_sample(page, "reason", "malformed", (double)lobby->bad_messages);
+    metrics_page_sample(page, "reason", "over_rate", (double)lobby->ignored_messages);
+}
+
+static void write_traffic(MetricsPage *page, const LinkCounters *link) {
+    metrics_page_counter(page, "juggler_received_bytes_total", "UDP payload received.",
+                         (double)link->bytes_in);
+    metrics_page_counter(page, "juggler_sent_bytes_total", "UDP payload sent.",
+                         (double)link->bytes_out);
+    metrics_page_counter(page, "juggler_received_datagrams_total", "Datagrams received.",
+                         (double)link->datagrams_in);
+    metrics_page_counter(page, "juggler_sent_datagrams_total", "Datagrams sent.",
+                         (double)link->datagrams_out);
+    metrics_page_counters(page, "juggler_datagrams_dropped_total",
+                          "Datagrams thrown away, by reason.");
+    metrics_page_sample(page, "reason", "malformed", (double)link->malformed);
+    metrics_page_sample(page, "reason", "over_rate", (double)link->over_rate);
+    metrics_page_sample(page, "reason", "unauthentic", (double)link->unauthentic);
+    metrics_page_counter(page, "juggler_handshakes_total", "Connections made.",
+                         (double)link->handshakes);
+    metrics_page_counter(page, "juggler_connections_refused_total", "Connections over a limit.",
+                         (double)link->refused);
+}
+
+static double load_of(const WorkerStatistics *worker) {
+    return worker->load;
+}
+
+static double busy_of(const WorkerStatistics *worker) {
+    return worker->busy_seconds;
+}
+
+static double stuck_of(const WorkerStatistics *worker) {
+    return worker->stuck_seconds;
+}
+
+static double overloaded_of(const WorkerStatistics *worker) {
+    return worker->is_overloaded;
+}
+
+static double matches_of(const WorkerStatistics *worker) {
+    return worker->lobby.matches;
+}
+
+static double clients_of(const WorkerStatistics *worker) {
+    return worker->lobby.clients;
+}
+
+static void write_workers(MetricsPage *page, const WorkerStatistics *workers, uint32_t count) {
+    static const struct {
+        void (*start)(MetricsPage *page, const char *name, const char *help);
+        const char *name, *help;
+        double (*value)(const WorkerStatistics *worker);
+    } families[] = {
+        {metrics_page_gauges, "juggler_worker_load_ratio",
+         "The share of the last second that it was busy.", load_of},
+        {metrics_page_counters, "juggler_worker_busy_seconds_total", "The time that it was busy.",
+         busy_of},
+        {metrics_page_gauges, "juggler_worker_stuck_seconds", "How long it has made no progress.",
+         stuck_of},
+        {metrics_page_gauges, "juggler_worker_overloaded", "1 if it is too busy for new matches.",
+         overloaded_of},
+        {metrics_page_gauges, "juggler_worker_matches", "Its matches.", matches_of},
+        {metrics_page_gauges, "juggler_worker_clients", "Its connections.", clients_of},
+    };
+    for (size_t i = 0; i < COUNT_OF(families); i++) {
+        families[i].start(page, families[i].name, families[i].help);
+        for (uint32_t worker = 0; worker < count; worker++) {
+            char number[16];
+            snprintf(number, sizeof number, "%" PRIu32, worker);
+            metrics_page_sample(page, "worker", number, families[i].value(&workers[worker]));
+        }
+    }
+}
+
+// Under the names that Prometheus' own libraries use, so that stock dashboards find them.
+static void write_process(MetricsPage *page, const ProcessUsage *process) {
+    metrics_page_counter(page, "process_cpu_seconds_total", "Processor time, user and system.",
+                         process->cpu_seconds);
+    metrics_page_gauge(page, "process_resident_memory_bytes", "Memory in RAM.",
+                       (double)process->resident_bytes);
+    metrics_page_gauge(page, "process_virtual_memory_bytes", "Address space.",
+                       (double)process->virtual_bytes);
+    metrics_page_gauge(page, "process_threads", "Threads.", (double)process->threads);
+    metrics_page_gauge(page, "process_open_fds", "Open files and sockets.",
+                       (double)process->open_files);
+    metrics_page_gauge(page, "process_max_fds", "The limit on open files.",
+                       (double)process->max_files);
+    if (process->start_seconds > 0) {
+        metrics_page_gauge(page, "process_start_time_seconds", "When it started, since 1970.",
+                           process->start_seconds);
+    }
+}
+
+char *metrics_format(const ControlStatus *status, const WorkerStatistics *workers,
+                     const ProcessUsage *process, size_t *size) {
+    char *text = NULL;
+    MetricsPage page = {.file = open_memstream(&text, size)};
+    if (!page.file) {
+        return NULL;
+    }
+    write_server(&page, status);
+    write_ticks(&page, &status->total);
+    write_matches(&page, &status->total);
+    write_people(&page, &status->total.lobby);
+    write_messages(&page, &status->total.lobby);
+    write_traffic(&page, &status->total.link);
+    write_workers(&page, workers, status->workers);
+    if (process) {
+        write_process(&page, process);
+    }
+    const bool failed = ferror(page.file) != 0;
+    if (fclose(page.file) != 0 || failed) {
+        free(text);
+        return NULL;
+    }
+    return text;
+}
