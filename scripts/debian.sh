@@ -41,6 +41,7 @@ library_dependencies() (
 # stage_control ROOT PACKAGE
 stage_control() {
     local control libraries lua size
+    mkdir -p "$1/DEBIAN" # dpkg-shlibdeps knows a package's root by it.
     libraries=$(library_dependencies "$1")
     lua=$(dpkg-query -W -f '${source:Package} (= ${source:Version})' "liblua5.4-dev:$architecture")
     size=$(du -sk --apparent-size "$1" | cut -f 1)
@@ -51,7 +52,6 @@ stage_control() {
     control=${control//@SIZE@/"$size"}
     control=${control//@LIBRARIES@/"$libraries"}
     control=${control//@LUA@/"$lua"}
-    mkdir -p "$1/DEBIAN"
     echo "$control" >"$1/DEBIAN/control"
     (cd "$1" && find . -path ./DEBIAN -prune -o -type f -printf '%P\0' | LC_ALL=C sort -z |
         xargs -0 md5sum >DEBIAN/md5sums)

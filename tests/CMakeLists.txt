@@ -1,2 +1,2 @@
 add_custom_target(thread_tests)
-add_module_folders(support shared protocol server client system)
+add_module_folders(support shared protocol server client system packaging)
