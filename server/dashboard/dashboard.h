@@ -6,9 +6,9 @@
 
 // Send this as Content-Security-Policy with each file. It allows nothing from elsewhere, no inline
 // script or style, no framing, and no way for a script to turn text into markup.
-#define DASHBOARD_SECURITY_POLICY                                                                  \
-    "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "                    \
-    "connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'; "            \
+#define DASHBOARD_SECURITY_POLICY                                                       \
+    "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "         \
+    "connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'; " \
     "require-trusted-types-for 'script'"
 
 typedef struct {
