@@ -24,6 +24,7 @@ stage_server() {
     local documents=$1/usr/share/doc/juggler-server script
     cat packaging/debian/lua-notice >>"$documents/copyright"
     cp -r docs "$documents/manual"
+    cp -r deploy "$documents/deploy" # Where the manual's links lead.
     install -D -m 644 -t "$1/lib/systemd/system" deploy/systemd/juggler-server.service
     for script in postinst prerm postrm; do
         install -D -m 755 "packaging/debian/$script.sh" "$1/DEBIAN/$script"

@@ -7,6 +7,7 @@ SERVER_LIBRARIES=(libc6-dev libenet-dev libuv1-dev libmsgpack-dev liblua5.4-dev 
 BUILD_PACKAGES=(gcc cmake ninja-build pkg-config "${SERVER_LIBRARIES[@]}"
     libsdl2-dev libsdl2-image-dev libsdl2-mixer-dev libsdl2-ttf-dev fonts-dejavu-core)
 PACKAGING_PACKAGES=(dpkg-dev)
+# Where systemd runs, Debian starts prometheus as it installs it; the tests need only its programs.
 TEST_PACKAGES=("${PACKAGING_PACKAGES[@]}" mandoc desktop-file-utils
     libcmocka-dev mold xvfb xdotool iproute2 python3-enet python3-msgpack python3-nacl
     python3-jwt python3-cryptography chromium chromium-driver systemd docker-compose prometheus)
