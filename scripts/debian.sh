@@ -33,7 +33,7 @@ stage_server() {
 
 # library_dependencies ROOT: the packages that hold what its programs link, as dpkg knows them.
 library_dependencies() (
-    cd "$1/.."
+    cd "$1/.." || exit
     mkdir -p debian
     touch debian/control # dpkg-shlibdeps wants one, and needs nothing from it.
     dpkg-shlibdeps -O --warnings=0 "$1"/usr/bin/* | sed 's/^shlibs:Depends=//'
@@ -74,8 +74,9 @@ make_package() {
 # make_packages BUILD OUT: packs the programs built in BUILD, and prints each package's path.
 # Packages of an earlier run are removed, so that OUT/*.deb can be installed together.
 make_packages() {
-    local out version architecture maintainer
-    local -x SOURCE_DATE_EPOCH=${SOURCE_DATE_EPOCH:-$(git log -1 --format=%ct 2>/dev/null || date +%s)}
+    local committed out version architecture maintainer
+    committed=$(git log -1 --format=%ct 2>/dev/null || date +%s)
+    local -x SOURCE_DATE_EPOCH=${SOURCE_DATE_EPOCH:-$committed}
     out=$(realpath -m "$2")
     version=$(debian_version "$1")
     architecture=$(dpkg --print-architecture)

@@ -5,7 +5,7 @@ set -euo pipefail
 build=$(realpath "$1")
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
-export XDG_{CACHE,CONFIG,DATA,STATE}_HOME=$scratch/home
+export XDG_{CACHE,CONFIG,DATA,STATE}_HOME="$scratch/home"
 
 fail() {
     echo "FAILED: $*" >&2

@@ -35,6 +35,10 @@ assert_page_has() {
     done <<<"$2"
 }
 
+commands_of() {
+    "$1" --help | awk '/^$/ { listed = 0 } listed { print $1 } /^Commands/ { listed = 1 }'
+}
+
 the_manual_pages_say_all_that_help_does() {
     local program file page command
     for program in "$prefix"/bin/*; do
@@ -42,7 +46,7 @@ the_manual_pages_say_all_that_help_does() {
         mandoc -T lint -W warning "$file"
         page=$(mandoc -T ascii "$file" | sed 's/.\x08//g' | tr -d ' \n')
         assert_page_has "$page" "$("$program" --help)"
-        for command in $("$program" --help | awk '/^$/ { on = 0 } on { print $1 } /^Commands/ { on = 1 }'); do
+        for command in $(commands_of "$program"); do
             assert_page_has "$page" "$("$program" "$command" --help)"
         done
     done
