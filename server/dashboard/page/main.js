@@ -7,6 +7,7 @@ import { startMatchPanel } from "./match.js";
 import { Overview, showState } from "./overview.js";
 
 const REST_MS = 1000;
+const BANS_FRESH_MS = 30000;
 
 class Page {
   overview = new Overview();
@@ -14,6 +15,9 @@ class Page {
   server = null;
   /** @type {import("./api.js").Match[]} */
   matches = [];
+  /** @type {import("./api.js").Ban[]} */
+  bans = [];
+  bansDueMs = 0;
 
   async refresh() {
     const token = keptToken();
@@ -48,9 +52,21 @@ class Page {
     this.overview.show(server);
     // The plots go on in a hidden tab, since they cost the workers nothing.
     if (!document.hidden) {
-      showBans(server.bans > 0 ? (await call("GET", "bans")).bans : []);
+      await this.readBans(server.bans);
       this.matches = (await call("GET", "matches")).matches;
       showMatches(this.matches);
+    }
+  }
+
+  /**
+   * They may be thousands and seldom change, so they are not read each time.
+   * @param {number} count How many the server says that it has.
+   */
+  async readBans(count) {
+    if (count !== this.bans.length || performance.now() >= this.bansDueMs) {
+      this.bans = (await call("GET", "bans")).bans;
+      this.bansDueMs = performance.now() + BANS_FRESH_MS;
+      showBans(this.bans);
     }
   }
 
@@ -83,7 +99,8 @@ const wake = repeat(() => page.refresh(), REST_MS);
 changes.addEventListener("change", wake);
 document.addEventListener("visibilitychange", wake);
 addEventListener("hashchange", () => showMatches(page.matches));
-element("filter").oninput = () => showMatches(page.matches);
+element("matches-filter").oninput = () => showMatches(page.matches);
+element("bans-filter").oninput = () => showBans(page.bans);
 element("create").onclick = () => createMatch(page.server?.games ?? []);
 element("drain").onclick = () => page.switchDrain();
 element("token-switch").onclick = () => {
