@@ -1,1 +1,2 @@
-add_module(juggler-load PROGRAM USES mirror link trust PACKAGES libuv)
+add_module(load USES mirror link trust PACKAGES libuv)
+add_subdirectory(program)

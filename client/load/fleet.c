@@ -2,97 +2,132 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <sys/socket.h>
+#ifdef __linux__
+#include <asm/socket.h>
+#include <linux/sock_diag.h>
+#endif
 
-#include "client/load/histogram.h"
-#include "client/mirror/connection.h"
+#include "client/load/bot.h"
+#include "client/load/gauge.h"
 #include "protocol/link/link.h"
 
 enum {
     CLIENTS_PER_LINK = 48, // Many more overflow the socket's buffer when their snapshots come.
-    JOINING_MAX = 48,
+    JOINING_MAX = 48,      // Over all fleets.
+    RETRIES_MAX = 5,       // In a row, at a match that has just ended or is still full.
 };
-#define TURN_RADIANS 0.02 // Of each stick, from one input to the next.
+#define VACANT_SECONDS 0.2 // For a goodbye to free its seat, besides the network's delay.
+
+// A place in a match, which churn gives to one client after another.
+typedef struct {
+    Connection *connection; // NULL while it is vacant.
+    bool was_filled, playing, failed;
+    uint32_t retries;
+    uint32_t match_id; // That the client is in or is bound for. Zero while it makes one.
+    double join_at;    // When the client set out, or the next may.
+    double next_step;
+    Bot bot;
+    Gauge gauge;
+} Place;
 
 typedef struct {
-    Connection *connection; // NULL until its turn to join.
-    bool joined, gone;
-    double heading;
-    double next_turn;
-    uint64_t snapshots;
-    double last_snapshot; // Its time, or zero.
-} Client;
+    uint32_t id; // Zero until it has been made.
+    bool is_being_made;
+    uint32_t playing;
+} Table;
 
 typedef struct {
-    uint64_t snapshots, bytes_down, bytes_up;
-} Totals;
+    Link *link; // NULL until it is needed.
+    uint64_t bytes_down, bytes_up;
+    uint32_t overflows;
+} Outlet;
 
 struct Fleet {
     FleetOptions options;
-    FleetProgress progress;
-    Client *clients; // Match by match. The first of each makes it.
-    uint32_t client_count, started;
-    Link **links;
-    uint32_t link_count;
-    bool leaving, measuring;
-    double measured_from;
-    Totals at_start;
-    Histogram round_trips, gaps;
+    uint32_t number;
+    Place *places; // Table by table.
+    Table *tables;
+    Outlet *outlets;
+    uint32_t capacity, wanted, joining, playing;
+    bool leaving, was_refused;
+    double now, churn_rate, churn_owed;
+    Random random;
+    Error failure;
+    Tally tally;
 };
 
-static Status open_links(Fleet *fleet, Error *error) {
-    LinkOptions options = link_default_options();
-    options.max_peers = 3 * CLIENTS_PER_LINK; // One in use, one closing and one being dialled.
-    options.impairment = fleet->options.impairment;
-    if (address_is_loopback(fleet->options.server)) {
-        options.address.host = ADDRESS_LOOPBACK;
-    }
-    Status status = STATUS_OK;
-    for (uint32_t i = 0; status == STATUS_OK && i < fleet->link_count; i++) {
-        options.impairment.seed++;
-        status = link_create(&options, &fleet->links[i], error);
-    }
-    return status;
+static uint32_t outlets_for(uint32_t places) {
+    return (places + CLIENTS_PER_LINK - 1) / CLIENTS_PER_LINK;
 }
 
-Status fleet_create(const FleetOptions *options, Fleet **out, Error *error) {
-    const uint32_t count = options->matches * options->players;
-    REQUIRE(count >= 1 && count <= FLEET_CLIENTS_MAX);
-    *out = NULL;
-    const uint32_t link_count = (count + CLIENTS_PER_LINK - 1) / CLIENTS_PER_LINK;
+// Counts over the whole test, from zero.
+static uint32_t rank_of(const Fleet *fleet, uint32_t index) {
+    const uint32_t players = fleet->options.players;
+    return (index / players * fleet->options.fleets + fleet->number) * players + index % players;
+}
+
+static Table *table_of(const Fleet *fleet, const Place *place) {
+    return &fleet->tables[(place - fleet->places) / fleet->options.players];
+}
+
+Fleet *fleet_create(const FleetOptions *options, uint32_t number) {
+    REQUIRE(number < options->fleets && options->fleets <= options->matches);
+    REQUIRE(options->players >= 1 && options->matches * options->players <= FLEET_CLIENTS_MAX);
     Fleet *fleet = calloc(1, sizeof *fleet);
-    Client *clients = calloc(count, sizeof *clients);
-    Link **links = calloc(link_count, sizeof *links);
-    if (!fleet || !clients || !links) {
-        free(fleet);
-        free(clients);
-        free(links);
-        return error_set(error, STATUS_NO_MEMORY, "no memory for %u clients", count);
+    if (!fleet) {
+        return NULL;
     }
+    const uint32_t tables = (options->matches - number + options->fleets - 1) / options->fleets;
     fleet->options = *options;
-    fleet->clients = clients;
-    fleet->client_count = count;
-    fleet->links = links;
-    fleet->link_count = link_count;
-    const Status status = open_links(fleet, error);
-    if (status != STATUS_OK) {
+    fleet->number = number;
+    fleet->random.state = number;
+    fleet->churn_owed = (double)number / options->fleets; // So that fleets take turns.
+    fleet->capacity = tables * options->players;
+    fleet->places = calloc(fleet->capacity, sizeof *fleet->places);
+    fleet->tables = calloc(tables, sizeof *fleet->tables);
+    fleet->outlets = calloc(outlets_for(fleet->capacity), sizeof *fleet->outlets);
+    if (!fleet->places || !fleet->tables || !fleet->outlets) {
         fleet_destroy(fleet);
-        return status;
+        return NULL;
     }
-    *out = fleet;
-    return STATUS_OK;
+    return fleet;
+}
+
+void fleet_want(Fleet *fleet, uint32_t clients) {
+    while (fleet->wanted < fleet->capacity && rank_of(fleet, fleet->wanted) < clients) {
+        fleet->places[fleet->wanted].bot = bot_make(rank_of(fleet, fleet->wanted));
+        fleet->wanted++;
+    }
+    fleet->churn_rate = fleet->options.churn * fleet->wanted / fmax(clients, 1);
+}
+
+static void vacate(Fleet *fleet, Place *place) {
+    if (!place->connection) {
+        return;
+    }
+    Table *table = table_of(fleet, place);
+    table->is_being_made &= place->match_id != 0;
+    table->playing -= place->playing;
+    --*(place->playing ? &fleet->playing : &fleet->joining);
+    connection_destroy(place->connection);
+    const Impairment *network = &fleet->options.impairment;
+    place->connection = NULL;
+    place->playing = false;
+    place->gauge = (Gauge){0};
+    place->join_at = fleet->now + VACANT_SECONDS + (network->lag_ms + network->jitter_ms) / 1000;
 }
 
 void fleet_leave(Fleet *fleet) {
     fleet->leaving = true;
-    for (uint32_t i = 0; i < fleet->client_count; i++) {
-        connection_destroy(fleet->clients[i].connection);
-        fleet->clients[i].connection = NULL;
+    for (uint32_t i = 0; i < fleet->wanted; i++) {
+        vacate(fleet, &fleet->places[i]);
     }
 }
 
 bool fleet_is_leaving(const Fleet *fleet) {
-    for (uint32_t i = 0; i < fleet->link_count; i++) {
-        if (link_is_closing(fleet->links[i])) {
+    for (uint32_t i = 0; i < outlets_for(fleet->wanted); i++) {
+        if (fleet->outlets[i].link && link_is_closing(fleet->outlets[i].link)) {
             return true;
         }
     }
@@ -104,169 +139,229 @@ void fleet_destroy(Fleet *fleet) {
         return;
     }
     fleet_leave(fleet);
-    for (uint32_t i = 0; i < fleet->link_count; i++) {
-        link_destroy(fleet->links[i]);
+    for (uint32_t i = 0; i < outlets_for(fleet->wanted); i++) {
+        link_destroy(fleet->outlets[i].link);
     }
-    free(fleet->links);
-    free(fleet->clients);
+    free(fleet->outlets);
+    free(fleet->tables);
+    free(fleet->places);
     free(fleet);
 }
 
-static void note_failure(Fleet *fleet, Client *client, const char *message) {
-    FleetProgress *progress = &fleet->progress;
-    if (progress->refused + progress->dropped == 0) {
-        error_format(&progress->first_failure, "%s", message);
+static void fail(Fleet *fleet, Place *place, const char *message) {
+    if (!fleet->failure.message[0]) {
+        error_format(&fleet->failure, "%s", message);
     }
-    ++*(client->joined ? &progress->dropped : &progress->refused);
-    client->gone = true;
+    fleet->tally.sums[place->playing ? SUM_DROPPED : SUM_REFUSED]++;
+    fleet->was_refused |= !place->playing;
+    place->failed = true;
+    vacate(fleet, place);
 }
 
-// Does nothing while too many are on their way, or the client's match has yet to be made.
-static void start_joining(Fleet *fleet, uint32_t index, double now) {
-    const FleetProgress *progress = &fleet->progress;
-    const uint32_t place = index % fleet->options.players;
-    const Connection *maker = fleet->clients[index - place].connection;
-    const uint32_t match_id = maker ? connection_match_id(maker) : 0;
-    if (fleet->leaving || progress->refused > 0 ||
-        fleet->started - progress->joined >= JOINING_MAX || (place > 0 && match_id == 0)) {
-        return;
+static Status dial(Fleet *fleet, uint32_t index, Error *error) {
+    Link **link = &fleet->outlets[index / CLIENTS_PER_LINK].link;
+    if (!*link) {
+        LinkOptions options = link_default_options();
+        options.max_peers = 3 * CLIENTS_PER_LINK; // One in use, one closing and one being dialled.
+        options.impairment = fleet->options.impairment;
+        options.impairment.seed += rank_of(fleet, index) + 1;
+        if (address_is_loopback(fleet->options.server)) {
+            options.address.host = ADDRESS_LOOPBACK;
+        }
+        const Status status = link_create(&options, link, error);
+        if (status != STATUS_OK) {
+            return status;
+        }
     }
+    Place *place = &fleet->places[index];
     char name[PLAYER_NAME_BYTES];
-    snprintf(name, sizeof name, "load %u", index + 1);
+    snprintf(name, sizeof name, "load %u", rank_of(fleet, index) + 1);
     const ConnectionOptions options = {
-        .transport = link_transport(fleet->links[index / CLIENTS_PER_LINK]),
+        .transport = link_transport(*link),
         .server = fleet->options.server,
         .game = fleet->options.game,
         .name = name,
-        .match_id = match_id,
-        .new_match = place == 0,
+        .match_id = place->match_id,
+        .new_match = place->match_id == 0,
         .password = fleet->options.password,
         .never_reconnects = !fleet->options.reconnects,
-
     };
-    Client *client = &fleet->clients[index];
-    client->heading = index;
-    fleet->started++;
+    return connection_create(&options, fleet->now, &place->connection, error);
+}
+
+// Does nothing while too many are on their way, or another client is making the match.
+static void start_joining(Fleet *fleet, uint32_t index) {
+    Place *place = &fleet->places[index];
+    Table *table = table_of(fleet, place);
+    if (fleet->leaving || fleet->was_refused || place->failed || fleet->now < place->join_at ||
+        fleet->joining * fleet->options.fleets >= JOINING_MAX || table->is_being_made) {
+        return;
+    }
+    place->match_id = table->id;
+    place->join_at = fleet->now;
     Error error;
-    if (connection_create(&options, now, &client->connection, &error) != STATUS_OK) {
-        note_failure(fleet, client, error.message);
+    if (dial(fleet, index, &error) != STATUS_OK) {
+        fleet->tally.sums[SUM_UNEQUIPPED]++;
+        fail(fleet, place, error.message);
+        return;
+    }
+    table->is_being_made = table->id == 0;
+    fleet->joining++;
+}
+
+static void handle_end(Fleet *fleet, Place *place) {
+    Table *table = table_of(fleet, place);
+    const RefusalReason refusal = connection_refusal(place->connection);
+    const bool is_finished = connection_stats(place->connection).is_finished;
+    const bool is_missed = !place->playing && refusal == REFUSAL_NO_SUCH_MATCH;
+    // On a poor network, a newcomer can overtake the goodbye of the client that it replaces.
+    const bool is_early = place->was_filled && refusal == REFUSAL_MATCH_FULL;
+    if (!(is_finished || is_missed || is_early) || place->retries++ == RETRIES_MAX) {
+        fleet->tally.sums[SUM_TURNED_AWAY] += !place->playing && refusal != REFUSAL_OTHER;
+        fail(fleet, place, connection_message(place->connection));
+        return;
+    }
+    if (!is_early && table->id == place->match_id) {
+        table->id = 0;
+        fleet->tally.sums[SUM_FINISHED]++;
+    }
+    vacate(fleet, place);
+}
+
+static void start_playing(Fleet *fleet, Place *place) {
+    histogram_add(&fleet->tally.timings[TIMING_JOIN], (fleet->now - place->join_at) * 1000);
+    fleet->tally.sums[SUM_JOINED] += !place->was_filled;
+    place->was_filled = place->playing = true;
+    place->retries = 0;
+    table_of(fleet, place)->playing++;
+    fleet->playing++;
+    fleet->joining--;
+}
+
+static void play(Fleet *fleet, Place *place) {
+    const double now = fleet->now, period = 1.0 / CONNECTION_SENDS_PER_SECOND;
+    const GameInfo *game = connection_game(place->connection);
+    const ConnectionStats stats = connection_stats(place->connection);
+    gauge_read(&place->gauge, &stats, game, now, &fleet->tally);
+    if (now >= place->next_step) {
+        place->next_step = (place->next_step + period > now ? place->next_step : now) + period;
+        const InputFrame controls = bot_step(&place->bot, game);
+        connection_set_input(place->connection, &controls);
     }
 }
 
-static void steer(Client *client, double now) {
-    const double period = 1.0 / CONNECTION_SENDS_PER_SECOND;
-    client->next_turn =
-        client->next_turn + period > now ? client->next_turn + period : now + period;
-    client->heading += TURN_RADIANS;
-    InputFrame controls = {0};
-    for (uint32_t i = 0; i < connection_game(client->connection)->stick_count; i++) {
-        controls.sticks[i][0] = (int8_t)lround(INPUT_STICK_FULL * cos(client->heading + i));
-        controls.sticks[i][1] = (int8_t)lround(INPUT_STICK_FULL * sin(client->heading + i));
+static void advance_client(Fleet *fleet, Place *place) {
+    Connection *connection = place->connection;
+    if (place->match_id == 0 && connection_match_id(connection) != 0) {
+        Table *table = table_of(fleet, place);
+        table->id = place->match_id = connection_match_id(connection);
+        table->is_being_made = false;
     }
-    connection_set_input(client->connection, &controls);
-}
-
-static void observe(Fleet *fleet, Client *client, double now) {
-    const ConnectionStats stats = connection_stats(client->connection);
-    for (; client->snapshots < stats.snapshots; client->snapshots++) {
-        if (fleet->measuring && client->last_snapshot > 0) {
-            histogram_add(&fleet->gaps, (now - client->last_snapshot) * 1000);
-            histogram_add(&fleet->round_trips, stats.round_trip_seconds * 1000);
-        }
-        client->last_snapshot = now;
-    }
-}
-
-static void advance_client(Fleet *fleet, Client *client, double now) {
-    Connection *connection = client->connection;
     const ConnectionState state = connection_state(connection);
     if (state == CONNECTION_ENDED || state == CONNECTION_FAILED) {
-        note_failure(fleet, client, connection_message(connection));
+        handle_end(fleet, place);
         return;
     }
     if (state == CONNECTION_LOADING) {
-        connection_ready(connection, now);
+        connection_ready(connection, fleet->now);
     } else if (state == CONNECTION_PLAYING) {
-        fleet->progress.joined += !client->joined;
-        client->joined = true;
-        observe(fleet, client, now);
-        if (now >= client->next_turn) {
-            steer(client, now);
+        if (!place->playing) {
+            start_playing(fleet, place);
+        }
+        play(fleet, place);
+    }
+    if (fleet->now >= connection_next_deadline(connection)) {
+        connection_advance(connection, fleet->now);
+    }
+}
+
+// A match's last player stays, which keeps it going, unless it is a match for one.
+static bool send_one_away(Fleet *fleet) {
+    const uint32_t first = (uint32_t)random_below(&fleet->random, fleet->wanted);
+    for (uint32_t i = 0; i < fleet->wanted; i++) {
+        Place *place = &fleet->places[(first + i) % fleet->wanted];
+        Table *table = table_of(fleet, place);
+        if (place->playing && (table->playing > 1 || fleet->options.players == 1)) {
+            vacate(fleet, place);
+            table->id = table->playing > 0 ? table->id : 0;
+            fleet->tally.sums[SUM_CHURNED]++;
+            return true;
         }
     }
-    if (now >= connection_next_deadline(connection)) {
-        connection_advance(connection, now);
+    return false;
+}
+
+static void churn(Fleet *fleet, double seconds) {
+    fleet->churn_owed += seconds * fleet->churn_rate;
+    while (fleet->churn_owed >= 1) {
+        fleet->churn_owed = send_one_away(fleet) ? fleet->churn_owed - 1 : 0;
     }
 }
 
 void fleet_advance(Fleet *fleet, double now) {
-    for (uint32_t link = 0; link < fleet->link_count; link++) {
-        Transport *transport = link_transport(fleet->links[link]);
-        transport_receive(transport, now);
-        for (TransportEvent event; transport_next(transport, &event);) {
-            connection_handle(event.context, &event, now);
-        }
-        const uint32_t first = link * CLIENTS_PER_LINK;
-        for (uint32_t i = first; i < first + CLIENTS_PER_LINK && i < fleet->client_count; i++) {
-            Client *client = &fleet->clients[i];
-            if (client->gone) {
-                continue;
+    const double seconds = now - fleet->now;
+    fleet->now = now;
+    if (fleet->playing > 0) {
+        fleet->tally.sums[SUM_CLIENT_SECONDS] += seconds * fleet->playing;
+        churn(fleet, seconds);
+    }
+    for (uint32_t first = 0; first < fleet->wanted; first += CLIENTS_PER_LINK) {
+        Link *link = fleet->outlets[first / CLIENTS_PER_LINK].link;
+        if (link) {
+            transport_receive(link_transport(link), now);
+            for (TransportEvent event; transport_next(link_transport(link), &event);) {
+                connection_handle(event.context, &event, now);
             }
-            if (client->connection) {
-                advance_client(fleet, client, now);
+        }
+        for (uint32_t i = first; i < first + CLIENTS_PER_LINK && i < fleet->wanted; i++) {
+            if (fleet->places[i].connection) {
+                advance_client(fleet, &fleet->places[i]);
             } else {
-                start_joining(fleet, i, now);
+                start_joining(fleet, i);
             }
         }
-        transport_flush(transport, now);
-    }
-}
-
-const FleetProgress *fleet_progress(const Fleet *fleet) {
-    return &fleet->progress;
-}
-
-static Totals add_up(const Fleet *fleet) {
-    Totals totals = {0};
-    for (uint32_t i = 0; i < fleet->client_count; i++) {
-        totals.snapshots += fleet->clients[i].snapshots;
-    }
-    for (uint32_t i = 0; i < fleet->link_count; i++) {
-        const LinkCounters counters = link_counters(fleet->links[i]);
-        totals.bytes_down += counters.bytes_in;
-        totals.bytes_up += counters.bytes_out;
-    }
-    return totals;
-}
-
-void fleet_start_measuring(Fleet *fleet, double now) {
-    fleet->measuring = true;
-    fleet->measured_from = now;
-    fleet->at_start = add_up(fleet);
-}
-
-FleetResult fleet_result(const Fleet *fleet, double now) {
-    FleetResult result = {0};
-    for (uint32_t i = 0; i < fleet->client_count; i++) {
-        Connection *connection = fleet->clients[i].connection;
-        if (fleet->clients[i].joined) {
-            const ConnectionStats stats = connection_stats(connection);
-            result.checksums += stats.checksums;
-            result.reconnects += stats.reconnects;
-            // A message that could not be read leaves a mirror as wrong as a bad checksum does.
-            result.mismatches += stats.mismatches + stats.bad_messages;
+        if (link) {
+            transport_flush(link_transport(link), now);
         }
     }
-    if (!fleet->measuring || now <= fleet->measured_from) {
-        return result;
+}
+
+// Zero where the system does not tell.
+static uint32_t count_overflows(const Link *link) {
+#ifdef __linux__
+    uint32_t figures[SK_MEMINFO_VARS] = {0};
+    socklen_t size = sizeof figures;
+    if (getsockopt(link_socket(link), SOL_SOCKET, SO_MEMINFO, figures, &size) == 0) {
+        return figures[SK_MEMINFO_DROPS];
     }
-    result.seconds = now - fleet->measured_from;
-    const Totals end = add_up(fleet), start = fleet->at_start;
-    const double client_seconds = result.seconds * fleet->client_count;
-    result.snapshots_per_second = (double)(end.snapshots - start.snapshots) / client_seconds;
-    result.down_bytes_per_second = (double)(end.bytes_down - start.bytes_down) / client_seconds;
-    result.up_bytes_per_second = (double)(end.bytes_up - start.bytes_up) / client_seconds;
-    result.rtt_ms_p99 = histogram_percentile(&fleet->round_trips, 0.99);
-    result.snapshot_gap_ms_p99 = histogram_percentile(&fleet->gaps, 0.99);
-    return result;
+#endif
+    (void)link;
+    return 0;
+}
+
+void fleet_account(Fleet *fleet, bool closes) {
+    double *sums = fleet->tally.sums;
+    for (uint32_t i = 0; i < outlets_for(fleet->wanted); i++) {
+        Outlet *outlet = &fleet->outlets[i];
+        if (outlet->link) {
+            const LinkCounters counters = link_counters(outlet->link);
+            const Outlet before = *outlet;
+            *outlet = (Outlet){before.link, counters.bytes_in, counters.bytes_out,
+                               count_overflows(before.link)};
+            sums[SUM_BYTES_DOWN] += (double)(outlet->bytes_down - before.bytes_down);
+            sums[SUM_BYTES_UP] += (double)(outlet->bytes_up - before.bytes_up);
+            sums[SUM_OVERFLOWS] += outlet->overflows - before.overflows;
+        }
+    }
+    for (uint32_t i = 0; closes && i < fleet->wanted; i++) {
+        gauge_close(&fleet->places[i].gauge, fleet->now, &fleet->tally);
+    }
+}
+
+Tally *fleet_tally(Fleet *fleet) {
+    return &fleet->tally;
+}
+
+const char *fleet_failure(const Fleet *fleet) {
+    return fleet->failure.message;
 }

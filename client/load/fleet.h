@@ -1,9 +1,11 @@
-// Many real clients, which fill matches and play them. It reads no clock: `now` is in seconds.
+// One thread's real clients, which fill matches and play them. A match that its rules finish is
+// replaced by a new one. It reads no clock: `now` is in seconds.
 #pragma once
 
 #include <stdbool.h>
 #include <stdint.h>
 
+#include "client/load/tally.h"
 #include "protocol/link/impairment.h"
 #include "shared/base/address.h"
 #include "shared/base/error.h"
@@ -12,19 +14,24 @@ enum { FLEET_CLIENTS_MAX = 20000 };
 
 typedef struct Fleet Fleet;
 
+// These describe the whole test, of which each fleet plays a share.
 typedef struct {
     Address server;
     const char *game; // Outlives the fleet. NULL lets the server choose.
-    uint32_t matches;
+    uint32_t matches; // The most that will be wanted.
     uint32_t players; // In each match.
+    uint32_t fleets;  // No more than `matches`, which are dealt to them in turn.
+    double churn;     // Clients a second that leave, each to be replaced by a new one.
     Impairment impairment;
     const char *password; // Outlives the fleet, or is NULL.
     bool reconnects;      // If not, a client that loses its connection is dropped.
 } FleetOptions;
 
-// The caller owns `*out`, which is NULL on failure.
-MUST_USE Status fleet_create(const FleetOptions *options, Fleet **out, Error *error);
-void fleet_destroy(Fleet *fleet); // Accepts NULL.
+Fleet *fleet_create(const FleetOptions *options, uint32_t number); // NULL when memory runs out.
+void fleet_destroy(Fleet *fleet);                                  // Accepts NULL.
+
+// Lets its share of the test's first `clients` join. The number never falls, and starts at zero.
+void fleet_want(Fleet *fleet, uint32_t clients);
 
 // Joins, reads, steers and sends. Call it every few milliseconds.
 void fleet_advance(Fleet *fleet, double now);
@@ -33,24 +40,9 @@ void fleet_advance(Fleet *fleet, double now);
 void fleet_leave(Fleet *fleet);
 bool fleet_is_leaving(const Fleet *fleet);
 
-typedef struct {
-    uint32_t joined;  // Have played, whatever became of them.
-    uint32_t refused; // Failed to join.
-    uint32_t dropped; // Lost their match after joining.
-    Error first_failure;
-} FleetProgress;
+// What has happened since the caller last emptied it. Its figures of traffic are brought up to
+// date by fleet_account, which also counts overdue snapshots if `closes` a measurement.
+Tally *fleet_tally(Fleet *fleet);
+void fleet_account(Fleet *fleet, bool closes);
 
-const FleetProgress *fleet_progress(const Fleet *fleet);
-
-// Rates are means per client since fleet_start_measuring, and zero without it.
-typedef struct {
-    double seconds;
-    uint64_t checksums, mismatches, reconnects; // Over the whole run.
-    double snapshots_per_second;
-    double down_bytes_per_second, up_bytes_per_second; // UDP payload.
-    double rtt_ms_p99;
-    double snapshot_gap_ms_p99;
-} FleetResult;
-
-void fleet_start_measuring(Fleet *fleet, double now);
-FleetResult fleet_result(const Fleet *fleet, double now); // Before fleet_leave.
+const char *fleet_failure(const Fleet *fleet); // Why its first client failed, or empty.

@@ -2,18 +2,52 @@
 
 #include <math.h>
 
+enum { STEPS_PER_MS = 4, BINS_PER_DOUBLING = 128 };
+
+static uint32_t bin_of(double ms) {
+    double steps = ms * STEPS_PER_MS;
+    uint32_t first = 0;
+    for (; steps > 2 * BINS_PER_DOUBLING && first < HISTOGRAM_BINS; first += BINS_PER_DOUBLING) {
+        steps /= 2;
+    }
+    return (uint32_t)fmin(first + ceil(steps), HISTOGRAM_BINS - 1);
+}
+
+static double top_of(uint32_t bin) {
+    double width = 1.0 / STEPS_PER_MS;
+    for (; bin > 2 * BINS_PER_DOUBLING; bin -= BINS_PER_DOUBLING) {
+        width *= 2;
+    }
+    return bin * width;
+}
+
 void histogram_add(Histogram *histogram, double ms) {
-    histogram->bins[(uint32_t)fmin(ceil(ms * HISTOGRAM_BINS_PER_MS), HISTOGRAM_BINS - 1)]++;
+    histogram->bins[bin_of(fmax(ms, 0))]++;
     histogram->longest_ms = fmax(histogram->longest_ms, ms);
     histogram->count++;
 }
 
+void histogram_merge(Histogram *into, const Histogram *from) {
+    if (from->count == 0) {
+        return;
+    }
+    const uint32_t last = bin_of(from->longest_ms);
+    for (uint32_t bin = 0; bin <= last; bin++) {
+        into->bins[bin] += from->bins[bin];
+    }
+    into->longest_ms = fmax(into->longest_ms, from->longest_ms);
+    into->count += from->count;
+}
+
 double histogram_percentile(const Histogram *histogram, double share) {
+    if (histogram->count == 0) {
+        return NAN;
+    }
     uint64_t seen = 0;
     for (uint32_t bin = 0; bin < HISTOGRAM_BINS - 1; bin++) {
         seen += histogram->bins[bin];
         if ((double)seen >= share * (double)histogram->count) {
-            return (double)bin / HISTOGRAM_BINS_PER_MS;
+            return fmin(top_of(bin), histogram->longest_ms);
         }
     }
     return histogram->longest_ms;

@@ -1,98 +1,167 @@
 #include "client/load/trial.h"
 
-#include <uv.h>
+#include <math.h>
+#include <string.h>
 
-// One wake serves many clients, which is far cheaper than a wake for each datagram. The price is
-// that times of arrival are known only this closely.
-enum { PERIOD_MS = 2 };
-#define GOODBYE_SECONDS 0.7
+static uint32_t clients_of(const Trial *trial) {
+    return trial->matches * trial->options.players;
+}
 
-typedef enum { PHASE_JOINING, PHASE_SETTLING, PHASE_MEASURING, PHASE_LEAVING } Phase;
-
-typedef struct {
-    const TrialOptions *options;
-    TrialOutcome *outcome;
-    Fleet *fleet;
-    Phase phase;
-    double phase_ends;
-} Trial;
-
-static void enter(Trial *trial, Phase phase, double ends) {
+static void enter(Trial *trial, Phase phase) {
     trial->phase = phase;
-    trial->phase_ends = ends;
+    trial->phase_began = trial->now;
+    memset(&trial->window, 0, sizeof trial->window);
 }
 
-static void finish(Trial *trial, double now) {
-    trial->outcome->progress = *fleet_progress(trial->fleet);
-    trial->outcome->result = fleet_result(trial->fleet, now);
-    if (trial->phase == PHASE_MEASURING) {
-        log_write(trial->options->log, LOG_INFO, "measured; leaving");
+static void ramp(Trial *trial) {
+    const double spent = trial->now - trial->phase_began, length = trial->options.ramp_seconds;
+    const uint32_t before = trial->capacity * trial->options.players;
+    const double share = spent < length ? spent / length : 1;
+    trial->wanted = before + (uint32_t)ceil(share * (clients_of(trial) - before));
+}
+
+void trial_start(Trial *trial, const TrialOptions *options) {
+    trial->options = *options;
+    trial->matches = options->matches;
+    ramp(trial);
+}
+
+bool trial_is_closing(const Trial *trial, double now) {
+    return trial->phase == PHASE_MEASURING && now >= trial->phase_began + trial->options.seconds;
+}
+
+// No service level excuses these.
+static bool find_fault(const Trial *trial, Error *why) {
+    const double *sums = trial->run.sums;
+    const char *failure = trial->client_failure.message;
+    if (sums[SUM_REFUSED] > 0) {
+        error_format(why, "%.0f of %u clients joined%s: %s", sums[SUM_JOINED], clients_of(trial),
+                     sums[SUM_JOINED] == clients_of(trial) ? ", but a newcomer could not" : "",
+                     failure);
+    } else if (sums[SUM_DROPPED] > 0) {
+        error_format(why, "%.0f of %u clients were dropped: %s", sums[SUM_DROPPED],
+                     clients_of(trial), failure);
+    } else if (sums[SUM_MISMATCHES] > 0) {
+        error_format(why, "mirrors differed from the server %.0f times", sums[SUM_MISMATCHES]);
+    } else {
+        return false;
     }
-    fleet_leave(trial->fleet);
-    enter(trial, PHASE_LEAVING, now + GOODBYE_SECONDS);
+    return true;
 }
 
-static void on_timer(uv_timer_t *timer) {
-    Trial *trial = timer->loop->data;
-    const TrialOptions *options = trial->options;
-    const double now = (double)uv_hrtime() * 1e-9;
-    fleet_advance(trial->fleet, now);
+static Figures measure(const Trial *trial) {
+    static const Tally nothing;
+    return trial->phase == PHASE_MEASURING
+               ? figures_make(&trial->run, &trial->window, trial->now - trial->phase_began)
+               : figures_make(&trial->run, &nothing, 0);
+}
 
-    const FleetProgress *progress = fleet_progress(trial->fleet);
-    const uint32_t clients = options->fleet.matches * options->fleet.players;
-    const bool due = now >= trial->phase_ends;
-    if (trial->phase == PHASE_LEAVING) {
-        if (due || !fleet_is_leaving(trial->fleet)) {
-            uv_stop(timer->loop);
+static void finish(Trial *trial, Limit limit) {
+    const bool searches = trial->options.finds_capacity;
+    if (trial->phase == PHASE_MEASURING && !searches) {
+        log_write(trial->options.log, LOG_INFO, "measured; leaving");
+    }
+    if (trial->capacity == 0) {
+        trial->figures = measure(trial);
+    }
+    trial->limit = searches ? limit : LIMIT_NONE;
+    trial->passed =
+        trial->capacity > 0 && limit != LIMIT_INTERRUPTED && trial->run.sums[SUM_MISMATCHES] == 0;
+    trial->phase = PHASE_DONE;
+}
+
+static Limit blame(const Trial *trial) {
+    const double *sums = trial->run.sums;
+    const Figures phase = figures_make(&trial->run, &trial->window, 0);
+    // A refusal is the server's own word, however the tester was doing. Silence is not.
+    const bool is_testers =
+        sums[SUM_UNEQUIPPED] > 0 || (sums[SUM_TURNED_AWAY] == 0 && figures_blame_tester(&phase));
+    return is_testers ? LIMIT_TESTER : LIMIT_SERVER;
+}
+
+static void add_matches(Trial *trial) {
+    const TrialOptions *options = &trial->options;
+    const uint32_t more = options->step ? options->step : (trial->matches + 3) / 4;
+    trial->matches = (uint32_t)fmin(trial->matches + more, options->max_matches);
+    trial->is_second_try = false;
+    enter(trial, PHASE_JOINING);
+}
+
+static void end_step(Trial *trial) {
+    const TrialOptions *options = &trial->options;
+    Step *step = &trial->steps[trial->step_count++];
+    *step = (Step){.matches = trial->matches, .figures = measure(trial)};
+    const bool has_fault = find_fault(trial, &trial->reason);
+    step->passed = !has_fault && level_holds(&options->level, &step->figures, &trial->reason);
+    const bool goes_on = options->finds_capacity && trial->step_count < TRIAL_STEPS_MAX;
+    if (options->finds_capacity) {
+        log_write(options->log, LOG_INFO, "matches %u, clients %u: %s", trial->matches,
+                  clients_of(trial), step->passed ? "good" : trial->reason.message);
+    }
+    if (step->passed) {
+        trial->capacity = trial->matches;
+        trial->figures = step->figures;
+        if (goes_on && trial->matches < options->max_matches) {
+            add_matches(trial);
+        } else {
+            finish(trial, LIMIT_CEILING);
         }
-    } else if (progress->refused > 0 || progress->dropped == clients ||
-               trial->outcome->interrupted || (trial->phase == PHASE_MEASURING && due)) {
-        finish(trial, now);
-    } else if (trial->phase == PHASE_JOINING && progress->joined == clients) {
-        enter(trial, PHASE_SETTLING, now + options->settle_seconds);
-    } else if (trial->phase == PHASE_SETTLING && due) {
-        log_write(options->log, LOG_INFO, "measuring for %g s; clients: %u", options->seconds,
-                  clients);
-        fleet_start_measuring(trial->fleet, now);
-        enter(trial, PHASE_MEASURING, now + options->seconds);
+    } else if (goes_on && !has_fault && !trial->is_second_try) {
+        trial->is_second_try = true; // One hiccup of either machine is not a limit.
+        enter(trial, PHASE_SETTLING);
+    } else {
+        finish(trial, blame(trial));
     }
 }
 
-static void on_signal(uv_signal_t *watcher, int number) {
-    (void)number;
-    const Trial *trial = watcher->loop->data;
-    trial->outcome->interrupted |= trial->phase != PHASE_LEAVING;
+static void note_moment(Trial *trial) {
+    const double seconds = trial->now - trial->recent_began;
+    if (seconds < timeline_interval(&trial->timeline)) {
+        return;
+    }
+    const Moment moment = {
+        .seconds = trial->now,
+        .playing = trial->recent.sums[SUM_CLIENT_SECONDS] / seconds,
+        .is_measured = trial->phase == PHASE_MEASURING,
+        .figures = figures_make(&trial->run, &trial->recent, seconds),
+    };
+    timeline_add(&trial->timeline, &moment);
+    memset(&trial->recent, 0, sizeof trial->recent);
+    trial->recent_began = trial->now;
 }
 
-static void close_handle(uv_handle_t *handle, void *unused) {
-    (void)unused;
-    uv_close(handle, NULL);
+void trial_advance(Trial *trial, const Tally *news, double now) {
+    REQUIRE(trial->phase != PHASE_DONE);
+    const TrialOptions *options = &trial->options;
+    trial->now = now;
+    tally_merge(&trial->run, news);
+    tally_merge(&trial->window, news);
+    tally_merge(&trial->recent, news);
+    note_moment(trial);
+
+    const double *sums = trial->run.sums;
+    const uint32_t drops_to_end = options->finds_capacity ? 1 : clients_of(trial);
+    if (sums[SUM_REFUSED] > 0 || sums[SUM_DROPPED] >= drops_to_end ||
+        trial_is_closing(trial, now)) {
+        end_step(trial);
+    } else if (trial->phase == PHASE_JOINING) {
+        ramp(trial);
+        if (sums[SUM_JOINED] >= clients_of(trial)) {
+            enter(trial, PHASE_SETTLING);
+        }
+    } else if (trial->phase == PHASE_SETTLING &&
+               now >= trial->phase_began + options->settle_seconds) {
+        if (!options->finds_capacity) {
+            log_write(options->log, LOG_INFO, "measuring for %g s; clients: %u", options->seconds,
+                      clients_of(trial));
+        }
+        enter(trial, PHASE_MEASURING);
+    }
 }
 
-Status trial_run(const TrialOptions *options, TrialOutcome *out, Error *error) {
-    *out = (TrialOutcome){0};
-    uv_loop_t loop;
-    const int result = uv_loop_init(&loop);
-    if (result != 0) {
-        return error_set(error, STATUS_SYSTEM, "cannot start: %s", uv_strerror(result));
+void trial_interrupt(Trial *trial) {
+    if (!find_fault(trial, &trial->reason)) {
+        error_format(&trial->reason, "interrupted");
     }
-    Trial trial = {.options = options, .outcome = out};
-    const Status status = fleet_create(&options->fleet, &trial.fleet, error);
-    if (status == STATUS_OK) {
-        loop.data = &trial;
-        uv_timer_t timer;
-        uv_signal_t interrupt, terminate;
-        uv_timer_init(&loop, &timer);
-        uv_signal_init(&loop, &interrupt);
-        uv_signal_init(&loop, &terminate);
-        uv_timer_start(&timer, on_timer, 0, PERIOD_MS);
-        uv_signal_start(&interrupt, on_signal, SIGINT);
-        uv_signal_start(&terminate, on_signal, SIGTERM);
-        uv_run(&loop, UV_RUN_DEFAULT);
-        uv_walk(&loop, close_handle, NULL);
-        uv_run(&loop, UV_RUN_DEFAULT);
-    }
-    uv_loop_close(&loop);
-    fleet_destroy(trial.fleet);
-    return status;
+    finish(trial, LIMIT_INTERRUPTED);
 }

@@ -272,6 +272,7 @@ ConnectionStats connection_stats(const Connection *connection) {
         stats.checksums += mirror.checksums;
         stats.mismatches += mirror.mismatches;
         stats.prediction = predictor_stats(feed->predictor);
+        stats.is_quiet = feed->playout.is_quiet;
         stats.delay_seconds = playout_delay_seconds(&feed->playout);
         stats.input_seconds = feed->input.frames_in_flight * feed->playout.tick_seconds;
     }

@@ -151,6 +151,8 @@ typedef struct {
     uint64_t checksums, mismatches; // As in MirrorStats, over all the mirrors that it has had.
     uint64_t snapshots;             // Ticks of which every datagram arrived.
     uint32_t snapshot_tick;         // The newest of them.
+    bool is_quiet;                  // Only heartbeats are due, until something changes.
+    bool is_finished;               // The rules have ended the match.
     uint64_t frames;                // Calls of connection_advance while playing...
     uint64_t frames_extrapolated;   // ...and those that found no snapshot ahead of the clock.
     double delay_seconds;           // How long a snapshot now waits before it is drawn.

@@ -18,6 +18,7 @@ static void receive_ended(Connection *connection, Reader *reader) {
     Ended ended;
     message_read_ended(reader, &ended);
     if (!*reader->failed) {
+        connection->stats.is_finished = ended.reason == ENDED_FINISHED;
         connection_stop(connection,
                         ended.reason == ENDED_FAILED ? CONNECTION_FAILED : CONNECTION_ENDED, "%s",
                         ended.text);

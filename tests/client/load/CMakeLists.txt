@@ -1,1 +1,2 @@
-add_module_tests(load NEEDS juggler-server juggler-load)
+add_module_tests(load USES load NEEDS juggler-server juggler-load)
+add_subdirectory(threads)

@@ -2,6 +2,7 @@
 // only what no machine could change.
 #include <signal.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "shared/base/address.h"
 #include "shared/base/arguments.h"
@@ -52,7 +53,7 @@ static void mirrors_stay_right_on_a_poor_network(void **state) {
     assert_true(process_json_number(load, "rtt_ms_p99") >= 150);
     assert_true(process_json_number(load, "snapshot_gap_ms_p99") >= 33);
 
-    process_signal(fixture->server, SIGTERM);
+    process_signal(fixture->server, SIGINT);
     assert_int_equal(process_wait(fixture->server), EXIT_SUCCESS);
     assert_contains(process_errors(fixture->server), "stopped; matches 2,");
 }
@@ -95,6 +96,65 @@ static void locked_server_takes_the_password_from_a_file(void **state) {
     scratch_destroy(&folder);
 }
 
+static void expect_success(Process *load) {
+    if (process_wait(load) != EXIT_SUCCESS) {
+        fail_msg("%s", process_errors(load));
+    }
+}
+
+static void serve_instead(Fixture *fixture, const char *game, const char *flag) {
+    process_destroy(fixture->server);
+    fixture->server =
+        PROCESS_START("juggler-server", "serve", game, "--bind=127.0.0.1", "--port=0", flag);
+    fixture->address =
+        address_text((Address){ADDRESS_LOOPBACK, process_await_port(fixture->server)});
+}
+
+static void threads_ramp_and_churn_and_a_threshold_sets_the_exit_status(void **state) {
+    Fixture *fixture = *state;
+    Process *load = fixture->load =
+        PROCESS_START("juggler-load", fixture->address.text, "--game=spaceship", "--matches=3",
+                      "--players=2", "--threads=2", "--ramp=0.3", "--churn=10", "--settle=0",
+                      "--seconds=1", "--require=churned>0,clients>6", "--json");
+    assert_int_equal(process_wait(load), EXIT_FAILURE);
+    assert_contains(process_output(load), "\"reason\": \"clients is 6, not > 6\"");
+    assert_null(strchr(process_errors(load), '\r')); // Progress is for terminals.
+    process_signal(fixture->server, SIGINT);
+    assert_int_equal(process_wait(fixture->server), EXIT_SUCCESS);
+    assert_contains(process_errors(fixture->server), "stopped; matches 3,");
+}
+
+static void a_search_stops_where_the_server_is_full(void **state) {
+    Fixture *fixture = *state;
+    serve_instead(fixture, "spaceship", "--max-matches=2");
+    Process *load = fixture->load =
+        PROCESS_START("juggler-load", fixture->address.text, "--find-capacity", "--players=2",
+                      "--settle=0", "--seconds=0.1", "--require=dropped<1", "--json");
+    expect_success(load);
+    assert_int_equal(process_json_number(load, "capacity_matches"), 2);
+    assert_int_equal(process_json_number(load, "capacity_clients"), 4);
+    assert_contains(process_output(load), "\"limit\": \"server\"");
+}
+
+static void bots_press_buttons_and_finished_matches_are_replaced(void **state) {
+    Fixture *fixture = *state;
+    const ScratchPath folder = scratch_create();
+    scratch_write(&folder, "quit/game.lua",
+                  "game.inputs = { quit = { button = { 'q' } } }\n"
+                  "function game.update()\n"
+                  "  for _, player in ipairs(match:players()) do\n"
+                  "    if player.input.quit then match:finish() end\n"
+                  "  end\n"
+                  "end\n");
+    serve_instead(fixture, scratch_path(&folder, "quit").text, "--quiet");
+    fixture->load =
+        PROCESS_START("juggler-load", fixture->address.text, "--matches=4", "--players=2",
+                      "--settle=0", "--seconds=2", "--require=matches_finished>0");
+    expect_success(fixture->load);
+    assert_contains(process_output(fixture->load), "p99.9");
+    scratch_destroy(&folder);
+}
+
 static void wrong_usage_is_told_from_failure(void **state) {
     (void)state;
     Process *load = PROCESS_START("juggler-load", "127.0.0.1:99999");
@@ -110,6 +170,11 @@ int main(void) {
                                         tear_down),
         cmocka_unit_test_setup_teardown(locked_server_takes_the_password_from_a_file, set_up,
                                         tear_down),
+        cmocka_unit_test_setup_teardown(threads_ramp_and_churn_and_a_threshold_sets_the_exit_status,
+                                        set_up, tear_down),
+        cmocka_unit_test_setup_teardown(a_search_stops_where_the_server_is_full, set_up, tear_down),
+        cmocka_unit_test_setup_teardown(bots_press_buttons_and_finished_matches_are_replaced,
+                                        set_up, tear_down),
         cmocka_unit_test(wrong_usage_is_told_from_failure),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

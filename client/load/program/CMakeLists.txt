@@ -1,0 +1,1 @@
+add_module(juggler-load PROGRAM USES load)

@@ -1,0 +1,1 @@
+add_module_tests(load_threads USES load LABELS threads)
