@@ -71,6 +71,13 @@ static Table *table_of(const Fleet *fleet, const Place *place) {
     return &fleet->tables[(place - fleet->places) / fleet->options.players];
 }
 
+static void free_fleet(Fleet *fleet) {
+    free(fleet->outlets);
+    free(fleet->tables);
+    free(fleet->places);
+    free(fleet);
+}
+
 Fleet *fleet_create(const FleetOptions *options, uint32_t number) {
     REQUIRE(number < options->fleets && options->fleets <= options->matches);
     REQUIRE(options->players >= 1 && options->matches * options->players <= FLEET_CLIENTS_MAX);
@@ -88,7 +95,7 @@ Fleet *fleet_create(const FleetOptions *options, uint32_t number) {
     fleet->tables = calloc(tables, sizeof *fleet->tables);
     fleet->outlets = calloc(outlets_for(fleet->capacity), sizeof *fleet->outlets);
     if (!fleet->places || !fleet->tables || !fleet->outlets) {
-        fleet_destroy(fleet);
+        free_fleet(fleet);
         return NULL;
     }
     return fleet;
@@ -142,10 +149,7 @@ void fleet_destroy(Fleet *fleet) {
     for (uint32_t i = 0; i < outlets_for(fleet->wanted); i++) {
         link_destroy(fleet->outlets[i].link);
     }
-    free(fleet->outlets);
-    free(fleet->tables);
-    free(fleet->places);
-    free(fleet);
+    free_fleet(fleet);
 }
 
 static void fail(Fleet *fleet, Place *place, const char *message) {

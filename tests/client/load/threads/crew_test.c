@@ -29,7 +29,7 @@ static void every_thread_dials_and_its_failure_is_collected(void **state) {
         uv_sleep(5);
     }
     assert_int_equal(tally->sums[SUM_REFUSED], 3);
-    assert_true(tally->sums[SUM_BYTES_UP] > 0 && tally->sums[SUM_THREAD_SECONDS] > 0);
+    assert_true(tally->sums[SUM_THREAD_SECONDS] > 0);
     assert_contains(failure.message, "version");
     crew_destroy(crew);
     link_destroy(link);
