@@ -23,6 +23,10 @@ typedef struct {
 
 typedef ARRAY(Ban) BanList;
 
+static inline bool ban_covers(const Ban *ban, const PublicKey *key, uint32_t host) {
+    return (ban->host && ban->host == host) || public_key_equal(&ban->key, key);
+}
+
 // Reads the file at `path` if it is there, and rewrites it on each change. NULL keeps bans in
 // memory alone. The caller owns `*out`, which is NULL on failure.
 MUST_USE Status bans_open(const char *path, Bans **out, Error *error);

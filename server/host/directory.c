@@ -58,18 +58,21 @@ static Booking *find_booking(Directory *directory, const PublicKey *key) {
     return NULL;
 }
 
-// The last booking takes its place, and postings may move.
-static void cancel(Directory *directory, Booking *booking) {
-    Posting *posting = matchmaking_find(directory, booking->match_id);
-    Load *load = &directory->loads[posting->worker];
-    load->people--;
-    *(booking->spectates ? &posting->spectators : &posting->players) -= 1;
-    *booking = directory->bookings.items[--directory->bookings.count];
-    if (posting->players + posting->spectators == 0) {
-        load->matches--;
+static void forget_if_unused(Directory *directory, Posting *posting) {
+    if (posting->players + posting->spectators == 0 && !posting->is_kept) {
+        directory->loads[posting->worker].matches--;
         const Posting *last = &directory->postings.items[--directory->postings.count];
         memmove(posting, posting + 1, (size_t)(last - posting) * sizeof *posting);
     }
+}
+
+// The last booking takes its place, and postings may move.
+static void cancel(Directory *directory, Booking *booking) {
+    Posting *posting = matchmaking_find(directory, booking->match_id);
+    directory->loads[posting->worker].people--;
+    *(booking->spectates ? &posting->spectators : &posting->players) -= 1;
+    *booking = directory->bookings.items[--directory->bookings.count];
+    forget_if_unused(directory, posting);
 }
 
 static void expire_holds(Directory *directory, double now) {
@@ -166,6 +169,21 @@ bool directory_admit(Directory *directory, const Applicant *applicant, Berth *ou
     return admitted;
 }
 
+bool directory_open(Directory *directory, uint32_t worker, const char *game, bool is_private,
+                    Berth *out, Refusal *refusal) {
+    uv_mutex_lock(&directory->lock);
+    Posting *posting = array_reserve(&directory->postings, (size_t)directory->postings.count + 1)
+                           ? matchmaking_open(directory, worker, game, is_private, refusal)
+                           : matchmaking_refuse(refusal, REFUSAL_SERVER_FULL,
+                                                "the server is out of memory; try again later");
+    if (posting) {
+        posting->is_kept = true;
+        *out = placement_at(directory, posting);
+    }
+    uv_mutex_unlock(&directory->lock);
+    return posting != NULL;
+}
+
 bool directory_has_seat(Directory *directory, const Applicant *applicant) {
     uv_mutex_lock(&directory->lock);
     const Booking *booking = find_booking(directory, &applicant->key);
@@ -193,7 +211,69 @@ void directory_close(Directory *directory, uint32_t match_id) {
             cancel(directory, &directory->bookings.items[i]);
         }
     }
+    Posting *kept = matchmaking_find(directory, match_id);
+    if (kept) {
+        kept->is_kept = false;
+        forget_if_unused(directory, kept);
+    }
     uv_mutex_unlock(&directory->lock);
+}
+
+// Load
+
+Occupancy directory_occupancy(Directory *directory, double now) {
+    uv_mutex_lock(&directory->lock);
+    expire_holds(directory, now);
+    uint32_t worker;
+    Refusal refusal;
+    const bool is_full = !matchmaking_choose_worker(directory, &worker, &refusal);
+    const Occupancy occupancy = {.matches = directory->postings.count,
+                                 .people = directory->bookings.count,
+                                 .is_full = is_full,
+                                 .is_overloaded = is_full && refusal.reason == REFUSAL_OVERLOADED,
+                                 .is_draining = directory->is_draining};
+    uv_mutex_unlock(&directory->lock);
+    return occupancy;
+}
+
+bool directory_set_draining(Directory *directory, bool drains) {
+    uv_mutex_lock(&directory->lock);
+    const bool changes = directory->is_draining != drains;
+    directory->is_draining = drains;
+    uv_mutex_unlock(&directory->lock);
+    return changes;
+}
+
+void directory_report_load(Directory *directory, uint32_t worker, double busy,
+                           uint32_t running_matches) {
+    uv_mutex_lock(&directory->lock);
+    directory->loads[worker].busy = busy;
+    directory->loads[worker].running_matches = running_matches;
+    uv_mutex_unlock(&directory->lock);
+}
+
+bool directory_is_overloaded(Directory *directory, uint32_t worker) {
+    uv_mutex_lock(&directory->lock);
+    const bool is_overloaded = matchmaking_is_overloaded(directory, worker);
+    uv_mutex_unlock(&directory->lock);
+    return is_overloaded;
+}
+
+uint32_t directory_idlest_worker(Directory *directory) {
+    uint32_t worker;
+    Refusal refusal;
+    uv_mutex_lock(&directory->lock);
+    const bool is_found = matchmaking_choose_worker(directory, &worker, &refusal);
+    uv_mutex_unlock(&directory->lock);
+    return is_found ? worker : 0;
+}
+
+bool directory_find_worker(Directory *directory, uint32_t match_id, uint32_t *out) {
+    uv_mutex_lock(&directory->lock);
+    const Posting *posting = matchmaking_find(directory, match_id);
+    *out = posting ? posting->worker : 0;
+    uv_mutex_unlock(&directory->lock);
+    return posting != NULL;
 }
 
 // Telling outsiders

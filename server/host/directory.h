@@ -1,6 +1,6 @@
 // Which matches a server has, on which worker, and which key has which of their seats. It is
 // all that workers share. Any thread may call it; its lock is taken only as people come and go,
-// never for a tick or an input.
+// and a few times a second to report load: never for a tick or an input.
 #pragma once
 
 #include <stdbool.h>
@@ -27,6 +27,8 @@ typedef struct {
     uint16_t first_port;   // Worker n listens on this plus n. Unused with one worker.
     uint32_t max_matches;  // Over all workers.
     uint32_t max_people_per_worker;
+    double
+        load_limit; // A worker that a new match would take past this gets none. Zero for no limit.
 } DirectoryOptions;
 
 DirectoryOptions directory_default_options(void); // One worker, and no games.
@@ -38,6 +40,27 @@ void directory_destroy(Directory *directory); // After its lobbies. Accepts NULL
 // Fills in the games and the counts of an advert that has none yet. Here and below, `now` is in
 // seconds, on a clock that all workers share.
 void directory_advertise(Directory *directory, double now, Advert *advert);
+
+typedef struct {
+    uint32_t matches;
+    uint32_t people;
+    bool is_full;       // No new match could start, even if it were not draining...
+    bool is_overloaded; // ...and the reason is load.
+    bool is_draining;
+} Occupancy;
+
+Occupancy directory_occupancy(Directory *directory, double now);
+
+// While it drains, only those who have a seat are admitted. True if this is a change.
+bool directory_set_draining(Directory *directory, bool drains);
+
+// `busy` is the share of its time that a worker needs for `running_matches`.
+void directory_report_load(Directory *directory, uint32_t worker, double busy,
+                           uint32_t running_matches);
+bool directory_is_overloaded(Directory *directory, uint32_t worker);
+
+uint32_t directory_idlest_worker(Directory *directory); // Where a new match should go.
+bool directory_find_worker(Directory *directory, uint32_t match_id, uint32_t *out);
 
 // The rest is for lobbies.
 
@@ -68,6 +91,11 @@ typedef struct {
 // seat.
 bool directory_admit(Directory *directory, const Applicant *applicant, Berth *out,
                      Refusal *refusal);
+
+// Makes a match on `worker`, with no seat booked, that lasts until directory_close. A `game` that
+// is NULL or empty is the first. False fills in `refusal`.
+bool directory_open(Directory *directory, uint32_t worker, const char *game, bool is_private,
+                    Berth *out, Refusal *refusal);
 
 // Whether directory_admit would resume a seat.
 bool directory_has_seat(Directory *directory, const Applicant *applicant);

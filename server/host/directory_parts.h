@@ -15,6 +15,7 @@ typedef struct {
     uint32_t players;
     uint32_t spectators;
     MatchCode code;
+    bool is_kept; // Even with no seat booked.
 } Posting;
 
 // One key's seat.
@@ -30,11 +31,14 @@ typedef struct {
 typedef struct {
     uint32_t matches;
     uint32_t people;
+    double busy; // These two are as last reported.
+    uint32_t running_matches;
 } Load;
 
 struct Directory {
     DirectoryOptions options;
     uv_mutex_t lock; // Over all that follows.
+    bool is_draining;
     uint32_t last_id;
     uint64_t last_booking;
     ARRAY(Posting) postings; // Oldest first.
@@ -50,6 +54,15 @@ bool matchmaking_suits(const Directory *directory, const Posting *posting, const
 
 // A match with room, or NULL and a refusal. There must be space for one more posting.
 Posting *matchmaking_choose(Directory *directory, const Applicant *applicant, Refusal *refusal);
+
+// The same for directory_open.
+Posting *matchmaking_open(Directory *directory, uint32_t worker, const char *game, bool is_private,
+                          Refusal *refusal);
+
+bool matchmaking_is_overloaded(const Directory *directory, uint32_t worker);
+
+// The best worker for a new match. False if there is none, and fills in `refusal`.
+bool matchmaking_choose_worker(const Directory *directory, uint32_t *out, Refusal *refusal);
 
 // Gives NULL, for its caller to return.
 PRINTF_LIKE(3, 4)

@@ -20,6 +20,15 @@ static RefusalReason reason_for(AdmissionVerdict verdict) {
 }
 
 // Here and below, false means that the guest has been turned away.
+static bool check_bans(Lobby *lobby, Guest *guest) {
+    Ban ban;
+    const bool is_banned = bans_forbid(lobby->shared.options.bans, &guest->key, guest->host, &ban);
+    if (is_banned) {
+        guest_refuse_banned(lobby, guest, &ban);
+    }
+    return !is_banned;
+}
+
 static bool check_credentials(Lobby *lobby, Guest *guest, const Credentials *credentials,
                               Pass *pass) {
     const LobbyOptions *options = &lobby->shared.options;
@@ -163,10 +172,8 @@ static void place(Lobby *lobby, Guest *guest, const Applicant *applicant) {
 
 void entrance_receive_hello(Lobby *lobby, Guest *guest, Reader *reader, double now) {
     const LobbyOptions *options = &lobby->shared.options;
-    Applicant applicant = {.worker = options->worker,
-                           .key = transport_peer_info(options->transport, guest->peer).key,
-                           .host = guest->host,
-                           .now = now};
+    Applicant applicant = {
+        .worker = options->worker, .key = guest->key, .host = guest->host, .now = now};
     message_read_hello(reader, &applicant.hello);
     if (*reader->failed) {
         return;
@@ -177,7 +184,7 @@ void entrance_receive_hello(Lobby *lobby, Guest *guest, Reader *reader, double n
                      "the server speaks protocol version %d and this client version %" PRIu32
                      "; update the %s",
                      PROTOCOL_VERSION, version, version < PROTOCOL_VERSION ? "client" : "server");
-    } else if (let_in(lobby, guest, &applicant)) {
+    } else if (check_bans(lobby, guest) && let_in(lobby, guest, &applicant)) {
         place(lobby, guest, &applicant);
     }
 }
@@ -194,7 +201,7 @@ void entrance_receive_list(Lobby *lobby, Guest *guest, Reader *reader, double no
         guest_refuse(lobby, guest, REFUSAL_TOO_MANY_TRIES,
                      "the server lists its matches at most %d times a second",
                      LOBBY_LISTS_PER_SECOND_MAX);
-    } else if (check_credentials(lobby, guest, &credentials, &pass)) {
+    } else if (check_bans(lobby, guest) && check_credentials(lobby, guest, &credentials, &pass)) {
         Listing listing;
         directory_list(options->directory, now, &listing);
         snprintf(listing.server_name, sizeof listing.server_name, "%s",

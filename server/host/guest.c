@@ -25,6 +25,11 @@ void guest_refuse(Lobby *lobby, Guest *guest, RefusalReason reason, const char *
     lobby_drop_guest(lobby, guest, DISCONNECT_REFUSED);
 }
 
+void guest_refuse_banned(Lobby *lobby, Guest *guest, const Ban *ban) {
+    guest_refuse(lobby, guest, REFUSAL_BANNED, "you are banned from this server%s%s",
+                 ban->reason[0] ? ": " : "", ban->reason);
+}
+
 void guest_arrive(Lobby *lobby, PeerId peer, double now) {
     Guest *guest = lobby_add_guest(lobby, peer);
     if (guest) {

@@ -37,6 +37,9 @@ void lobby_destroy(Lobby *lobby) {
     for (uint32_t i = lobby->guests.count; i-- > 0;) {
         lobby_drop_guest(lobby, lobby->guests.items[i], DISCONNECT_SHUTDOWN);
     }
+    while (lobby->tables.count > 0) {
+        lobby_end_table(lobby, lobby->tables.items[0], &(Ended){0});
+    }
     array_free(&lobby->guests);
     array_free(&lobby->tables);
     delivery_destroy(lobby->delivery);
@@ -47,7 +50,7 @@ void lobby_destroy(Lobby *lobby) {
 
 // Tables
 
-static Table *find_table(const Lobby *lobby, uint32_t match_id) {
+Table *lobby_find_table(const Lobby *lobby, uint32_t match_id) {
     for (uint32_t i = 0; i < lobby->tables.count; i++) {
         if (lobby->tables.items[i]->room.id == match_id) {
             return lobby->tables.items[i];
@@ -57,17 +60,18 @@ static Table *find_table(const Lobby *lobby, uint32_t match_id) {
 }
 
 Match *lobby_find_match(const Lobby *lobby, uint32_t match_id) {
-    const Table *table = find_table(lobby, match_id);
+    const Table *table = lobby_find_table(lobby, match_id);
     return table ? table->room.match : NULL;
 }
 
-static Table *add_table(Lobby *lobby, const Berth *placement) {
+Table *lobby_add_table(Lobby *lobby, const Berth *placement) {
     Table *table = malloc(sizeof *table);
     if (!table || !array_push(&lobby->tables, table)) {
         free(table);
         return NULL;
     }
-    *table = (Table){.room = room_make(&lobby->shared, placement->game, placement->match_id)};
+    *table = (Table){.room = room_make(&lobby->shared, placement->game, placement->match_id),
+                     .code = placement->code};
     const Parcel *const *parcels = lobby->shared.options.parcels;
     table->parcel = parcels ? parcels[placement->game_index] : NULL;
     lobby->shared.counters.matches++;
@@ -110,13 +114,14 @@ Guest *lobby_add_guest(Lobby *lobby, PeerId peer) {
         free(guest);
         return NULL;
     }
-    *guest =
-        (Guest){.peer = peer,
-                .index = lobby->guests.count - 1,
-                .host = transport_peer_info(lobby->shared.options.transport, peer).address.host,
-                .second_ends = -(double)INFINITY,
-                .chat_rested = -(double)INFINITY,
-                .chat_warned = -(double)INFINITY};
+    const PeerInfo info = transport_peer_info(lobby->shared.options.transport, peer);
+    *guest = (Guest){.peer = peer,
+                     .index = lobby->guests.count - 1,
+                     .host = info.address.host,
+                     .key = info.key,
+                     .second_ends = -(double)INFINITY,
+                     .chat_rested = -(double)INFINITY,
+                     .chat_warned = -(double)INFINITY};
     transport_set_context(lobby->shared.options.transport, peer, guest);
     lobby->shared.counters.clients++;
     return guest;
@@ -152,7 +157,7 @@ static void remove_guest(Lobby *lobby, Guest *guest) {
         if (guest->seat.player) {
             room_give_up_seat(&table->room, &guest->seat);
         }
-        if (--table->guest_count == 0) {
+        if (--table->guest_count == 0 && !table->is_kept) {
             log_write(lobby->shared.options.log, LOG_DEBUG, "match %" PRIu32 " is empty, and ends",
                       table->room.id);
             remove_table(lobby, table);
@@ -219,35 +224,22 @@ static void lose_guest(Lobby *lobby, Guest *guest, DisconnectReason reason, doub
 }
 
 bool lobby_show_to_table(Lobby *lobby, Guest *guest, const Berth *placement) {
-    Table *table = find_table(lobby, placement->match_id);
-    guest->table = table ? table : add_table(lobby, placement);
+    Table *table = lobby_find_table(lobby, placement->match_id);
+    guest->table = table ? table : lobby_add_table(lobby, placement);
     if (guest->table) {
         guest->table->guest_count++;
     }
     return guest->table != NULL;
 }
 
-// `failure` is NULL for a match that its rules have finished. Players are not shown it, since it
-// can quote the rules, which never leave the server.
-static void end_match(Lobby *lobby, Table *table, const Error *failure) {
+void lobby_end_table(Lobby *lobby, Table *table, const Ended *ended) {
     const LobbyOptions *options = &lobby->shared.options;
     const Room *room = &table->room;
-    Ended ended = {.reason = ENDED_FINISHED, .text = "the match is over"};
-    if (failure) {
-        lobby->shared.counters.matches_failed++;
-        log_write(options->log, LOG_ERROR, "match %" PRIu32 " of %s has stopped: %s", room->id,
-                  room->info->name, failure->message);
-        ended.reason = ENDED_FAILED;
-        snprintf(ended.text, sizeof ended.text,
-                 "match %" PRIu32 " was stopped by an error in the game; the server's log has the "
-                 "details",
-                 room->id);
-    }
     directory_close(options->directory, room->id);
     for (uint32_t i = lobby->guests.count; i-- > 0;) {
         Guest *guest = lobby->guests.items[i];
         if (guest->table == table) {
-            message_send_ended(options->transport, guest->peer, &ended);
+            message_send_ended(options->transport, guest->peer, ended);
             transport_disconnect(options->transport, guest->peer, DISCONNECT_REFUSED);
             free_guest(lobby, guest);
         }
@@ -255,18 +247,38 @@ static void end_match(Lobby *lobby, Table *table, const Error *failure) {
     remove_table(lobby, table);
 }
 
+void lobby_fail_table(Lobby *lobby, Table *table, const Error *failure) {
+    const Room *room = &table->room;
+    lobby->shared.counters.matches_failed++;
+    log_write(lobby->shared.options.log, LOG_ERROR, "match %" PRIu32 " of %s has stopped: %s",
+              room->id, room->info->name, failure->message);
+    Ended ended = {.reason = ENDED_FAILED};
+    snprintf(ended.text, sizeof ended.text,
+             "match %" PRIu32
+             " was stopped by an error in the game; the server's log has the details",
+             room->id);
+    lobby_end_table(lobby, table, &ended);
+}
+
+Status lobby_start_table(Lobby *lobby, Table *table, double now, Error *error) {
+    Room *room = &table->room;
+    const Status status = room_start(room, quietest_phase(lobby, room->info), now, error);
+    lobby->next_tick = fmin(lobby->next_tick, room_next_deadline(room));
+    return status;
+}
+
 void lobby_seat_guest(Lobby *lobby, Guest *guest, double now) {
     Room *room = &guest->table->room;
     Error error;
     Status status = STATUS_OK;
     if (!room->match) {
-        status = room_start(room, quietest_phase(lobby, room->info), now, &error);
+        status = lobby_start_table(lobby, guest->table, now, &error);
     }
     if (status == STATUS_OK) {
         status = room_take_seat(room, &guest->seat, guest->peer, &error);
     }
     if (status != STATUS_OK) {
-        end_match(lobby, guest->table, &error);
+        lobby_fail_table(lobby, guest->table, &error);
         return;
     }
     log_write(lobby->shared.options.log, LOG_DEBUG,
@@ -274,7 +286,6 @@ void lobby_seat_guest(Lobby *lobby, Guest *guest, double now) {
               guest->seat.player, room->id, room->info->name);
     guest->state = GUEST_SEATED;
     lobby_set_deadline(lobby, guest, now + LOBBY_SILENCE_SECONDS);
-    lobby->next_tick = fmin(lobby->next_tick, room_next_deadline(room));
 }
 
 // Driving
@@ -310,9 +321,9 @@ static void advance_rooms(Lobby *lobby, double now) {
         Room *room = &table->room;
         Error error;
         if (room_advance(room, now, &error) != STATUS_OK) {
-            end_match(lobby, table, &error);
+            lobby_fail_table(lobby, table, &error);
         } else if (room->match && match_finished(room->match)) {
-            end_match(lobby, table, NULL);
+            lobby_end_table(lobby, table, &(Ended){ENDED_FINISHED, "the match is over"});
         } else if (room_next_deadline(room) < earliest) {
             earliest = room_next_deadline(room);
         }
@@ -331,13 +342,26 @@ void lobby_advance(Lobby *lobby, double now) {
 }
 
 double lobby_next_deadline(const Lobby *lobby) {
-    if (lobby->guests.count == 0) {
+    if (lobby->guests.count == 0 && lobby->tables.count == 0) {
         return (double)INFINITY;
     }
     // While matches run, the rest can wait for their next tick rather than cost a wake-up.
     return lobby->shared.counters.running_matches > 0
                ? lobby->next_tick
                : fmin(lobby->next_timeout, delivery_next_deadline(lobby->delivery));
+}
+
+void lobby_set_phase_hook(Lobby *lobby, MatchPhaseHook *hook, void *context) {
+    match_workspace_set_hook(lobby->shared.workspace, hook, context);
+}
+
+uint64_t lobby_match_bytes(const Lobby *lobby) {
+    uint64_t bytes = 0;
+    for (uint32_t i = 0; i < lobby->tables.count; i++) {
+        const Match *match = lobby->tables.items[i]->room.match;
+        bytes += match ? match_memory_bytes(match) : 0;
+    }
+    return bytes;
 }
 
 const LobbyCounters *lobby_counters(const Lobby *lobby) {

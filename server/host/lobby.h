@@ -15,6 +15,7 @@
 #include "protocol/transport.h"
 #include "protocol/trust/admission.h"
 #include "server/delivery/parcel.h"
+#include "server/host/bans.h"
 #include "server/host/directory.h"
 #include "server/match/match.h"
 #include "shared/base/error.h"
@@ -66,6 +67,7 @@ typedef struct {
     const PublicKey *key;         // That of the other workers, for redirects.
     const Parcel *const *parcels; // One for each of the directory's games.
     Admission *admission;
+    Bans *bans;
     double (*wall_seconds)(void *context); // Since 1970. An admission needs it.
     void *wall_context;
 } LobbyOptions;
@@ -82,12 +84,15 @@ void lobby_handle(Lobby *lobby, const TransportEvent *event, double now);
 // Runs the ticks that are due, sends their snapshots, and drops those who have taken too long.
 void lobby_advance(Lobby *lobby, double now);
 
-// When lobby_advance next has work; INFINITY while nobody is connected or awaited. Matches at one
+// When lobby_advance next has work; INFINITY with no match and nobody connected. Matches at one
 // rate tick at the same moments. While `running_matches` is zero, wake for the socket as well.
 double lobby_next_deadline(const Lobby *lobby);
 
 // A running match of this worker, to look at, or NULL. It lasts until the lobby is next driven.
 Match *lobby_find_match(const Lobby *lobby, uint32_t match_id);
+
+void lobby_set_phase_hook(Lobby *lobby, MatchPhaseHook *hook, void *context); // See match.h.
+uint64_t lobby_match_bytes(const Lobby *lobby);                               // Visits every match.
 
 typedef struct {
     // At present.
@@ -106,8 +111,8 @@ typedef struct {
     uint64_t ticks_dropped; // Time that was given up.
     uint64_t snapshots;     // Messages...
     uint64_t snapshot_bytes;
-    uint64_t input_messages_lost; // Judged by the gaps between those that came.
-    uint64_t repairs;             // Asked for by mirrors that found themselves wrong.
+    uint64_t snapshots_lost; // Missing when their client acknowledged a later one.
+    uint64_t repairs;        // Asked for by mirrors that found themselves wrong.
     uint64_t input_messages;
     uint64_t input_frames_merged; // To catch up.
     uint64_t input_ticks_starved; // A player's next frame had not come.

@@ -12,7 +12,9 @@ typedef enum { GUEST_ARRIVING, GUEST_LOADING, GUEST_SEATED, GUEST_ABSENT } Guest
 
 typedef struct {
     Room room;
-    uint32_t guest_count; // A table goes with its last guest.
+    uint32_t guest_count; // A table goes with its last guest...
+    bool is_kept;         // ...unless an operator made it.
+    MatchCode code;
     const Parcel *parcel; // Or NULL.
 } Table;
 
@@ -26,9 +28,10 @@ typedef struct {
     uint32_t bad_messages;
     double second_ends;
     double last_heard;
-    Seat seat;          // It has an id once it has been seated.
-    uint32_t index;     // Among the lobby's guests.
-    uint32_t host;      // Of its last address.
+    Seat seat;      // It has an id once it has been seated.
+    uint32_t index; // Among the lobby's guests.
+    uint32_t host;  // Of its last address.
+    PublicKey key;
     uint64_t booking;   // In the directory.
     double deadline;    // To leave its state or, while seated, to be heard from.
     double next_survey; // It gets no outlines of bodies before this.
@@ -59,6 +62,7 @@ void guest_time_out(Lobby *lobby, Guest *guest, double now); // Removes it, or m
 void guest_send_refusal(Lobby *lobby, const Guest *guest, const Refusal *refusal);
 PRINTF_LIKE(4, 5) // Also removes it.
 void guest_refuse(Lobby *lobby, Guest *guest, RefusalReason reason, const char *format, ...);
+void guest_refuse_banned(Lobby *lobby, Guest *guest, const Ban *ban); // Likewise.
 
 // lobby.c. Whatever removes a guest frees it.
 
@@ -76,3 +80,12 @@ MUST_USE bool lobby_show_to_table(Lobby *lobby, Guest *guest, const Berth *place
 
 // Starts the match if need be. If that fails it ends the match, and so removes the guest.
 void lobby_seat_guest(Lobby *lobby, Guest *guest, double now);
+
+Table *lobby_find_table(const Lobby *lobby, uint32_t match_id); // Or NULL.
+Table *lobby_add_table(Lobby *lobby, const Berth *placement);   // NULL when memory runs out.
+MUST_USE Status lobby_start_table(Lobby *lobby, Table *table, double now, Error *error);
+
+// These remove the table and its guests. A failure is logged, and not shown to players, since it
+// can quote the rules, which never leave the server.
+void lobby_end_table(Lobby *lobby, Table *table, const Ended *ended);
+void lobby_fail_table(Lobby *lobby, Table *table, const Error *failure);

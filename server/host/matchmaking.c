@@ -8,6 +8,8 @@
 #include "protocol/company.h"
 #include "server/host/directory_parts.h"
 
+enum { LOAD_STEPS = 5 };
+
 Posting *matchmaking_find(Directory *directory, uint32_t id) {
     for (uint32_t i = 0; i < directory->postings.count; i++) {
         if (directory->postings.items[i].id == id) {
@@ -164,30 +166,60 @@ static MatchCode unused_code(Directory *directory) {
     return code;
 }
 
-static Posting *open_match(Directory *directory, const Game *game, bool is_private,
-                           Refusal *refusal) {
+// With one more match, and those that have yet to start, if each costs what the others do.
+static double expected_load(const Load *load) {
+    return load->running_matches ? load->busy * (load->matches + 1) / load->running_matches : 0;
+}
+
+// A light load is mostly overhead and noise, so it says little about what a match costs.
+bool matchmaking_is_overloaded(const Directory *directory, uint32_t worker) {
+    const Load *load = &directory->loads[worker];
+    const double limit = directory->options.load_limit;
+    return limit > 0 && load->busy > limit / 2 && expected_load(load) > limit;
+}
+
+// Loads are compared in coarse steps, so that noise does not decide.
+static bool is_idler(const Load *a, const Load *b) {
+    const int step_a = (int)(a->busy * LOAD_STEPS), step_b = (int)(b->busy * LOAD_STEPS);
+    return step_a != step_b ? step_a < step_b : a->matches < b->matches;
+}
+
+bool matchmaking_choose_worker(const Directory *directory, uint32_t *out, Refusal *refusal) {
     const DirectoryOptions *options = &directory->options;
     if (directory->postings.count >= options->max_matches) {
-        return matchmaking_refuse(refusal, REFUSAL_SERVER_FULL,
-                                  "the server is full: its limit on matches is %" PRIu32
-                                  "; try again later",
-                                  options->max_matches);
+        matchmaking_refuse(refusal, REFUSAL_SERVER_FULL,
+                           "the server is full: its limit on matches is %" PRIu32
+                           "; try again later",
+                           options->max_matches);
+        return false;
     }
-    Load *idlest = NULL;
+    bool has_room = false, is_found = false;
     for (uint32_t worker = 0; worker < options->worker_count; worker++) {
-        Load *load = &directory->loads[worker];
-        if (worker_has_room(directory, worker) && (!idlest || load->matches < idlest->matches)) {
-            idlest = load;
+        has_room |= worker_has_room(directory, worker);
+        if (worker_has_room(directory, worker) && !matchmaking_is_overloaded(directory, worker) &&
+            (!is_found || is_idler(&directory->loads[worker], &directory->loads[*out]))) {
+            *out = worker;
+            is_found = true;
         }
     }
-    if (!idlest) {
-        return refuse_crowd(refusal);
+    if (!has_room) {
+        refuse_crowd(refusal);
+    } else if (!is_found) {
+        matchmaking_refuse(refusal, REFUSAL_OVERLOADED,
+                           "the server is too busy for another match; join one that is running, or "
+                           "try again later");
     }
-    idlest->matches++;
+    return is_found;
+}
+
+static Posting *post_match(Directory *directory, uint32_t worker, const Game *game,
+                           bool is_private) {
+    const DirectoryOptions *options = &directory->options;
+    directory->loads[worker].matches++;
     do {
         directory->last_id++;
     } while (directory->last_id == 0 || matchmaking_find(directory, directory->last_id));
-    Posting posting = {.id = directory->last_id, .worker = (uint32_t)(idlest - directory->loads)};
+    Posting posting = {.id = directory->last_id, .worker = worker};
     if (is_private) {
         posting.code = unused_code(directory);
     }
@@ -198,7 +230,40 @@ static Posting *open_match(Directory *directory, const Game *game, bool is_priva
     return &directory->postings.items[directory->postings.count++];
 }
 
+static Posting *open_match(Directory *directory, const Game *game, bool is_private,
+                           Refusal *refusal) {
+    uint32_t worker;
+    return matchmaking_choose_worker(directory, &worker, refusal)
+               ? post_match(directory, worker, game, is_private)
+               : NULL;
+}
+
+static Posting *refuse_draining(Refusal *refusal) {
+    return matchmaking_refuse(
+        refusal, REFUSAL_DRAINING,
+        "the server is closing, and takes no new players or matches; try again later");
+}
+
+Posting *matchmaking_open(Directory *directory, uint32_t worker, const char *game, bool is_private,
+                          Refusal *refusal) {
+    const DirectoryOptions *options = &directory->options;
+    const Game *found = game && game[0] ? find_game(options, game) : options->games[0];
+    if (!found) {
+        return refuse_game(options, game, refusal);
+    }
+    if (directory->is_draining) {
+        return refuse_draining(refusal);
+    }
+    uint32_t best;
+    return matchmaking_choose_worker(directory, &best, refusal)
+               ? post_match(directory, worker, found, is_private)
+               : NULL;
+}
+
 Posting *matchmaking_choose(Directory *directory, const Applicant *applicant, Refusal *refusal) {
+    if (directory->is_draining) {
+        return refuse_draining(refusal);
+    }
     const Hello *hello = &applicant->hello;
     const Game *game = hello->game[0] ? find_game(&directory->options, hello->game) : NULL;
     if (hello->game[0] && !game) {

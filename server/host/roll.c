@@ -41,6 +41,10 @@ void roll_chat(const Room *room, const Seat *from, const char *text) {
     }
 }
 
+void roll_notice(const Room *room, const char *text) {
+    roll_chat(room, &(Seat){0}, text);
+}
+
 void roll_call(const Room *room, const Seat *newcomer) {
     Transport *transport = room->shared->options.transport;
     for (uint32_t i = 0; i < room->seat_count; i++) {
@@ -52,5 +56,8 @@ void roll_call(const Room *room, const Seat *newcomer) {
     for (uint32_t i = 0; i < room->bot_count; i++) {
         const Member bot = roll_bot(room, i);
         company_send_member(transport, newcomer->peer, &bot);
+    }
+    if (room->is_paused) {
+        company_send_chat(transport, newcomer->peer, &(ChatLine){.text = ROLL_PAUSED_TEXT});
     }
 }

@@ -4,6 +4,8 @@
 #include "protocol/company.h"
 #include "server/host/room.h"
 
+#define ROLL_PAUSED_TEXT "The server's operator has paused the match."
+
 Member roll_member(const Seat *seat);
 Member roll_bot(const Room *room, uint32_t index);
 
@@ -11,6 +13,7 @@ Member roll_bot(const Room *room, uint32_t index);
 void roll_announce(const Room *room, const Member *member);
 void roll_announce_departure(const Room *room, uint32_t id);
 void roll_chat(const Room *room, const Seat *from, const char *text);
+void roll_notice(const Room *room, const char *text); // From the server itself.
 
-// Tells a newcomer of all the others.
+// Tells a newcomer of all the others, and of a pause.
 void roll_call(const Room *room, const Seat *newcomer);

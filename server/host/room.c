@@ -6,7 +6,11 @@
 #include "shared/base/hash.h"
 
 Room room_make(RoomShared *shared, const Game *game, uint32_t id) {
-    return (Room){.shared = shared, .game = game, .info = game_info(game), .id = id};
+    return (Room){.shared = shared,
+                  .game = game,
+                  .info = game_info(game),
+                  .id = id,
+                  .bots_wanted = shared->options.bots};
 }
 
 void room_free(Room *room) {
@@ -71,9 +75,21 @@ Status room_start(Room *room, uint32_t phase, double now, Error *error) {
     return room->replicator ? STATUS_OK : out_of_memory(error);
 }
 
+// Those between the last acknowledgement and this one, as far back as it reaches.
+static uint32_t count_lost(Seat *seat, SnapshotAck ack) {
+    if (ack.newest <= seat->acknowledged) {
+        return 0;
+    }
+    const uint32_t between = ack.newest - seat->acknowledged - 1;
+    seat->acknowledged = ack.newest;
+    const uint32_t mask = between < SNAPSHOT_ACK_WINDOW ? (1U << between) - 1 : UINT32_MAX;
+    return (uint32_t)__builtin_popcount(ack.missing & mask);
+}
+
 void room_receive_input(Room *room, Seat *seat, const InputMessage *message) {
     LobbyCounters *counters = &room->shared->counters;
     counters->input_messages++;
+    counters->snapshots_lost += count_lost(seat, message->ack);
     counters->input_frames_merged += input_queue_add(&seat->input, message);
     counters->repairs += replicator_acknowledge(room->replicator, seat->viewer, message->ack);
 }
@@ -159,6 +175,18 @@ static Status run_tick(Room *room, Error *error) {
     return is_due || match_finished(room->match) ? send_snapshots(room, error) : STATUS_OK;
 }
 
+// Clients take silence for a lost connection, so they are sent the last tick again and again.
+static Status pass_paused_slot(Room *room, Error *error) {
+    const int64_t slot = room->next_slot++;
+    for (uint32_t i = 0; i < room->seat_count; i++) {
+        if (room->seats[i]->peer) {
+            input_queue_step(&room->seats[i]->input);
+        }
+    }
+    const uint32_t period = room->info->tick_rate / ROOM_PAUSED_SNAPSHOTS_PER_SECOND + 1;
+    return (slot - room->phase) % period == 0 ? send_snapshots(room, error) : STATUS_OK;
+}
+
 double room_next_deadline(const Room *room) {
     return room->match ? (double)room->next_slot / room->info->tick_rate : (double)INFINITY;
 }
@@ -176,6 +204,11 @@ Status room_advance(Room *room, double now, Error *error) {
     }
     Status status = STATUS_OK;
     while (status == STATUS_OK && room_next_deadline(room) <= now && !match_finished(room->match)) {
+        // There is nothing to show before the first tick.
+        if (room->is_paused && match_current_tick(room->match) > 0) {
+            status = pass_paused_slot(room, error);
+            continue;
+        }
         counters->ticks++;
         counters->ticks_late += room->next_slot < present;
         status = run_tick(room, error);

@@ -15,6 +15,7 @@
 
 enum {
     ROOM_CATCH_UP_TICKS = 6, // The most that one advance runs. Time beyond them is dropped.
+    ROOM_PAUSED_SNAPSHOTS_PER_SECOND = 8,
     ROOM_PRINTS_PER_SECOND_MAX = 200, // Lines from the rules to the log.
 };
 
@@ -31,13 +32,16 @@ typedef struct {
     uint32_t player; // Its member's id: see protocol/company.h.
     Viewer *viewer;  // ...and NULL.
     bool spectates;
-    bool is_connected; // As the rules and the others are told.
+    bool is_connected;     // As the rules and the others are told.
+    uint32_t acknowledged; // The newest datagram that its client has had.
     InputQueue input;
     char name[PLAYER_NAME_BYTES];
 } Seat;
 
-// Callers only read these fields.
+// Callers may set the first two fields, and only read the rest.
 typedef struct {
+    bool is_paused; // Time passes, and input is dropped, but the match does not tick.
+    uint32_t bots_wanted;
     RoomShared *shared;
     const Game *game;
     const GameInfo *info;

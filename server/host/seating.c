@@ -65,6 +65,7 @@ Status room_take_seat(Room *room, Seat *seat, PeerId peer, Error *error) {
         return error_set(error, STATUS_NO_MEMORY, "no memory for snapshots");
     }
     seat->peer = peer;
+    seat->acknowledged = 0;
     seat->input = input_queue_make(room->info->tick_rate);
     guide_free(&room->guides.items[index_of(room, seat)]);
     message_send_seated(room->shared->options.transport, peer,
@@ -115,7 +116,7 @@ void room_give_up_seat(Room *room, Seat *seat) {
 }
 
 Status room_add_bots(Room *room, Error *error) {
-    while (room->bot_count < room->shared->options.bots && free_places(room) > 0) {
+    while (room->bot_count < room->bots_wanted && free_places(room) > 0) {
         Member bot = roll_bot(room, room->bot_count);
         const Status status = match_join(room->match, bot.name, true, &bot.id, error);
         if (status != STATUS_OK) {

@@ -7,8 +7,7 @@
 
 #include "protocol/clean_text.h"
 #include "protocol/company.h"
-#include "server/host/directory.h"
-#include "server/host/worker.h"
+#include "server/host/service_parts.h"
 
 enum {
     // Connections beyond the seats, for those who are being redirected or told why there is none.
@@ -16,21 +15,13 @@ enum {
     FREE_PORT_ATTEMPTS = 32,
 };
 
-struct Service {
-    ServiceOptions options;
-    Directory *directory; // Made once the ports are known, and before any link is driven.
-    KeyPair keys;
-    Parcel **parcels; // One for each game.
-    Link *links[DIRECTORY_WORKERS_MAX];
-    Worker *workers[DIRECTORY_WORKERS_MAX];
-};
-
 ServiceOptions service_default_options(void) {
     return (ServiceOptions){.address = {ADDRESS_ANY, DEFAULT_PORT},
                             .workers = 1,
                             .max_matches = directory_default_options().max_matches,
                             .max_per_address = 64,
-                            .grace_seconds = LOBBY_GRACE_SECONDS};
+                            .grace_seconds = LOBBY_GRACE_SECONDS,
+                            .load_limit = 0.8};
 }
 
 static uint32_t seats_per_worker(const ServiceOptions *options) {
@@ -115,6 +106,7 @@ static Status create_directory(Service *service, Error *error) {
     directory.first_port = service_address(service).port;
     directory.max_matches = options->max_matches;
     directory.max_people_per_worker = seats_per_worker(options);
+    directory.load_limit = options->load_limit;
     return directory_create(&directory, &service->directory, error);
 }
 
@@ -165,6 +157,7 @@ static Status start_worker(Service *service, uint32_t index, Error *error) {
                                 .key = &service->keys.public_key,
                                 .parcels = (const Parcel *const *)service->parcels,
                                 .admission = service->options.admission,
+                                .bans = service->bans,
                                 .wall_seconds = wall_seconds};
     return worker_start(service->links[index], &lobby, &service->workers[index], error);
 }
@@ -189,7 +182,9 @@ Status service_start(const ServiceOptions *options, Service **out, Error *error)
         return error_set(error, STATUS_NO_MEMORY, "no memory for a server");
     }
     service->options = *options;
+    service->start_time = worker_now();
     Status status = choose_keys(service, error);
+    status = status == STATUS_OK ? bans_open(options->bans_path, &service->bans, error) : status;
     status = status == STATUS_OK ? find_ports(service, error) : status;
     if (status == STATUS_OK) {
         warn_of_small_buffer(service);
@@ -232,6 +227,7 @@ ServiceTotals service_stop(Service *service) {
     }
     close_links(service);
     directory_destroy(service->directory);
+    bans_close(service->bans);
     for (uint32_t i = 0; service->parcels && i < service->options.game_count; i++) {
         parcel_destroy(service->parcels[i]);
     }

@@ -34,7 +34,8 @@ typedef struct {
     Admission *admission;      // Who may come in. NULL lets everyone.
     uint32_t download_bytes_per_second; // From one worker. Zero for the default.
     const char *bans_path;              // The file that keeps bans. NULL forgets them on stopping.
-    double load_limit; // A worker that is busy for more than this share takes no new matches.
+    // A worker takes no match that would keep it busy for over this share. Zero for no limit.
+    double load_limit;
 } ServiceOptions;
 
 ServiceOptions service_default_options(void); // With no games.

@@ -3,6 +3,7 @@
 #include "protocol/survey.h"
 #include "server/sim/body.h"
 #include "server/sim/observe.h"
+#include "shared/math/transform.h"
 #include "shared/physics/inspect.h"
 
 #define PAUSE_SECONDS 0.05
@@ -11,16 +12,25 @@ typedef struct {
     const Scene *scene;
     uint32_t player;
     SurveyPlace place;
+    enum { WALK_VISIBLE, WALK_DYNAMIC, WALK_STATIC } takes;
 } Walk;
 
-// Moves on to a piece that the player may see, and gives its body, or zero at the end.
+static bool is_taken(const Walk *walk, BodyId body) {
+    if (walk->takes == WALK_VISIBLE) {
+        return observe_shows(walk->scene, walk->place.slot, walk->player);
+    }
+    return world_body_settings(body_world(walk->scene), body).dynamic ==
+           (walk->takes == WALK_DYNAMIC);
+}
+
+// Moves on to a piece that the walk takes, and gives its body, or zero at the end.
 static BodyId find_piece(Walk *walk, InspectedPiece *piece) {
     SurveyPlace *place = &walk->place;
     for (; place->slot < observe_slot_count(walk->scene);
          *place = (SurveyPlace){.slot = place->slot + 1}) {
         const Appearance *look = observe_appearance(walk->scene, place->slot);
         const BodyId body = look ? body_of(walk->scene, look->words[WORD_ID]) : 0;
-        if (body && observe_shows(walk->scene, place->slot, walk->player) &&
+        if (body && is_taken(walk, body) &&
             inspect_piece(body_world(walk->scene), body, place->piece, piece)) {
             place->side = place->side < piece->side_count ? place->side : 0; // It may have changed.
             return body;
@@ -88,7 +98,8 @@ static uint32_t fill_page(Walk *walk, Writer *writer) {
 void surveyor_answer(const Lobby *lobby, Guest *guest, Reader *request, double now) {
     const LobbyOptions *options = &lobby->shared.options;
     Walk walk = {match_scene(guest->table->room.match),
-                 guest->seat.spectates ? 0 : guest->seat.player, survey_read_place(request)};
+                 guest->seat.spectates ? 0 : guest->seat.player, survey_read_place(request),
+                 WALK_VISIBLE};
     if (*request->failed || now < guest->next_survey) {
         return;
     }
@@ -112,5 +123,39 @@ void surveyor_answer(const Lobby *lobby, Guest *guest, Reader *request, double n
             page.outcome = SURVEY_ANSWERED;
         }
         survey_send_page(options->transport, guest->peer, page, &writer, count);
+    }
+}
+
+static void add_to_plan(Walk walk, Plan *plan) {
+    static const PlanState STATES[] = {[SURVEYED_STATIC] = PLAN_STATIC,
+                                       [SURVEYED_DYNAMIC] = PLAN_DYNAMIC,
+                                       [SURVEYED_SLEEPING] = PLAN_SLEEPING};
+    for (SurveyOutline outline; take_outline(&walk, &outline);) {
+        if (plan->outline_count == PLAN_OUTLINES_MAX ||
+            plan->point_count + outline.point_count > PLAN_POINTS_MAX) {
+            plan->is_cut = true;
+            return;
+        }
+        plan->outlines[plan->outline_count++] =
+            (PlanOutline){outline.node, STATES[outline.state], outline.radius, plan->point_count,
+                          outline.point_count};
+        const BodyState body =
+            world_body_state(body_world(walk.scene), body_of(walk.scene, outline.node));
+        const Transform to_scene = transform_from_parts(body.position, body.angle, (Vec2){1, 1});
+        for (uint32_t i = 0; i < outline.point_count; i++) {
+            plan->points[plan->point_count++] = transform_point(to_scene, outline.points[i]);
+        }
+    }
+}
+
+void surveyor_plan(const Room *room, Plan *out) {
+    out->tick = out->outline_count = out->point_count = 0;
+    out->width = room->info->width;
+    out->height = room->info->height;
+    out->is_cut = false;
+    if (room->match) {
+        out->tick = match_current_tick(room->match);
+        add_to_plan((Walk){.scene = match_scene(room->match), .takes = WALK_DYNAMIC}, out);
+        add_to_plan((Walk){.scene = match_scene(room->match), .takes = WALK_STATIC}, out);
     }
 }

@@ -1,7 +1,10 @@
-// Answers a client that asks for the outlines of bodies. It only reads the match.
+// Gives the outlines of bodies to a client or an operator. It only reads the match.
 #pragma once
 
+#include "server/host/control.h"
 #include "server/host/lobby_parts.h"
 
 // For a seated guest. Asking again within a twentieth of a second gets no answer.
 void surveyor_answer(const Lobby *lobby, Guest *guest, Reader *request, double now);
+
+void surveyor_plan(const Room *room, Plan *out); // With those that are hidden from players.

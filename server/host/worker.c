@@ -7,7 +7,13 @@
 #include <malloc.h>
 #endif
 
+#include "server/host/meter.h"
+
 enum { GOODBYE_POLL_MS = 2 };
+
+static const double REPORT_SECONDS = 0.1; // Between reports of load to the directory.
+static const double WEIGHING_SECONDS = 1; // Between measurements of memory.
+static const double RESTED_LOAD = 0.005;  // Above this, an idle worker wakes to see its load fall.
 
 struct Worker {
     Link *link;
@@ -20,6 +26,16 @@ struct Worker {
     uv_timer_t timer;
     uv_poll_t socket;
     uv_async_t stop;
+    uv_async_t bell; // For errands.
+    Errands *errands;
+    Directory *directory;
+    uint32_t index;
+    Meter meter;
+    double next_report;
+    double next_weighing;
+    _Atomic double due; // When the present wake began, or the next one should.
+    uv_mutex_t lock;    // Over what follows. The worker never waits for it.
+    WorkerStatistics published;
 };
 
 // The loop's clock too, which set_timer relies on.
@@ -36,6 +52,14 @@ static void on_timer(uv_timer_t *timer) {
 static void on_readable(uv_poll_t *socket, int status, int events) {
     (void)status, (void)events;
     wake(socket->loop->data);
+}
+
+static void on_bell(uv_async_t *bell) {
+    wake(bell->loop->data);
+}
+
+static void ring(void *worker) {
+    uv_async_send(&((Worker *)worker)->bell);
 }
 
 static void on_stop(uv_async_t *stop) {
@@ -77,23 +101,91 @@ static void give_memory_back(Worker *worker, uint32_t matches) {
     }
 }
 
+static void advance(Worker *worker, Wake *times) {
+    const LobbyCounters *counters = lobby_counters(worker->lobby);
+    const uint64_t ticks = counters->ticks;
+    times->due = lobby_next_deadline(worker->lobby);
+    const bool samples = times->due <= times->start && meter_begin_sample(&worker->meter);
+    lobby_set_phase_hook(worker->lobby, samples ? meter_note_phase : NULL, &worker->meter);
+    lobby_advance(worker->lobby, times->start);
+    if (samples) {
+        meter_end_sample(&worker->meter);
+    }
+    times->has_ticked = counters->ticks > ticks;
+}
+
+// They give way to a tick that is due, but each wake runs one, so that a busy worker still obeys.
+static void run_errands(Worker *worker, double now) {
+    if (!errands_are_waiting(worker->errands)) {
+        return;
+    }
+    const double deadline = fmin(lobby_next_deadline(worker->lobby), now + REPORT_SECONDS);
+    do {
+        errands_run_one(worker->errands, worker->lobby, now);
+    } while (errands_are_waiting(worker->errands) && worker_now() < deadline);
+    transport_flush(link_transport(worker->link), now);
+}
+
+// False if a reader was in the way.
+static bool publish(Worker *worker, double now) {
+    WorkerStatistics *statistics = &worker->meter.statistics;
+    statistics->lobby = *lobby_counters(worker->lobby);
+    statistics->link = link_counters(worker->link);
+    const uint32_t running = statistics->lobby.running_matches;
+    if (now >= worker->next_report || running == 0) {
+        worker->next_report = now + REPORT_SECONDS;
+        directory_report_load(worker->directory, worker->index, statistics->load, running);
+    }
+    if (now >= worker->next_weighing || running == 0 || statistics->match_bytes == 0) {
+        worker->next_weighing = now + WEIGHING_SECONDS;
+        statistics->match_bytes = lobby_match_bytes(worker->lobby);
+    }
+    if (uv_mutex_trylock(&worker->lock) != 0) {
+        return false;
+    }
+    worker->published = *statistics;
+    uv_mutex_unlock(&worker->lock);
+    return true;
+}
+
+static double next_wake(Worker *worker, double now, bool has_published) {
+    const double next_tick = lobby_next_deadline(worker->lobby);
+    if (errands_are_waiting(worker->errands)) {
+        return now;
+    }
+    // Other chores can wait for a tick that is near, which saves a wake of their own.
+    if (lobby_counters(worker->lobby)->running_matches > 0 && next_tick < now + 0.1) {
+        return next_tick;
+    }
+    const double deadline = fmin(next_tick, link_next_deadline(worker->link));
+    const bool is_settled = has_published && worker->meter.statistics.load < RESTED_LOAD;
+    return is_settled ? deadline : fmin(deadline, now + REPORT_SECONDS);
+}
+
 static void wake(Worker *worker) {
     Transport *transport = link_transport(worker->link);
     const double now = worker_now();
+    worker->due = now;
+    Wake times = {.start = now};
     transport_receive(transport, now);
     for (TransportEvent event; transport_next(transport, &event);) {
         lobby_handle(worker->lobby, &event, now);
     }
-    lobby_advance(worker->lobby, now);
+    times.received = worker_now();
+    advance(worker, &times);
+    times.advanced = worker_now();
     transport_flush(transport, now);
+    times.sent = worker_now();
+    run_errands(worker, now);
 
     const LobbyCounters *counters = lobby_counters(worker->lobby);
     give_memory_back(worker, counters->matches);
     watch_socket(worker, counters->running_matches == 0);
-    const double next_tick = lobby_next_deadline(worker->lobby);
-    // The link's chores can wait for a tick that is near, which saves a wake of their own.
-    const bool tick_is_near = counters->running_matches > 0 && next_tick < now + 0.1;
-    set_timer(worker, tick_is_near ? next_tick : fmin(next_tick, link_next_deadline(worker->link)));
+    times.end = worker_now();
+    meter_add_wake(&worker->meter, &times);
+    const double deadline = next_wake(worker, now, publish(worker, now));
+    worker->due = fmax(deadline, times.end);
+    set_timer(worker, deadline);
 }
 
 static void say_goodbye(Link *link) {
@@ -130,6 +222,7 @@ static int start_thread(Worker *worker) {
     loop->data = result ? NULL : worker;
     result = result ? result : uv_timer_init(loop, &worker->timer);
     result = result ? result : uv_async_init(loop, &worker->stop, on_stop);
+    result = result ? result : uv_async_init(loop, &worker->bell, on_bell);
     result = result ? result
                     : uv_poll_init_socket(loop, &worker->socket,
                                           (uv_os_sock_t)link_socket(worker->link));
@@ -142,10 +235,18 @@ Status worker_start(Link *link, const LobbyOptions *options, Worker **out, Error
     REQUIRE(options->transport == link_transport(link));
     *out = NULL;
     Worker *worker = calloc(1, sizeof *worker);
-    if (!worker) {
+    Errands *errands = errands_create(ring, worker);
+    if (!worker || !errands || uv_mutex_init(&worker->lock) != 0) {
+        errands_destroy(errands);
+        free(worker);
         return error_set(error, STATUS_NO_MEMORY, "no memory for a worker");
     }
     worker->link = link;
+    worker->errands = errands;
+    worker->directory = options->directory;
+    worker->index = options->worker;
+    worker->meter.clock = worker_now;
+    worker->due = worker_now();
     Status status = lobby_create(options, &worker->lobby, error);
     const int result = status == STATUS_OK ? start_thread(worker) : 0;
     if (result != 0) {
@@ -157,6 +258,17 @@ Status worker_start(Link *link, const LobbyOptions *options, Worker **out, Error
     }
     *out = worker;
     return STATUS_OK;
+}
+
+Errands *worker_errands(Worker *worker) {
+    return worker->errands;
+}
+
+void worker_statistics(Worker *worker, WorkerStatistics *out) {
+    uv_mutex_lock(&worker->lock);
+    *out = worker->published;
+    uv_mutex_unlock(&worker->lock);
+    out->stuck_seconds = fmax(worker_now() - worker->due, 0);
 }
 
 void worker_stop(Worker *worker) {
@@ -184,6 +296,8 @@ LobbyCounters worker_destroy(Worker *worker) {
         uv_loop_close(&worker->loop);
     }
     lobby_destroy(worker->lobby);
+    errands_destroy(worker->errands);
+    uv_mutex_destroy(&worker->lock);
     const LobbyCounters counters = worker->last_counters;
     free(worker);
     return counters;

@@ -3,7 +3,9 @@
 #pragma once
 
 #include "protocol/link/link.h"
+#include "server/host/errands.h"
 #include "server/host/lobby.h"
+#include "server/host/statistics.h"
 #include "shared/base/error.h"
 
 enum { WORKER_GOODBYE_MS = 700 }; // How long a stopping worker waits for its clients to hear.
@@ -15,6 +17,11 @@ double worker_now(void); // In seconds, on the clock that every worker gives its
 // The link is the worker's alone until worker_destroy, and is the lobby's transport. The caller
 // owns `*out`, which is NULL on failure.
 MUST_USE Status worker_start(Link *link, const LobbyOptions *options, Worker **out, Error *error);
+
+// For any thread, until worker_stop. The statistics are as of its last wake, and leave
+// `is_overloaded` to the directory.
+Errands *worker_errands(Worker *worker);
+void worker_statistics(Worker *worker, WorkerStatistics *out);
 
 // Asks it to end its matches and tell its clients, and returns at once. Accepts NULL.
 void worker_stop(Worker *worker);

@@ -20,6 +20,8 @@ enum {
 
 struct MatchWorkspace {
     WorldScratch *physics;
+    MatchPhaseHook *hook;
+    void *hook_context;
 };
 
 MatchWorkspace *match_workspace_create(void) {
@@ -30,7 +32,7 @@ MatchWorkspace *match_workspace_create(void) {
         free(workspace);
         return NULL;
     }
-    workspace->physics = physics;
+    *workspace = (MatchWorkspace){.physics = physics};
     return workspace;
 }
 
@@ -39,6 +41,11 @@ void match_workspace_destroy(MatchWorkspace *workspace) {
         world_scratch_destroy(workspace->physics);
         free(workspace);
     }
+}
+
+void match_workspace_set_hook(MatchWorkspace *workspace, MatchPhaseHook *hook, void *context) {
+    workspace->hook = hook;
+    workspace->hook_context = context;
 }
 
 MatchOptions match_default_options(void) {
@@ -59,6 +66,7 @@ static Status create_scene(Match *match, MatchWorkspace *workspace, Error *error
     if (!workspace) {
         return error_set(error, STATUS_NO_MEMORY, "no memory for a match");
     }
+    match->workspace = workspace;
     const GameInfo *info = game_info(match->game);
     SceneOptions options = scene_default_options();
     options.tick_rate = info->tick_rate;
@@ -274,6 +282,12 @@ static Status check_scene_size(const Match *match, Error *error) {
     return STATUS_OK;
 }
 
+static void enter_phase(const Match *match, MatchPhase phase) {
+    if (match->workspace->hook) {
+        match->workspace->hook(match->workspace->hook_context, phase);
+    }
+}
+
 static Status run_tick(Match *match, Error *error) {
     scene_begin_tick(match->scene);
     rules_begin_tick(match->rules);
@@ -292,13 +306,17 @@ static Status run_tick(Match *match, Error *error) {
         status = rules_run(match->rules, STAGE_UPDATE, 0, error);
     }
     if (status == STATUS_OK) {
+        enter_phase(match, MATCH_PHASE_ACTIONS);
         status = scene_run_actions(match->scene, error);
+        enter_phase(match, MATCH_PHASE_RULES);
     }
     if (status == STATUS_OK) {
         status = rules_run(match->rules, STAGE_AFTER_ACTIONS, 0, error);
     }
     if (status == STATUS_OK) {
+        enter_phase(match, MATCH_PHASE_PHYSICS);
         status = scene_run_physics(match->scene, error);
+        enter_phase(match, MATCH_PHASE_RULES);
     }
     if (status == STATUS_OK) {
         status = rules_run(match->rules, STAGE_AFTER_PHYSICS, 0, error);
@@ -318,7 +336,9 @@ static Status report_failure(const Match *match, Error *error) {
 
 Status match_tick(Match *match, Error *error) {
     if (!match_finished(match)) {
+        enter_phase(match, MATCH_PHASE_RULES);
         match->failure = run_tick(match, &match->failure_error);
+        enter_phase(match, MATCH_PHASE_NONE);
     }
     return report_failure(match, error);
 }

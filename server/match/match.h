@@ -24,6 +24,17 @@ typedef struct MatchWorkspace MatchWorkspace;
 MatchWorkspace *match_workspace_create(void);            // NULL when memory runs out.
 void match_workspace_destroy(MatchWorkspace *workspace); // Accepts NULL.
 
+// Called as each part of a tick begins, and with MATCH_PHASE_NONE as it ends, so that a caller with
+// a clock can time them. It holds for all the workspace's matches. NULL turns it off.
+typedef enum {
+    MATCH_PHASE_RULES,
+    MATCH_PHASE_ACTIONS,
+    MATCH_PHASE_PHYSICS,
+    MATCH_PHASE_NONE
+} MatchPhase;
+typedef void MatchPhaseHook(void *context, MatchPhase phase);
+void match_workspace_set_hook(MatchWorkspace *workspace, MatchPhaseHook *hook, void *context);
+
 // One line that the rules printed, without its newline. It may hold any bytes.
 typedef void MatchPrint(void *context, const char *text, size_t size);
 

@@ -18,7 +18,8 @@ typedef struct {
 struct Match {
     const Game *game;
     uint64_t seed;
-    MatchWorkspace *own_workspace;
+    MatchWorkspace *workspace;
+    MatchWorkspace *own_workspace; // The same, or NULL.
     Rules *rules;
     Scene *scene;
     ARRAY(Arrival) arrivals;
