@@ -158,8 +158,8 @@ static void remove_guest(Lobby *lobby, Guest *guest) {
             room_give_up_seat(&table->room, &guest->seat);
         }
         if (--table->guest_count == 0 && !table->is_kept) {
-            log_write(lobby->shared.options.log, LOG_DEBUG, "match %" PRIu32 " is empty, and ends",
-                      table->room.id);
+            log_match(lobby->shared.options.log, LOG_DEBUG, table->room.id, table->room.info->name,
+                      "match %" PRIu32 " is empty, and ends", table->room.id);
             remove_table(lobby, table);
         }
     }
@@ -250,8 +250,9 @@ void lobby_end_table(Lobby *lobby, Table *table, const Ended *ended) {
 void lobby_fail_table(Lobby *lobby, Table *table, const Error *failure) {
     const Room *room = &table->room;
     lobby->shared.counters.matches_failed++;
-    log_write(lobby->shared.options.log, LOG_ERROR, "match %" PRIu32 " of %s has stopped: %s",
-              room->id, room->info->name, failure->message);
+    log_match(lobby->shared.options.log, LOG_ERROR, room->id, room->info->name,
+              "match %" PRIu32 " of %s has stopped: %s", room->id, room->info->name,
+              failure->message);
     Ended ended = {.reason = ENDED_FAILED};
     snprintf(ended.text, sizeof ended.text,
              "match %" PRIu32
@@ -281,7 +282,7 @@ void lobby_seat_guest(Lobby *lobby, Guest *guest, double now) {
         lobby_fail_table(lobby, guest->table, &error);
         return;
     }
-    log_write(lobby->shared.options.log, LOG_DEBUG,
+    log_match(lobby->shared.options.log, LOG_DEBUG, room->id, room->info->name,
               "\"%s\" is member %" PRIu32 " of match %" PRIu32 " of %s", guest->seat.name,
               guest->seat.player, room->id, room->info->name);
     guest->state = GUEST_SEATED;

@@ -31,9 +31,10 @@ static void log_print(void *context, const char *text, size_t size) {
     const Log *log = room->shared->options.log;
     if (room->prints < ROOM_PRINTS_PER_SECOND_MAX) {
         const int shown = size < ERROR_MESSAGE_BYTES ? (int)size : ERROR_MESSAGE_BYTES;
-        log_write(log, LOG_INFO, "match %" PRIu32 ": %.*s", room->id, shown, text);
+        log_match(log, LOG_INFO, room->id, room->info->name, "match %" PRIu32 ": %.*s", room->id,
+                  shown, text);
     } else if (room->prints == ROOM_PRINTS_PER_SECOND_MAX) {
-        log_write(log, LOG_WARNING,
+        log_match(log, LOG_WARNING, room->id, room->info->name,
                   "match %" PRIu32 " prints over %d lines a second; the rest are left out",
                   room->id, ROOM_PRINTS_PER_SECOND_MAX);
     }
@@ -114,9 +115,11 @@ static void send_datagram(void *context, const uint8_t *bytes, size_t size) {
 }
 
 static Status send_snapshots(Room *room, Error *error) {
-    if (replicator_capture(room->replicator, match_current_tick(room->match)) != STATUS_OK) {
+    const uint32_t tick = match_current_tick(room->match);
+    if (tick > room->captured_tick && replicator_capture(room->replicator, tick) != STATUS_OK) {
         return out_of_memory(error);
     }
+    room->captured_tick = tick;
     for (uint32_t i = 0; i < room->seat_count; i++) {
         Seat *seat = room->seats[i];
         if (!seat->viewer) {

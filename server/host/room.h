@@ -54,6 +54,7 @@ typedef struct {
     int64_t next_slot;
     uint32_t phase; // Snapshots follow the slots that leave this over from ticks_per_snapshot.
 
+    uint32_t captured_tick;
     uint32_t prints;             // In this second of the match.
     uint32_t arrivals;           // People who have ever taken a seat to play...
     uint32_t spectator_arrivals; // ...or to watch.

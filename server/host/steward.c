@@ -16,8 +16,8 @@ static Status find_table(const Lobby *lobby, uint32_t match_id, Table **out, Err
 }
 
 static void log_act(const Room *room, const char *act) {
-    log_write(room->shared->options.log, LOG_INFO, "match %" PRIu32 " of %s was %s by an operator",
-              room->id, room->info->name, act);
+    log_match(room->shared->options.log, LOG_INFO, room->id, room->info->name,
+              "match %" PRIu32 " of %s was %s by an operator", room->id, room->info->name, act);
 }
 
 // Matches
@@ -210,7 +210,7 @@ Status steward_kick(Lobby *lobby, uint32_t match_id, uint32_t member_id, const c
     if (reason) {
         clean_text(clean, sizeof clean, reason, strlen(reason));
     }
-    log_write(lobby->shared.options.log, LOG_INFO,
+    log_match(lobby->shared.options.log, LOG_INFO, match_id, guest->table->room.info->name,
               "\"%s\" was removed from match %" PRIu32 " by an operator", guest->seat.name,
               match_id);
     guest_refuse(lobby, guest, REFUSAL_KICKED, "the server's operator removed you%s%s",

@@ -141,7 +141,7 @@ static void add_to_plan(Walk walk, Plan *plan) {
                           outline.point_count};
         const BodyState body =
             world_body_state(body_world(walk.scene), body_of(walk.scene, outline.node));
-        const Transform to_scene = transform_from_parts(body.position, body.angle, (Vec2){1, 1});
+        const Transform to_scene = transform_from_parts(body.position, body.rotation, (Vec2){1, 1});
         for (uint32_t i = 0; i < outline.point_count; i++) {
             plan->points[plan->point_count++] = transform_point(to_scene, outline.points[i]);
         }
