@@ -1,6 +1,5 @@
 #include "server/program/serve.h"
 
-#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 #include <uv.h>
@@ -8,14 +7,17 @@
 #include "protocol/clean_text.h"
 #include "protocol/discovery/discovery.h"
 #include "protocol/link/link.h"
+#include "protocol/trust/state_file.h"
 #include "server/host/directory.h"
 #include "server/host/service.h"
 #include "server/program/credentials.h"
-#include "server/program/invitation.h"
+#include "server/program/http_flags.h"
+#include "server/program/lifetime.h"
 #include "shared/base/arguments.h"
 #include "shared/content/folder.h"
 
 enum { MATCHES_MAX = 100000, GRACE_SECONDS_MAX = 3600, KILOBYTES_PER_SECOND_MAX = 1000000 };
+enum { DRAIN_SECONDS_DEFAULT = 30, DRAIN_SECONDS_MAX = 24 * 3600 };
 
 typedef struct {
     Game *games[OPERANDS_MAX];
@@ -26,8 +28,9 @@ typedef struct {
 typedef struct {
     ServiceOptions options;
     CredentialFlags credentials;
-    const char *bind, *whom, *given_name;
-    uint32_t port, snapshot_rate, download_rate;
+    const char *bind, *whom, *given_name, *http, *token_file, *log_format;
+    HostAndPort http_place;
+    uint32_t port, snapshot_rate, download_rate, drain_seconds;
     bool seeded, quiet, supervised;
 } ServeFlags;
 
@@ -47,6 +50,15 @@ static Status add_game(Games *games, const char *folder_or_name, Error *error) {
     return STATUS_OK;
 }
 
+static void put_first(BundledGames *bundled, const char *name) {
+    for (uint32_t i = 1; i < bundled->count; i++) {
+        if (strcmp(bundled->names[i], name) == 0) {
+            memmove(bundled->names + 1, bundled->names, i * sizeof *bundled->names);
+            snprintf(bundled->names[0], sizeof *bundled->names, "%s", name);
+        }
+    }
+}
+
 static Status add_bundled_games(Games *games, Error *error) {
     BundledGames bundled;
     folder_list_bundled(&bundled);
@@ -54,6 +66,7 @@ static Status add_bundled_games(Games *games, Error *error) {
         return error_set(error, STATUS_NOT_FOUND,
                          "no games came with this program; name a game's folder");
     }
+    put_first(&bundled, "spaceship"); // The first is what a player gets who names no game.
     Status status = STATUS_OK;
     for (uint32_t i = 0; status == STATUS_OK && i < bundled.count; i++) {
         // By its whole path, since a folder of that name may lie in the working directory.
@@ -72,68 +85,26 @@ static Status load_games(const Arguments *arguments, Games *games, Error *error)
     return status;
 }
 
-static void on_signal(uv_signal_t *watcher, int number) {
-    (void)number;
-    uv_stop(watcher->loop);
-}
-
-static void on_input_space(uv_handle_t *input, size_t suggested, uv_buf_t *buffer) {
-    (void)suggested;
-    *buffer = uv_buf_init(input->data, 1);
-}
-
-static void on_input(uv_stream_t *input, ssize_t size, const uv_buf_t *buffer) {
-    (void)buffer;
-    if (size < 0) {
-        uv_stop(input->loop);
+static Status host(const ServiceOptions *service, const ServeFlags *flags, Error *error) {
+    const CredentialFlags *credentials = &flags->credentials;
+    LifetimeOptions options = {.service = *service,
+                               .has_http = flags->http != NULL,
+                               .drain_seconds = flags->drain_seconds,
+                               .supervised = flags->supervised,
+                               .invites = !flags->supervised || !credentials->temporary_key};
+    StatePath bans;
+    Status status = STATUS_OK;
+    if (credentials->data_folder) {
+        options.service.bans_path = bans.text;
+        status = state_file_path(credentials->data_folder, "bans.txt", &bans, error);
     }
-}
-
-// Afterwards the signals have their usual effect again, so a second one ends the program at once.
-static void announce_and_await_end(const Service *service, bool supervised) {
-    const int numbers[] = {SIGINT, SIGTERM};
-    uv_signal_t watchers[COUNT_OF(numbers)];
-    uv_loop_t loop;
-    REQUIRE(uv_loop_init(&loop) == 0);
-    for (size_t i = 0; i < COUNT_OF(numbers); i++) {
-        uv_signal_init(&loop, &watchers[i]);
-        uv_signal_start(&watchers[i], on_signal, numbers[i]);
+    if (status == STATUS_OK && flags->http) {
+        status = link_resolve(flags->http_place.host, flags->http_place.port, &options.http.address, error);
     }
-    char ignored;
-    uv_pipe_t input = {.data = &ignored};
-    uv_pipe_init(&loop, &input, false);
-    if (supervised && uv_pipe_open(&input, 0) == 0) {
-        uv_read_start((uv_stream_t *)&input, on_input_space, on_input);
+    if (status == STATUS_OK && flags->http) {
+        status = http_flags_token(flags->token_file, credentials, service->log, &options.http.token, error);
     }
-    printf("listening on %s\n", address_text(service_address(service)).text);
-    fflush(stdout);
-    uv_run(&loop, UV_RUN_DEFAULT);
-    uv_close((uv_handle_t *)&input, NULL);
-    for (size_t i = 0; i < COUNT_OF(numbers); i++) {
-        uv_close((uv_handle_t *)&watchers[i], NULL);
-    }
-    uv_run(&loop, UV_RUN_DEFAULT);
-    uv_loop_close(&loop);
-}
-
-static Status host(const ServiceOptions *options, bool supervised, Error *error) {
-#ifdef SIGPIPE
-    signal(SIGPIPE, SIG_IGN); // Matches go on when whoever reads the log has gone.
-#endif
-    Service *service;
-    const Status status = service_start(options, &service, error);
-    if (status != STATUS_OK) {
-        return status;
-    }
-    invitation_log(service_address(service), &options->keys->public_key, options->log);
-    announce_and_await_end(service, supervised);
-    const ServiceTotals totals = service_stop(service);
-    log_write(options->log, supervised ? LOG_DEBUG : LOG_INFO,
-              "stopped; matches %" PRIu64 ", ticks %" PRIu64 " (late %" PRIu64 ", dropped %" PRIu64
-              "), datagrams in %" PRIu64 ", out %" PRIu64,
-              totals.matches, totals.ticks, totals.ticks_late, totals.ticks_dropped,
-              totals.datagrams_in, totals.datagrams_out);
-    return STATUS_OK;
+    return status == STATUS_OK ? lifetime_run(&options, error) : status;
 }
 
 static void log_warnings(const Games *games, const Log *log) {
@@ -161,10 +132,11 @@ static int load_and_host(const Arguments *arguments, ServiceOptions options,
         options.admission = credentials.admission;
         options.games = (const Game *const *)games.games;
         options.game_count = games.count;
-        status = host(&options, flags->supervised, &error);
+        status = host(&options, flags, &error);
     }
     if (status != STATUS_OK) {
-        const Log plain = log_to_stderr(options.log->program);
+        Log plain = *options.log;
+        plain.timestamps = false;
         log_write(&plain, LOG_ERROR, "%s", error.message);
     }
     admission_destroy(credentials.admission);
@@ -188,9 +160,16 @@ static void choose_name(const char *given, char out[DISCOVERY_NAME_BYTES]) {
     clean_text(out, DISCOVERY_NAME_BYTES, name, strlen(name));
 }
 
-static int check_and_serve(const Command *command, const Arguments *arguments,
-                           const ServeFlags *flags) {
+static int check_and_serve(const Command *command, const Arguments *arguments, ServeFlags *flags) {
     ServiceOptions options = flags->options;
+    Error error;
+    if (flags->http && http_flags_address(flags->http, &flags->http_place, &error) != STATUS_OK) {
+        return arguments_refuse(command, "--http: %s", error.message);
+    }
+    const bool logs_json = strcmp(flags->log_format, "json") == 0;
+    if (!logs_json && strcmp(flags->log_format, "text") != 0) {
+        return arguments_refuse(command, "--log-format is '%s'; use text or json", flags->log_format);
+    }
     if (strchr(flags->bind, ':')) {
         return arguments_refuse(command,
                                 "--bind is '%s'; give an IPv4 address alone, and the "
@@ -211,7 +190,7 @@ static int check_and_serve(const Command *command, const Arguments *arguments,
         options.seed = uv_hrtime();
     }
     const Log log = {stderr, "juggler-server", flags->quiet ? LOG_WARNING : LOG_INFO,
-                     .timestamps = true};
+                     .timestamps = true, .format = logs_json ? LOG_JSON : LOG_TEXT};
     char name[DISCOVERY_NAME_BYTES];
     choose_name(flags->given_name, name);
     options.log = &log;
@@ -226,6 +205,8 @@ int serve_main(int argc, char **argv) {
     ServeFlags flags = {.options = service_default_options(),
                         .bind = "0.0.0.0",
                         .whom = "local",
+.log_format = "text",
+.drain_seconds = DRAIN_SECONDS_DEFAULT,
                         .port = DEFAULT_PORT};
     const Option table[] = {
         {"bind", "ADDR", "Listen on this address only (default: all of them)", .text = &flags.bind},
@@ -233,8 +214,11 @@ int serve_main(int argc, char **argv) {
          .highest = UINT16_MAX},
         {"name", "NAME", "What lists of servers call it (default: this machine's name)",
          .text = &flags.given_name},
-        {"data", "DIR", "Where it keeps its key (default: ~/.local/state/juggler)",
+        {"data", "DIR", "For its key and token (default: ~/.local/state/juggler), and to keep bans",
          .text = &flags.credentials.data_folder},
+        {"http", "ADDR:PORT", "Serve the dashboard, metrics and API; a port alone means loopback", .text = &flags.http},
+        {"token-file", "F", "The token for HTTP (default: admin-token, made beside the key)", .text = &flags.token_file},
+        {"drain-seconds", "N", "How long players may go on after SIGTERM (default 30)", .integer = &flags.drain_seconds, .highest = DRAIN_SECONDS_MAX},
         {"temporary-key", NULL, "Make up a key for this run, and keep none",
          .on = &flags.credentials.temporary_key},
         {"password-file", "F", "Ask players for the password in this file",
@@ -262,6 +246,7 @@ int serve_main(int argc, char **argv) {
          .on = &flags.options.strict},
         {"show-bodies", "WHOM", "Who may see bodies with F4: local (default), all or none",
          .text = &flags.whom},
+        {"log-format", "FORMAT", "text (default), or json for one object on each line", .text = &flags.log_format},
         {"quiet", NULL, "Log only warnings and errors", .on = &flags.quiet},
         {"supervised", NULL, "Stop when standard input, a pipe, is closed",
          .on = &flags.supervised},
@@ -273,6 +258,7 @@ int serve_main(int argc, char **argv) {
             "Hosts these games, or all the bundled ones. GAME is a folder or a bundled name.",
         .examples = "juggler-server serve\n"
                     "juggler-server serve spaceship --bots 3\n"
+"juggler-server serve --http 7480 --data ./data\n"
                     "juggler-server serve --name 'Friday night' --password-file password.txt\n"
                     "juggler-server serve ./my-game --port 9000 --workers 4\n",
         .options = table,

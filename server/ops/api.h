@@ -1,0 +1,32 @@
+// What each route of docs/api.md does, once ops.c has found it and allowed the request.
+#pragma once
+
+#include <jansson.h>
+#include <stdatomic.h>
+
+#include "server/host/service.h"
+#include "server/ops/http.h"
+
+typedef struct {
+    Service *service;
+    const atomic_bool *stopping; // Set before the last drain begins, which cannot be called off.
+    uint32_t ids[2];             // The numbers in the path, in order.
+    json_t *body;                // An object, whose keys and their types are as the route says.
+} ApiCall;
+
+typedef enum { API_TEXT, API_COUNT, API_SWITCH } ApiType;
+
+typedef struct {
+    const char *name;
+    ApiType type;
+} ApiKey;
+
+typedef struct {
+    const char *method;
+    const char *path; // Each '#' stands for a number.
+    HttpReply (*answer)(const ApiCall *call);
+    ApiKey keys[4]; // Those that its body may have, up to one with no name.
+    bool is_probe;
+} ApiRoute;
+
+const ApiRoute *api_route(size_t index); // NULL after the last.

@@ -1,0 +1,135 @@
+#include "server/program/lifetime.h"
+
+#include <inttypes.h>
+#include <uv.h>
+
+#include "server/host/control.h"
+#include "server/program/invitation.h"
+
+enum { DRAIN_CHECK_MS = 50 };
+
+typedef struct {
+    const LifetimeOptions *options;
+    Service *service;
+    Ops *ops;
+    uv_timer_t drain_check;
+    uint64_t deadline_ms; // Zero until it drains.
+} Lifetime;
+
+static void on_drain_check(uv_timer_t *timer) {
+    const Lifetime *lifetime = timer->data;
+    ControlStatus status;
+    control_status(lifetime->service, &status);
+    if (status.is_drained || uv_now(timer->loop) >= lifetime->deadline_ms) {
+        uv_stop(timer->loop);
+    }
+}
+
+static void on_signal(uv_signal_t *watcher, int number) {
+    Lifetime *lifetime = watcher->data;
+    const uint32_t seconds = lifetime->options->supervised ? 0 : lifetime->options->drain_seconds;
+    if (number != SIGTERM || seconds == 0 || lifetime->deadline_ms) {
+        uv_stop(watcher->loop);
+        return;
+    }
+    ops_note_stopping(lifetime->ops);
+    control_drain(lifetime->service, true, seconds);
+    log_write(lifetime->options->service.log, LOG_INFO,
+              "stopping once the players have left, or in %u s; signal again to stop at once",
+              seconds);
+    lifetime->deadline_ms = uv_now(watcher->loop) + (uint64_t)seconds * 1000;
+    uv_timer_start(&lifetime->drain_check, on_drain_check, 0, DRAIN_CHECK_MS);
+}
+
+static void on_input_space(uv_handle_t *input, size_t suggested, uv_buf_t *buffer) {
+    (void)suggested;
+    *buffer = uv_buf_init(input->data, 1);
+}
+
+static void on_input(uv_stream_t *input, ssize_t size, const uv_buf_t *buffer) {
+    (void)buffer;
+    if (size < 0) {
+        uv_stop(input->loop);
+    }
+}
+
+static void close_handle(uv_handle_t *handle, void *context) {
+    (void)context;
+    uv_close(handle, NULL);
+}
+
+static void announce(const Lifetime *lifetime) {
+    printf("listening on %s\n", address_text(service_address(lifetime->service)).text);
+    if (lifetime->ops) {
+        printf("http on %s\n", address_text(ops_address(lifetime->ops)).text);
+    }
+    fflush(stdout);
+}
+
+// Afterwards the signals have their usual effect again, so one more ends even a stuck program.
+static void announce_and_await_end(Lifetime *lifetime) {
+    const int numbers[] = {SIGINT, SIGTERM};
+    uv_signal_t watchers[COUNT_OF(numbers)];
+    uv_loop_t loop;
+    REQUIRE(uv_loop_init(&loop) == 0);
+    for (size_t i = 0; i < COUNT_OF(numbers); i++) {
+        uv_signal_init(&loop, &watchers[i]);
+        watchers[i].data = lifetime;
+        uv_signal_start(&watchers[i], on_signal, numbers[i]);
+    }
+    uv_timer_init(&loop, &lifetime->drain_check);
+    lifetime->drain_check.data = lifetime;
+    char ignored;
+    uv_pipe_t input = {.data = &ignored};
+    uv_pipe_init(&loop, &input, false);
+    if (lifetime->options->supervised && uv_pipe_open(&input, 0) == 0) {
+        uv_read_start((uv_stream_t *)&input, on_input_space, on_input);
+    }
+    announce(lifetime);
+    uv_run(&loop, UV_RUN_DEFAULT);
+    uv_walk(&loop, close_handle, NULL);
+    uv_run(&loop, UV_RUN_DEFAULT);
+    uv_loop_close(&loop);
+}
+
+static Status start_http(Lifetime *lifetime, Error *error) {
+    OpsOptions options = lifetime->options->http;
+    options.service = lifetime->service;
+    options.log = lifetime->options->service.log;
+    const Status status = ops_start(&options, &lifetime->ops, error);
+    if (status == STATUS_OK) {
+        Address address = ops_address(lifetime->ops);
+        address.host = address.host == ADDRESS_ANY ? ADDRESS_LOOPBACK : address.host;
+        log_write(options.log, LOG_INFO, "the dashboard is at http://%s/",
+                  address_text(address).text);
+    }
+    return status;
+}
+
+Status lifetime_run(const LifetimeOptions *options, Error *error) {
+#ifdef SIGPIPE
+    signal(SIGPIPE, SIG_IGN); // Matches go on when whoever reads the log has gone.
+#endif
+    const Log *log = options->service.log;
+    Lifetime lifetime = {.options = options};
+    Status status = service_start(&options->service, &lifetime.service, error);
+    if (status == STATUS_OK && options->has_http) {
+        status = start_http(&lifetime, error);
+    }
+    if (status != STATUS_OK) {
+        service_stop(lifetime.service);
+        return status;
+    }
+    if (options->invites) {
+        invitation_log(service_address(lifetime.service), &options->service.keys->public_key, log);
+    }
+    announce_and_await_end(&lifetime);
+    ops_stop(lifetime.ops);
+    const ServiceTotals totals = service_stop(lifetime.service);
+    log_write(log, options->supervised ? LOG_DEBUG : LOG_INFO,
+              "stopped; matches %" PRIu64 ", ticks %" PRIu64 " (late %" PRIu64 ", dropped %" PRIu64
+              "), datagrams in %" PRIu64 ", out %" PRIu64,
+              totals.matches, totals.ticks, totals.ticks_late, totals.ticks_dropped,
+              totals.datagrams_in, totals.datagrams_out);
+    return STATUS_OK;
+}

@@ -1,0 +1,16 @@
+// A server from its start to its stop: it announces its ports, waits for a signal, and drains.
+#pragma once
+
+#include "server/ops/ops.h"
+
+typedef struct {
+    ServiceOptions service;
+    bool has_http;
+    OpsOptions http;        // Its service and log are filled in here.
+    uint32_t drain_seconds; // After SIGTERM. SIGINT, or a second signal, stops it at once.
+    bool supervised;        // It never drains, and also stops when standard input is closed.
+    bool invites;           // Whether to log how to join.
+} LifetimeOptions;
+
+// Returns once the server has stopped, or has failed to start.
+MUST_USE Status lifetime_run(const LifetimeOptions *options, Error *error);
