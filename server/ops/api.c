@@ -35,7 +35,10 @@ static HttpReply get_readiness(const ApiCall *call) {
 }
 
 static HttpReply get_metrics(const ApiCall *call) {
-    METRICS_BODY
+    size_t size = 0;
+    char *text = metrics_scrape(call->service, &size);
+    return text ? (HttpReply){200, METRICS_CONTENT_TYPE, text, size, .owned = text}
+                : reply_json(500, NULL);
 }
 
 static HttpReply get_server(const ApiCall *call) {
@@ -158,7 +161,8 @@ static HttpReply end_drain(const ApiCall *call) {
         }
         control_drain(call->service, true, 0); // The signal came in between.
     }
-    return reply_error(409, "the server is stopping, so it has to drain; start it again afterwards");
+    return reply_error(409,
+                       "the server is stopping, so it has to drain; start it again afterwards");
 }
 
 const ApiRoute *api_route(size_t index) {

@@ -129,10 +129,9 @@ static const char *header(struct MHD_Connection *connection, const char *name) {
 static enum MHD_Result begin_request(struct MHD_Connection *connection, void **upload) {
     const char *length = header(connection, "Content-Length");
     if (length && strtoull(length, NULL, 10) > HTTP_BODY_BYTES_MAX) {
-        return send_reply(connection,
-                          reply_error(MHD_HTTP_CONTENT_TOO_LARGE,
-                                      "the body is too large; send at most %d bytes",
-                                      HTTP_BODY_BYTES_MAX));
+        return send_reply(connection, reply_error(MHD_HTTP_CONTENT_TOO_LARGE,
+                                                  "the body is too large; send at most %d bytes",
+                                                  HTTP_BODY_BYTES_MAX));
     }
     *upload = calloc(1, sizeof(Upload));
     return *upload ? MHD_YES : MHD_NO;

@@ -99,10 +99,12 @@ static Status host(const ServiceOptions *service, const ServeFlags *flags, Error
         status = state_file_path(credentials->data_folder, "bans.txt", &bans, error);
     }
     if (status == STATUS_OK && flags->http) {
-        status = link_resolve(flags->http_place.host, flags->http_place.port, &options.http.address, error);
+        status = link_resolve(flags->http_place.host, flags->http_place.port, &options.http.address,
+                              error);
     }
     if (status == STATUS_OK && flags->http) {
-        status = http_flags_token(flags->token_file, credentials, service->log, &options.http.token, error);
+        status = http_flags_token(flags->token_file, credentials, service->log, &options.http.token,
+                                  error);
     }
     return status == STATUS_OK ? lifetime_run(&options, error) : status;
 }
@@ -168,7 +170,8 @@ static int check_and_serve(const Command *command, const Arguments *arguments, S
     }
     const bool logs_json = strcmp(flags->log_format, "json") == 0;
     if (!logs_json && strcmp(flags->log_format, "text") != 0) {
-        return arguments_refuse(command, "--log-format is '%s'; use text or json", flags->log_format);
+        return arguments_refuse(command, "--log-format is '%s'; use text or json",
+                                flags->log_format);
     }
     if (strchr(flags->bind, ':')) {
         return arguments_refuse(command,
@@ -205,8 +208,8 @@ int serve_main(int argc, char **argv) {
     ServeFlags flags = {.options = service_default_options(),
                         .bind = "0.0.0.0",
                         .whom = "local",
-.log_format = "text",
-.drain_seconds = DRAIN_SECONDS_DEFAULT,
+                        .log_format = "text",
+                        .drain_seconds = DRAIN_SECONDS_DEFAULT,
                         .port = DEFAULT_PORT};
     const Option table[] = {
         {"bind", "ADDR", "Listen on this address only (default: all of them)", .text = &flags.bind},
@@ -216,9 +219,12 @@ int serve_main(int argc, char **argv) {
          .text = &flags.given_name},
         {"data", "DIR", "For its key and token (default: ~/.local/state/juggler), and to keep bans",
          .text = &flags.credentials.data_folder},
-        {"http", "ADDR:PORT", "Serve the dashboard, metrics and API; a port alone means loopback", .text = &flags.http},
-        {"token-file", "F", "The token for HTTP (default: admin-token, made beside the key)", .text = &flags.token_file},
-        {"drain-seconds", "N", "How long players may go on after SIGTERM (default 30)", .integer = &flags.drain_seconds, .highest = DRAIN_SECONDS_MAX},
+        {"http", "ADDR:PORT", "Serve the dashboard, metrics and API; a port alone means loopback",
+         .text = &flags.http},
+        {"token-file", "F", "The token for HTTP (default: admin-token, made beside the key)",
+         .text = &flags.token_file},
+        {"drain-seconds", "N", "How long players may go on after SIGTERM (default 30)",
+         .integer = &flags.drain_seconds, .highest = DRAIN_SECONDS_MAX},
         {"temporary-key", NULL, "Make up a key for this run, and keep none",
          .on = &flags.credentials.temporary_key},
         {"password-file", "F", "Ask players for the password in this file",
@@ -246,7 +252,8 @@ int serve_main(int argc, char **argv) {
          .on = &flags.options.strict},
         {"show-bodies", "WHOM", "Who may see bodies with F4: local (default), all or none",
          .text = &flags.whom},
-        {"log-format", "FORMAT", "text (default), or json for one object on each line", .text = &flags.log_format},
+        {"log-format", "FORMAT", "text (default), or json for one object on each line",
+         .text = &flags.log_format},
         {"quiet", NULL, "Log only warnings and errors", .on = &flags.quiet},
         {"supervised", NULL, "Stop when standard input, a pipe, is closed",
          .on = &flags.supervised},
@@ -258,7 +265,7 @@ int serve_main(int argc, char **argv) {
             "Hosts these games, or all the bundled ones. GAME is a folder or a bundled name.",
         .examples = "juggler-server serve\n"
                     "juggler-server serve spaceship --bots 3\n"
-"juggler-server serve --http 7480 --data ./data\n"
+                    "juggler-server serve --http 7480 --data ./data\n"
                     "juggler-server serve --name 'Friday night' --password-file password.txt\n"
                     "juggler-server serve ./my-game --port 9000 --workers 4\n",
         .options = table,

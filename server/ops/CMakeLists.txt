@@ -1,0 +1,1 @@
+add_module(ops USES host dashboard trust base PACKAGES libmicrohttpd jansson libsodium libuv)

@@ -1,0 +1,1 @@
+add_module_tests(ops USES ops LABELS threads)
