@@ -9,6 +9,7 @@ PROGRAMS=build/release/bin
 SKIPPED=77
 
 [[ -r /proc/self/stat ]] || fail "the arena benchmark reads Linux's /proc"
+export JUGGLER_DRAIN_SECONDS=0 # Stop without waiting for the seats of clients that were ended.
 scratch=$(mktemp -d)
 server='' load=''
 stop_programs() {

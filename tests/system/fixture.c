@@ -16,6 +16,7 @@ int fixture_set_up(void **state) {
     unsetenv("WAYLAND_DISPLAY");
     unsetenv("SDL_VIDEODRIVER");
     setenv("SDL_AUDIODRIVER", "dummy", true);
+    setenv("JUGGLER_DRAIN_SECONDS", "0", true); // Or SIGTERM would wait for the seats it keeps.
     setenv("XDG_RUNTIME_DIR", fixture->folder.text, true);
     setenv("DBUS_SESSION_BUS_ADDRESS", "disabled:", true);
     setenv("DBUS_SYSTEM_BUS_ADDRESS", "disabled:", true);

@@ -91,7 +91,7 @@ static void a_limit_per_address_holds_for_loopback_once_set(void **state) {
     Process *server = SERVE("arena", "--max-per-address=2");
     expect_one_message(PROCESS_START("juggler-load", address_of(server).text, "--players=3"),
                        "no more players from this address");
-    stop(server, SIGTERM);
+    stop(server, SIGINT);
 }
 
 static void games_that_cannot_be_hosted(void **state) {
@@ -116,7 +116,7 @@ static void a_strict_server_names_the_line_that_stores_a_function(void **state) 
     Process *load = PROCESS_START("juggler-load", address_of(server).text, "--players=1");
     process_await(server, "game.lua:3: player 1's data.think holds a function");
     process_destroy(load);
-    stop(server, SIGTERM);
+    stop(server, SIGINT);
     scratch_destroy(&folder);
 }
 
