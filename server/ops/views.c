@@ -88,8 +88,8 @@ static json_t *totals_view(const WorkerStatistics *total) {
         {"bytes_out", whole(total->link.bytes_out)},
         {"datagrams_in", whole(total->link.datagrams_in)},
         {"datagrams_out", whole(total->link.datagrams_out)},
-        {"inputs", whole(total->lobby.input_messages)},
-        {"inputs_lost", whole(total->lobby.input_messages_lost)},
+        {"snapshots", whole(total->lobby.snapshots)},
+        {"snapshots_lost", whole(total->lobby.snapshots_lost)},
     };
     return object_of(fields, COUNT_OF(fields));
 }

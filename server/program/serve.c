@@ -241,6 +241,8 @@ int serve_main(int argc, char **argv) {
          .integer = &flags.options.workers, .lowest = 1, .highest = DIRECTORY_WORKERS_MAX},
         {"max-matches", "N", "Refuse matches beyond this many (default 1000)",
          .integer = &flags.options.max_matches, .lowest = 1, .highest = MATCHES_MAX},
+        {"max-load", "SHARE", "No new matches on a worker this busy (default 0.8; 0 for no limit)",
+         .number = &flags.options.load_limit, .highest = 1},
         {"max-per-address", "N", "Clients of one worker from one address (default 64; 0 for any)",
          .integer = &flags.options.max_per_address, .highest = LINK_PEERS_MAX,
          .given = &flags.options.limits_loopback},

@@ -31,7 +31,7 @@ static int set_up(void **state) {
     options.game_count = 1;
     options.address = (Address){ADDRESS_LOOPBACK, 0};
     options.max_matches = 2;
-    options.load_limit = 1; // A busy machine is no reason to refuse.
+    options.load_limit = 0; // A busy machine is no reason to refuse.
     assert_ok(service_start(&options, &fixture->service, &error), &error);
     const OpsOptions ops = {fixture->service, NULL, options.address, {SECRET}};
     assert_ok(ops_start(&ops, &fixture->ops, &error), &error);
