@@ -65,11 +65,9 @@ groups:
           description: The log has the game, file and line.
 
       - alert: JugglerPacketLoss
-        expr: |
-          rate(juggler_inputs_lost_total[2m])
-            / (rate(juggler_inputs_lost_total[2m]) + rate(juggler_inputs_received_total[2m])) > 0.05
+        expr: rate(juggler_snapshots_lost_total[2m]) / rate(juggler_snapshots_total[2m]) > 0.05
         for: 5m
         labels: {severity: warning}
         annotations:
-          summary: "{{ $labels.instance }} loses over 5% of its players' input"
-          description: Check its network, and net.core.rmem_max.
+          summary: "{{ $labels.instance }} loses over 5% of its snapshots"
+          description: Check its upload speed, and net.core.wmem_max.

@@ -151,14 +151,14 @@ tests:
 
   - interval: 1m
     input_series:
-      - series: juggler_inputs_lost_total{job="juggler", instance="ill"}
+      - series: juggler_snapshots_lost_total{job="juggler", instance="ill"}
         values: 0+60x20
-      - series: juggler_inputs_received_total{job="juggler", instance="ill"}
-        values: 0+940x20
-      - series: juggler_inputs_lost_total{job="juggler", instance="well"}
+      - series: juggler_snapshots_total{job="juggler", instance="ill"}
+        values: 0+1000x20
+      - series: juggler_snapshots_lost_total{job="juggler", instance="well"}
         values: 0+40x20
-      - series: juggler_inputs_received_total{job="juggler", instance="well"}
-        values: 0+960x20
+      - series: juggler_snapshots_total{job="juggler", instance="well"}
+        values: 0+1000x20
     alert_rule_test:
       - {alertname: JugglerPacketLoss, eval_time: 2m, exp_alerts: []}
       - alertname: JugglerPacketLoss
@@ -166,5 +166,5 @@ tests:
         exp_alerts:
           - exp_labels: {job: juggler, instance: ill, severity: warning}
             exp_annotations:
-              summary: ill loses over 5% of its players' input
-              description: Check its network, and net.core.rmem_max.
+              summary: ill loses over 5% of its snapshots
+              description: Check its upload speed, and net.core.wmem_max.

@@ -81,8 +81,8 @@ static void write_messages(MetricsPage *page, const LobbyCounters *lobby) {
                          "Times that a client found its scene wrong.", (double)lobby->repairs);
     metrics_page_counter(page, "juggler_inputs_received_total", "Input messages that came.",
                          (double)lobby->input_messages);
-    metrics_page_counter(page, "juggler_inputs_lost_total", "Input messages that never came.",
-                         (double)lobby->input_messages_lost);
+    metrics_page_counter(page, "juggler_snapshots_lost_total",
+                         "Snapshot messages that clients missed.", (double)lobby->snapshots_lost);
     metrics_page_counters(page, "juggler_messages_dropped_total",
                           "Messages not acted on, by reason.");
     metrics_page_sample(page, "reason", "malformed", (double)lobby->bad_messages);
