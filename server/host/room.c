@@ -116,7 +116,9 @@ static void send_datagram(void *context, const uint8_t *bytes, size_t size) {
 
 static Status send_snapshots(Room *room, Error *error) {
     const uint32_t tick = match_current_tick(room->match);
-    if (tick > room->captured_tick && replicator_capture(room->replicator, tick) != STATUS_OK) {
+    const Status status = tick > room->captured_tick ? replicator_capture(room->replicator, tick)
+                                                     : replicator_repeat(room->replicator);
+    if (status != STATUS_OK) {
         return out_of_memory(error);
     }
     room->captured_tick = tick;

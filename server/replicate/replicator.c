@@ -108,6 +108,19 @@ Status replicator_capture(Replicator *replicator, uint32_t tick) {
     return STATUS_OK;
 }
 
+Status replicator_repeat(Replicator *replicator) {
+    Ledger *ledger = &replicator->ledger;
+    for (uint32_t i = 0; i < replicator->viewers.count; i++) {
+        Viewer *viewer = replicator->viewers.items[i];
+        if (viewer->taken_tick != ledger->tick && !viewer_take_capture(viewer, ledger)) {
+            return STATUS_NO_MEMORY;
+        }
+        viewer->news_tick = ledger->tick;
+        viewer->quiet_number = 0;
+    }
+    return STATUS_OK;
+}
+
 Viewer *replicator_add_viewer(Replicator *replicator, uint32_t player) {
     Viewer *viewer = viewer_create(&replicator->ledger, player, &replicator->options);
     if (viewer && !array_push(&replicator->viewers, viewer)) {

@@ -32,6 +32,10 @@ void replicator_destroy(Replicator *replicator); // With its viewers. Accepts NU
 // zero and rises. After STATUS_NO_MEMORY the replicator can only be destroyed.
 MUST_USE Status replicator_capture(Replicator *replicator, uint32_t tick);
 
+// In place of a capture, while the scene stands as it was at the last: each viewer, even a new or a
+// quiet one, is then sent that tick again. Fails as a capture does.
+MUST_USE Status replicator_repeat(Replicator *replicator);
+
 // A client that holds nothing yet, and sees what `player` may through their camera. A spectator is
 // player zero, and sees what is hidden from nobody. NULL when memory runs out.
 Viewer *replicator_add_viewer(Replicator *replicator, uint32_t player);

@@ -64,6 +64,7 @@ Venue *venue_open(void **state, VenueOptions options) {
     directory.game_count = COUNT_OF(venue->games);
     directory.worker_count = venue->worker_count = options.workers ? options.workers : 1;
     directory.max_matches = options.max_matches ? options.max_matches : directory.max_matches;
+    directory.load_limit = options.load_limit;
     if (options.max_people_per_worker) {
         directory.max_people_per_worker = options.max_people_per_worker;
     }

@@ -26,6 +26,7 @@ typedef struct {
     uint32_t workers;     // Zero for one.
     uint32_t max_matches; // Zero for the default, as is the next.
     uint32_t max_people_per_worker;
+    double load_limit;
     uint32_t bots;
     const char *tally; // Other rules for that game.
     const char *map;   // Becomes level.tmx in its folder.
