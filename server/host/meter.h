@@ -27,7 +27,7 @@ typedef struct {
 
 // Before ticks: whether they should be run with meter_note_phase as their hook.
 bool meter_begin_sample(Meter *meter);
-void meter_note_phase(void *meter, MatchPhase phase);
+void meter_note_phase(void *context, MatchPhase phase); // Its context is the meter.
 void meter_end_sample(Meter *meter);
 
 void meter_add_wake(Meter *meter, const Wake *wake);
