@@ -106,6 +106,11 @@ Reader reader_open(Unpacker *unpacker, const void *bytes, size_t size, bool *fai
     return (Reader){.next = &unpacker->root, .left = 1, .failed = failed};
 }
 
+Reader reader_open_array(Unpacker *unpacker, const void *bytes, size_t size, bool *failed) {
+    Reader whole = reader_open(unpacker, bytes, size, failed);
+    return reader_array(&whole);
+}
+
 void reader_free_unpacker(Unpacker *unpacker) {
     msgpack_zone_free(unpacker->zone);
     *unpacker = (Unpacker){0};

@@ -30,6 +30,8 @@ bool reader_is_well_formed(const void *bytes, size_t size);
 // A reader of the one value in `bytes`, or a failed one. Nesting stops at 32 levels. What it gives
 // lasts while `bytes` does, and until the unpacker is next used.
 Reader reader_open(Unpacker *unpacker, const void *bytes, size_t size, bool *failed);
+// The same, for a value that must be an array: gives a reader of its items.
+Reader reader_open_array(Unpacker *unpacker, const void *bytes, size_t size, bool *failed);
 void reader_free_unpacker(Unpacker *unpacker);
 
 // The type of the next value, without taking it; nil at the end.

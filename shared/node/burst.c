@@ -52,8 +52,7 @@ Status burst_encode(const Burst *burst, Blob **out, Error *error) {
 Status burst_decode(Unpacker *unpacker, const Blob *payload, EmitterLookup files, Burst *out,
                     Error *error) {
     bool failed = false;
-    Reader whole = reader_open(unpacker, payload->bytes, payload->size, &failed);
-    Reader parts = reader_array(&whole);
+    Reader parts = reader_open_array(unpacker, payload->bytes, payload->size, &failed);
     const msgpack_object *first = reader_any(&parts);
     out->file = NULL;
     if (!failed && first->type != MSGPACK_OBJECT_NIL) {

@@ -81,8 +81,7 @@ bool camera_decode(const Blob *blob, Camera *out) {
     }
     Unpacker unpacker = {0};
     bool failed = false;
-    Reader whole = reader_open(&unpacker, blob->bytes, blob->size, &failed);
-    Reader reader = reader_array(&whole);
+    Reader reader = reader_open_array(&unpacker, blob->bytes, blob->size, &failed);
     Camera camera = {.is_own = reader_bool(&reader)};
     camera.given = reader_uint32(&reader) & CAMERA_SETTINGS;
     camera.cuts = reader_uint32(&reader);

@@ -130,8 +130,7 @@ void emitter_keys_read_changes(Reader *reader, Emitter *emitter) {
 bool emitter_decode_with(Unpacker *unpacker, const Blob *blob, Emitter *out) {
     *out = emitter_keys_defaults();
     bool failed = false;
-    Reader whole = reader_open(unpacker, blob->bytes, blob->size, &failed);
-    Reader parts = reader_array(&whole);
+    Reader parts = reader_open_array(unpacker, blob->bytes, blob->size, &failed);
     out->start_tick = reader_uint32(&parts);
     emitter_keys_read_changes(&parts, out);
     return !failed;

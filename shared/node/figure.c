@@ -255,8 +255,7 @@ Status figure_declare(const Description *description, Blob **out, Error *error) 
 bool figure_decode(const Blob *blob, Vec2 points[FIGURE_POINTS_MAX], Figure *out) {
     Unpacker unpacker = {0};
     bool failed = false;
-    Reader whole = reader_open(&unpacker, blob->bytes, blob->size, &failed);
-    Reader reader = reader_array(&whole);
+    Reader reader = reader_open_array(&unpacker, blob->bytes, blob->size, &failed);
     *out = (Figure){.kind = (FigureKind)reader_int(&reader, 0, FIGURE_KINDS - 1), .points = points};
     out->fill = reader_uint32(&reader);
     out->stroke = reader_uint32(&reader);

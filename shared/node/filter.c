@@ -123,8 +123,7 @@ static Status encode(const Filter *filter, const Blob *previous, Unpacker *unpac
     bool failed = false;
     Reader kept = {.failed = &failed};
     if (previous) {
-        Reader whole = reader_open(unpacker, previous->bytes, previous->size, &failed);
-        kept = reader_array(&whole);
+        kept = reader_open_array(unpacker, previous->bytes, previous->size, &failed);
         reader_any(&kept);
     }
     if (filter->count == 0 && kept.left == 0) {
@@ -174,8 +173,7 @@ static FilterStep decode_step(Reader values) {
 
 bool filter_decode(const Blob *blob, Unpacker *unpacker, Filter *out) {
     bool failed = false;
-    Reader whole = reader_open(unpacker, blob->bytes, blob->size, &failed);
-    Reader values = reader_array(&whole);
+    Reader values = reader_open_array(unpacker, blob->bytes, blob->size, &failed);
     Reader steps = reader_array(&values);
     failed |= steps.left > FILTER_STEPS_MAX;
     for (out->count = 0; !failed && steps.left > 0; out->count++) {

@@ -79,8 +79,7 @@ FlipbookPlayer *flipbook_open(const Blob *blob) {
     }
     Unpacker unpacker = {0};
     bool failed = false;
-    Reader whole = reader_open(&unpacker, blob->bytes, blob->size, &failed);
-    Reader values = reader_array(&whole);
+    Reader values = reader_open_array(&unpacker, blob->bytes, blob->size, &failed);
     FlipbookPlayer *player = read_player(&values);
     reader_free_unpacker(&unpacker);
     if (failed) {

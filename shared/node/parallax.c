@@ -111,8 +111,7 @@ Status parallax_encode(const Parallax *layer, Blob **out, Error *error) {
 bool parallax_decode(const Blob *blob, Parallax *out) {
     Unpacker unpacker = {0};
     bool failed = false;
-    Reader whole = reader_open(&unpacker, blob->bytes, blob->size, &failed);
-    Reader reader = reader_array(&whole);
+    Reader reader = reader_open_array(&unpacker, blob->bytes, blob->size, &failed);
     Reader tiles = reader_array(&reader);
     *out = (Parallax){0};
     while (tiles.left > 0 && out->count < PARALLAX_TILES_MAX) {
@@ -155,8 +154,7 @@ bool parallax_decode_scroll(const Blob *blob, Scroll *out) {
     }
     Unpacker unpacker = {0};
     bool failed = false;
-    Reader whole = reader_open(&unpacker, blob->bytes, blob->size, &failed);
-    Reader reader = reader_array(&whole);
+    Reader reader = reader_open_array(&unpacker, blob->bytes, blob->size, &failed);
     Scroll scroll = {.tick = reader_uint32(&reader)};
     scroll.offset.x = reader_double(&reader);
     scroll.offset.y = reader_double(&reader);

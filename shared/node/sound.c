@@ -32,8 +32,7 @@ static float read_volume(Reader *values) {
 
 bool sound_decode_effect(const Blob *blob, Unpacker *unpacker, SoundEffect *out) {
     bool failed = false;
-    Reader reader = reader_open(unpacker, blob->bytes, blob->size, &failed);
-    Reader values = reader_array(&reader);
+    Reader values = reader_open_array(unpacker, blob->bytes, blob->size, &failed);
     reader_string(&values, out->name, sizeof out->name);
     out->volume = read_volume(&values);
     return !failed;
@@ -42,8 +41,7 @@ bool sound_decode_effect(const Blob *blob, Unpacker *unpacker, SoundEffect *out)
 bool sound_decode_music(const Blob *blob, Music *out) {
     Unpacker unpacker = {0};
     bool failed = false;
-    Reader reader = reader_open(&unpacker, blob->bytes, blob->size, &failed);
-    Reader values = reader_array(&reader);
+    Reader values = reader_open_array(&unpacker, blob->bytes, blob->size, &failed);
     reader_string(&values, out->name, sizeof out->name);
     out->volume = read_volume(&values);
     const int64_t longest = (int64_t)SOUND_FADE_SECONDS_MAX * MILLISECONDS;

@@ -34,8 +34,7 @@ Status stack_encode(const Stack *stack, Blob **out, Error *error) {
 bool stack_decode(const Blob *blob, Stack *out) {
     Unpacker unpacker = {0};
     bool failed = false;
-    Reader whole = reader_open(&unpacker, blob->bytes, blob->size, &failed);
-    Reader reader = reader_array(&whole);
+    Reader reader = reader_open_array(&unpacker, blob->bytes, blob->size, &failed);
     *out = (Stack){0};
     out->offset.x = reader_float(&reader);
     out->offset.y = reader_float(&reader);

@@ -56,8 +56,7 @@ bool text_style_decode(const Blob *blob, TextStyle *out) {
     }
     Unpacker unpacker = {0};
     bool failed = false;
-    Reader whole = reader_open(&unpacker, blob->bytes, blob->size, &failed);
-    Reader reader = reader_array(&whole);
+    Reader reader = reader_open_array(&unpacker, blob->bytes, blob->size, &failed);
     TextStyle style = {.font_size = reader_float(&reader), .line_spacing = 1};
     style.align = (TextAlign)reader_int(&reader, 0, ALIGN_COUNT - 1);
     style.bold = reader_bool(&reader);

@@ -45,8 +45,7 @@ bool tiles_decode(const Blob *blob, Tiles *out) {
     }
     Unpacker unpacker = {0};
     bool failed = false;
-    Reader whole = reader_open(&unpacker, blob->bytes, blob->size, &failed);
-    Reader reader = reader_array(&whole);
+    Reader reader = reader_open_array(&unpacker, blob->bytes, blob->size, &failed);
     out->kind = (TilesKind)reader_int(&reader, 0, TILES_KIND_COUNT - 1);
     if (out->kind == TILES_PATCH) {
         read_changes(reader_array(&reader), out);

@@ -82,8 +82,7 @@ Status transition_encode(const Transition *transition, Blob **out, Error *error)
 bool transition_decode(const Blob *blob, Unpacker *unpacker, Transition *out) {
     bool failed = !blob;
     if (blob) {
-        Reader whole = reader_open(unpacker, blob->bytes, blob->size, &failed);
-        Reader parts = reader_array(&whole);
+        Reader parts = reader_open_array(unpacker, blob->bytes, blob->size, &failed);
         reader_any(&parts);
         Reader values = reader_array(&parts);
         out->kind = (TransitionKind)reader_int(&values, 0, TRANSITION_KIND_COUNT - 1);

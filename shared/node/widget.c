@@ -95,8 +95,7 @@ bool widget_decode(const Blob *blob, Unpacker *unpacker, Widget *out) {
         return false;
     }
     bool failed = false;
-    Reader whole = reader_open(unpacker, blob->bytes, blob->size, &failed);
-    Reader reader = reader_array(&whole);
+    Reader reader = reader_open_array(unpacker, blob->bytes, blob->size, &failed);
     *out = widget_default((WidgetKind)reader_int(&reader, 0, WIDGET_KIND_COUNT - 1));
     out->disabled = reader_bool(&reader);
     out->takes_focus = reader_bool(&reader);
