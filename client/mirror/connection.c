@@ -175,6 +175,17 @@ bool connection_send_download(Connection *connection, const void *bytes, size_t 
                           bytes, size);
 }
 
+void connection_set_control_handler(Connection *connection, ControlHandler *handler,
+                                    void *context) {
+    connection->control_handler = handler;
+    connection->control_context = context;
+}
+
+bool connection_send_control(Connection *connection, const void *bytes, size_t size) {
+    return is_heard(connection) && transport_send(connection->line.transport, connection->line.peer,
+                                                  CHANNEL_CONTROL, bytes, size);
+}
+
 // What it knows
 
 ConnectionState connection_state(const Connection *connection) {

@@ -24,6 +24,7 @@
 #include "protocol/transport.h"
 #include "shared/base/address.h"
 #include "shared/base/error.h"
+#include "shared/base/reader.h"
 #include "shared/content/game_info.h"
 #include "shared/motion/input.h"
 #include "shared/node/gesture.h"
@@ -108,6 +109,13 @@ void connection_set_download_handler(Connection *connection, DownloadHandler *ha
                                      void *context);
 bool connection_send_download(Connection *connection, const void *bytes, size_t size);
 uint32_t connection_welcomes(const Connection *connection);
+
+// Control messages that the connection does not know itself. The handler is called from
+// connection_handle with what message_open gave; NULL drops them. Failing the reader only counts as
+// a bad message. Sending is false unless the player is seated and the server is being heard.
+typedef void ControlHandler(void *context, uint32_t kind, Reader *reader);
+void connection_set_control_handler(Connection *connection, ControlHandler *handler, void *context);
+bool connection_send_control(Connection *connection, const void *bytes, size_t size);
 
 void connection_ready(Connection *connection, double now); // Does nothing unless loading.
 

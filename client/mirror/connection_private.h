@@ -41,6 +41,8 @@ struct Connection {
     uint32_t chat_count;
     DownloadHandler *download_handler;
     void *download_context;
+    ControlHandler *control_handler;
+    void *control_context;
 
     ConnectionStats stats;
     RefusalReason refusal;

@@ -153,7 +153,12 @@ static void receive_control(Connection *connection, const TransportEvent *event)
     } else if (kind == MESSAGE_REDIRECT) {
         receive_redirect(connection, &reader);
     } else if (kind >= MESSAGE_KIND_COUNT) {
-        return; // A later server may have more to say.
+        // A later server may have more to say, so these never end the connection.
+        if (connection->control_handler && !failed) {
+            connection->control_handler(connection->control_context, kind, &reader);
+            connection->stats.bad_messages += failed;
+        }
+        return;
     } else if (connection->talk == TALK_BRIEFING) {
         receive_briefing(connection, (MessageKind)kind, &reader);
     } else if (kind == MESSAGE_SEATED && connection->talk == TALK_ENTERING) {
