@@ -44,6 +44,9 @@ typedef struct {
     MatchPrint *print;         // NULL drops what is printed.
     void *print_context;
     struct RulesObserver *observer; // For server/check. Usually NULL.
+    // Keeps what match_reload needs to go on after an error in the rules. An error in game.start()
+    // then does not fail match_create: it gives an empty match that has failed, and takes joins.
+    bool recoverable;
 } MatchOptions;
 
 MatchOptions match_default_options(void);
