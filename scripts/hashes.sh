@@ -65,14 +65,13 @@ compare_hashes() {
 check_compilers() {
     local compiler level programs=()
     for compiler in gcc clang; do
+        build_server $compiler-O0 $compiler -O0
+        # Here the compiler may use fused multiply-adds, and whatever vectors there are.
+        build_server $compiler-O3 $compiler "-O3 -march=native"
         for level in O0 O3; do
-            build_server $compiler-$level $compiler -$level
             build_narrow $compiler-$level
             programs+=("$compiler-$level/program" "$compiler-$level/narrow")
         done
-        # Here the compiler may use fused multiply-adds, and whatever vectors there are.
-        build_server $compiler-native $compiler "-O3 -march=native"
-        programs+=("$compiler-native/program")
     done
     configure release
     cmake --build build/release --target juggler-server -- --quiet >&2
@@ -84,7 +83,7 @@ check_compilers() {
 check_aarch64() {
     local root=$PWD/build/sysroot-arm64 libraries=usr/lib/aarch64-linux-gnu
     make_sysroot "$root" arm64 "${SERVER_LIBRARIES[@]}"
-    build_server gcc-O3 gcc -O3
+    build_server gcc-O3 gcc "-O3 -march=native"
     PKG_CONFIG_SYSROOT_DIR=$root \
         PKG_CONFIG_LIBDIR=$root/$libraries/pkgconfig:$root/usr/share/pkgconfig \
         build_server aarch64 aarch64-linux-gnu-gcc -O3 -DCMAKE_SYSTEM_NAME=Linux \

@@ -7,10 +7,9 @@ SERVER_LIBRARIES=(libc6-dev libenet-dev libuv1-dev libmsgpack-dev liblua5.4-dev 
 BUILD_PACKAGES=(gcc cmake ninja-build pkg-config "${SERVER_LIBRARIES[@]}"
     libsdl2-dev libsdl2-image-dev libsdl2-mixer-dev libsdl2-ttf-dev fonts-dejavu-core)
 PACKAGING_PACKAGES=(dpkg-dev)
-# Where systemd runs, Debian starts prometheus as it installs it; the tests need only its programs.
 TEST_PACKAGES=("${PACKAGING_PACKAGES[@]}" mandoc desktop-file-utils
     libcmocka-dev mold xvfb xdotool iproute2 python3-enet python3-msgpack python3-nacl
-    python3-jwt python3-cryptography chromium chromium-driver systemd docker-compose prometheus)
+    python3-jwt python3-cryptography chromium chromium-driver systemd docker-compose)
 LINT_PACKAGES=(git clang-format clang-tidy lua-check shellcheck flake8 mypy node-typescript)
 BENCH_PACKAGES=(g++ libchipmunk-dev libbox2d-dev)
 HASH_PACKAGES=(clang)
@@ -39,4 +38,19 @@ need_packages() {
     "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
         apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2 ||
         fail "could not install ${missing[*]}; install them and try again"
+}
+
+# need_unpacked PACKAGE PROGRAM: puts a package's programs on the PATH without installing it, which
+# would also start its service.
+need_unpacked() {
+    local root=$PWD/build/unpacked/$1
+    PATH=$PATH:$root/usr/bin
+    if command -v "$2" >/dev/null || ! command -v apt-get >/dev/null; then
+        return 0
+    fi
+    echo "dev: unpacking $1 into $root" >&2
+    mkdir -p "$root"
+    (cd "$root" && apt-get download -qq -o "APT::Sandbox::User=$(id -un)" "$1" >&2 &&
+        dpkg-deb --extract "$1"_*.deb . && rm "$1"_*.deb) ||
+        fail "could not download $1; run apt-get update, and try again"
 }
