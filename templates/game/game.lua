@@ -8,7 +8,7 @@ local COLORS = { "#ff7a6b", "#5cc8ff", "#ffd24a", "#c792ff", "#7df0b2", "#ff9ed8
 
 function game.start()
   state.map = scene:load_map("garden")
-  match:every(1, "drop_gem")
+  match:every(0.5, "drop_gem")
 end
 
 local function drive(player)

@@ -133,8 +133,8 @@ static void every_example_in_the_manual_is_a_game_that_runs(void **state) {
         char *end = strstr(at, "\n```\n");
         assert_that(end);
         *end = '\0';
-        if (!strstr(at, "game.")) {
-            at = end + 1; // A fragment, such as one table of fields.
+        if (!strstr(at, "game.") || strstr(at, "```lua\n-- In ")) {
+            at = end + 1; // A fragment, or a step of the tutorial, which has a test of its own.
             continue;
         }
         Playing *playing = playing_start(at + strlen("```lua\n"));
