@@ -7,12 +7,13 @@
 //     inspector_update(inspector, now);
 //     stage_draw(stage, &picture); // Its StageOverlay calls inspector_draw.
 //
-// Events look only at what inspector_draw copied, never at a picture.
+// A click on the scene is worked out by the next inspector_draw, so no picture is kept.
 #pragma once
 
 #include <SDL.h>
 
-#include "client/draw/stage.h"
+#include "client/panel/form.h"
+#include "protocol/message.h"
 
 typedef struct Inspector Inspector;
 
@@ -29,13 +30,11 @@ void inspector_destroy(Inspector *inspector);                 // Accepts NULL.
 // nobody else. The release of a key or a button never is.
 bool inspector_handle(Inspector *inspector, const SDL_Event *event);
 
-// Takes any whole control message, and ignores those that are not for it.
-void inspector_receive(Inspector *inspector, const void *bytes, size_t size);
+// A ControlHandler, whose context is an Inspector. It ignores the kinds that are not for it.
+void inspector_receive(void *context, uint32_t kind, Reader *reader);
 
 void inspector_update(Inspector *inspector, double now); // In seconds.
 void inspector_draw(Inspector *inspector, const StageParts *parts);
 
-bool inspector_is_typing(const Inspector *inspector); // Whether SDL's text input should be on.
-
-// The middle of the button or field with this label, in the window's points, as last drawn.
-bool inspector_locate(const Inspector *inspector, const char *label, SDL_Point *out);
+bool inspector_is_typing(const Inspector *inspector);   // Whether SDL's text input should be on.
+const Form *inspector_form(const Inspector *inspector); // What the last picture offered.

@@ -1,0 +1,3 @@
+if(JUGGLER_CLIENT)
+    add_module(inspector USES panel protocol)
+endif()
