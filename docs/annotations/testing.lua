@@ -1,6 +1,6 @@
 ---@meta
 -- For the files in a game's `tests` folder. See testing.md.
--- luacheck: ignore
+-- luacheck: ignore 111 122 131 212 241
 
 ---What a test plays its match and checks it with.
 ---@class Test

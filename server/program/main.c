@@ -2,6 +2,7 @@
 #include "server/program/health.h"
 #include "server/program/run.h"
 #include "server/program/serve.h"
+#include "server/program/test.h"
 #include "server/program/ticket.h"
 #include "shared/base/arguments.h"
 
@@ -10,6 +11,7 @@ int main(int argc, char **argv) {
         {"serve", "Host games for clients to join", serve_main},
         {"run", "Run one match with no network, as fast as it can", run_main},
         {"check", "Play a game with bots, and list every problem in it", check_main},
+        {"test", "Run a game's own tests", test_main},
         {"health", "Ask a running server whether it is healthy", health_main},
         {"ticket", "Make a signed ticket that lets a player in, or its key", ticket_main},
     };

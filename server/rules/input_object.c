@@ -125,19 +125,23 @@ static bool assign_input(lua_State *lua, Object *object) {
     return true;
 }
 
-void input_object_set_all(const Access *access) {
-    lua_State *lua = access->lua;
-    const InputFrame before = frame_of_bot(lua, access->id);
-    InputFrame frame = {.pointer = {before.pointer[0], before.pointer[1]}};
-    value_table(lua, access->value, "input");
-    const lua_Integer count = sandbox_push_keys(lua, access->value);
+InputFrame input_object_read_controls(lua_State *lua, int table, const InputFrame *before) {
+    InputFrame frame = input_at_rest(before);
+    value_table(lua, table, "input");
+    const lua_Integer count = sandbox_push_keys(lua, table);
     const int keys = lua_gettop(lua);
     for (lua_Integer position = 1; position <= count; position++, lua_settop(lua, keys)) {
         lua_rawgeti(lua, keys, position);
         lua_pushvalue(lua, -1);
-        lua_rawget(lua, access->value);
+        lua_rawget(lua, table);
         write_control(lua, &frame, keys + 1, keys + 2);
     }
+    return frame;
+}
+
+void input_object_set_all(const Access *access) {
+    const InputFrame before = frame_of_bot(access->lua, access->id);
+    const InputFrame frame = input_object_read_controls(access->lua, access->value, &before);
     player_set_input(access->scene, access->id, &frame);
 }
 

@@ -13,6 +13,10 @@ extern const Class STICK_CLASS;
 uint32_t input_object_check_stick(lua_State *lua, int index);
 uint32_t input_object_check_button(lua_State *lua, int index);
 
+// Reads { move = { 1, 0 }, boost = true }. Controls that it leaves out are let go; the pointer
+// stays.
+InputFrame input_object_read_controls(lua_State *lua, int table, const InputFrame *before);
+
 // Fields of a player.
 void input_object_set_all(const Access *access);
 void input_object_get_pointer(const Access *access);

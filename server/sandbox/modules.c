@@ -3,6 +3,7 @@
 #include <strings.h>
 
 #include "server/sandbox/internal.h"
+#include "server/sandbox/syntax.h"
 
 enum { MODULE_NAME_BYTES = 1024, REQUIRE_UNITS = 50 };
 
@@ -54,12 +55,7 @@ void modules_push_chunk(lua_State *lua, const SandboxFile *file) {
     if (file->size >= 4 && memcmp(file->text, LUA_SIGNATURE, 4) == 0) {
         luaL_error(lua, "%s:1: this is compiled Lua; use its source instead", file->path);
     }
-    const char *name = lua_pushfstring(lua, "@%s", file->path);
-    const char *text = file->size > 0 ? file->text + start : "";
-    if (luaL_loadbufferx(lua, text, file->size - start, name, "t") != LUA_OK) {
-        lua_error(lua);
-    }
-    lua_remove(lua, -2);
+    syntax_compile(lua, file->path, file->size > 0 ? file->text + start : "", file->size - start);
 }
 
 void modules_push(lua_State *lua, const SandboxFile *file) {

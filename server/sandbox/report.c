@@ -103,10 +103,6 @@ static const char *push_name_after(lua_State *lua, const char *message, const ch
 }
 
 static const char *push_hint(lua_State *lua, const char *message, const Place *place) {
-    if (strstr(message, " near '<\\")) {
-        return "; outside strings and comments Lua takes only plain ASCII, so look for an accent, "
-               "a curly quote or an invisible character";
-    }
     const char *name = push_name_after(lua, message, "a nil value (global '");
     if (name) {
         return push_global_hint(lua, name);

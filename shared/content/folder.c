@@ -16,6 +16,7 @@ struct Folder {
     ARRAY(FolderFile) files;
     LooseFiles *loose; // If set, it stands in place of `files`.
     bool is_gathered;  // Then each file's place follows the zero that ends its path.
+    bool is_game;
     uint32_t entry_count;
     uint64_t total_bytes;
 };
@@ -100,9 +101,15 @@ static Status add_entry(const Listing *listing, const char *name) {
                                    : list(folder, real.text, path, listing->depth + 1, error);
 }
 
+static bool is_left_out(const Listing *listing, const char *name) {
+    return name[0] == '.' || strcmp(name, "__MACOSX") == 0 ||
+           (listing->folder->is_game && listing->depth == 0 &&
+            (name_compare(name, FOLDER_TESTS) == 0 || name_compare(name, "annotations") == 0));
+}
+
 static bool visit(void *context, const char *name) {
     Listing *listing = context;
-    if (name[0] != '.' && strcmp(name, "__MACOSX") != 0) {
+    if (!is_left_out(listing, name)) {
         listing->status = add_entry(listing, name);
     }
     return listing->status == STATUS_OK;
@@ -126,13 +133,14 @@ static int compare_files(const void *a, const void *b) {
     return order ? order : strcmp(first, second);
 }
 
-Status folder_open(const char *path, Folder **out, Error *error) {
+static Status open_listed(const char *path, bool is_game, Folder **out, Error *error) {
     REQUIRE(path && out && error);
     *out = NULL;
     Folder *folder = calloc(1, sizeof *folder);
     if (!folder) {
         return error_set(error, STATUS_NO_MEMORY, "no memory to list %s", path);
     }
+    folder->is_game = is_game;
     const int code = disk_real_path(path, &folder->root);
     const Status status =
         code ? error_set(error, STATUS_NOT_FOUND, "%s: cannot open it: %s", path, uv_strerror(code))
@@ -146,6 +154,14 @@ Status folder_open(const char *path, Folder **out, Error *error) {
     }
     *out = folder;
     return STATUS_OK;
+}
+
+Status folder_open(const char *path, Folder **out, Error *error) {
+    return open_listed(path, false, out, error);
+}
+
+Status folder_open_as_game(const char *path, Folder **out, Error *error) {
+    return open_listed(path, true, out, error);
 }
 
 static Status add_gathered(Folder *folder, const GatheredFile *file, Error *error) {

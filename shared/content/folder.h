@@ -19,6 +19,8 @@ enum {
     FOLDER_NAME_BYTES = 64,
 };
 
+#define FOLDER_TESTS "tests"
+
 typedef struct Folder Folder;
 
 typedef struct {
@@ -31,8 +33,11 @@ typedef struct {
 // The caller owns `*out`, which is NULL on failure.
 MUST_USE Status folder_open(const char *path, Folder **out, Error *error);
 
-// Opens a folder that holds a game.lua. `game` is its path, the path of that game.lua, or the name
-// of a bundled game. STATUS_NOT_FOUND lists the bundled games.
+// The same, without what is only for a game's maker: "tests" and "annotations", at its top.
+MUST_USE Status folder_open_as_game(const char *path, Folder **out, Error *error);
+
+// Opens, in that way, a folder that holds a game.lua. `game` is its path, the path of that
+// game.lua, or the name of a bundled game. STATUS_NOT_FOUND lists the bundled games.
 MUST_USE Status folder_open_game(const char *game, Folder **out, Error *error);
 
 // For looking at a file outside any game, and never for a game: nothing is listed or confined.

@@ -1,0 +1,1 @@
+add_module(trial USES match rules sandbox sim content base)

@@ -1,0 +1,201 @@
+// The methods by which a test plays its match. Each goes the way that a real client's doings go.
+#include <math.h>
+
+#include "server/rules/gestures.h"
+#include "server/rules/input_object.h"
+#include "server/rules/mistake.h"
+#include "server/rules/player_object.h"
+#include "server/rules/value.h"
+#include "server/trial/attempt.h"
+
+enum { PATIENCE_SECONDS = 10 };
+
+static void run_tick(lua_State *lua) {
+    Attempt *attempt = attempt_of(lua);
+    if (attempt->ticks == TRIAL_TICKS_MAX) {
+        mistake_raise(lua, "a test may run %d ticks; look for an endless loop", TRIAL_TICKS_MAX);
+    }
+    attempt->ticks++;
+    Error error;
+    attempt->in_tick = true;
+    const Status status = match_tick(attempt->match, &error);
+    attempt->in_tick = false;
+    if (status != STATUS_OK) {
+        attempt->broken = true;
+        lua_pushstring(lua, error.message);
+        lua_error(lua);
+    }
+    sandbox_refill_as_for_loading(attempt->sandbox);
+}
+
+static int run_ticks(lua_State *lua, lua_Integer count) {
+    for (; count > 0; count--) {
+        run_tick(lua);
+    }
+    return 0;
+}
+
+static int tick(lua_State *lua) {
+    return run_ticks(
+        lua, lua_isnoneornil(lua, 2) ? 1 : value_integer(lua, 2, "the count", 0, TRIAL_TICKS_MAX));
+}
+
+static lua_Integer ticks_in(lua_State *lua, double seconds) {
+    const uint32_t rate = rules_of(lua)->info.tick_rate;
+    // Without the allowance, a sum such as 0.1 + 0.2 would take a tick too many.
+    const double ticks = ceil(seconds * rate - 1e-6);
+    if (seconds < 0 || ticks > TRIAL_TICKS_MAX) {
+        mistake_raise(lua, "a test can wait from 0 to %u seconds, not %g", TRIAL_TICKS_MAX / rate,
+                      seconds);
+    }
+    return (lua_Integer)ticks;
+}
+
+static int wait_seconds(lua_State *lua) {
+    return run_ticks(lua, ticks_in(lua, value_number(lua, 2, "the time")));
+}
+
+static int wait_until(lua_State *lua) {
+    if (!lua_isfunction(lua, 2)) {
+        mistake_wrong_value(lua, 2, "the condition", "a function, as in function() return ... end");
+    }
+    const double seconds =
+        lua_isnoneornil(lua, 3) ? PATIENCE_SECONDS : value_number(lua, 3, "the time");
+    for (lua_Integer left = ticks_in(lua, seconds);; left--) {
+        lua_pushvalue(lua, 2);
+        lua_call(lua, 0, 1);
+        if (lua_toboolean(lua, -1)) {
+            return 1;
+        }
+        lua_pop(lua, 1);
+        if (match_finished(attempt_of(lua)->match)) {
+            mistake_raise(lua, "the match finished before the condition held");
+        }
+        if (left == 0) {
+            mistake_raise(lua, "the condition still did not hold after %g seconds", seconds);
+        }
+        run_tick(lua);
+    }
+}
+
+static int finished(lua_State *lua) {
+    lua_pushboolean(lua, match_finished(attempt_of(lua)->match));
+    return 1;
+}
+
+static int admit(lua_State *lua, bool is_bot) {
+    Match *match = attempt_of(lua)->match;
+    const char *name = lua_isnoneornil(lua, 2)
+                           ? lua_pushfstring(lua, "%s %d", is_bot ? "Bot" : "Player",
+                                             (int)match_player_count(match) + 1)
+                           : value_string(lua, 2, "the name");
+    if (match_finished(match)) {
+        mistake_raise(lua, "the match has finished, so nobody can join it");
+    }
+    uint32_t player = 0;
+    mistake_check(lua, match_join(match, name, is_bot, &player, mistake_error(lua)));
+    run_tick(lua);
+    player_object_push(lua, player);
+    return 1;
+}
+
+static int join(lua_State *lua) {
+    return admit(lua, false);
+}
+
+static int bot(lua_State *lua) {
+    return admit(lua, true);
+}
+
+static const Player *check_player(lua_State *lua) {
+    const Object *object = object_check(lua, 2, &PLAYER_CLASS, "the first argument");
+    return player_object_find(lua, (PlayerId)object->id);
+}
+
+static const Player *check_person(lua_State *lua) {
+    const Player *player = check_player(lua);
+    if (player->is_bot) {
+        mistake_raise(lua, "%s is a bot, which plays by itself; add a person with t:join()",
+                      player->name);
+    }
+    return player;
+}
+
+static int leave(lua_State *lua) {
+    match_leave(attempt_of(lua)->match, check_player(lua)->id);
+    return run_ticks(lua, 1);
+}
+
+static int disconnect(lua_State *lua) {
+    const Player *player = check_person(lua);
+    const InputFrame frame = input_at_rest(&player->queued);
+    match_set_input(attempt_of(lua)->match, player->id, &frame);
+    match_set_connected(attempt_of(lua)->match, player->id, false);
+    return 0;
+}
+
+static int reconnect(lua_State *lua) {
+    match_set_connected(attempt_of(lua)->match, check_person(lua)->id, true);
+    return 0;
+}
+
+static int input(lua_State *lua) {
+    const Player *player = check_person(lua);
+    const InputFrame frame = input_object_read_controls(lua, 3, &player->queued);
+    match_set_input(attempt_of(lua)->match, player->id, &frame);
+    return 0;
+}
+
+static int press(lua_State *lua) {
+    Match *match = attempt_of(lua)->match;
+    const Player *player = check_person(lua);
+    const PlayerId id = player->id;
+    const uint32_t button = 1U << input_object_check_button(lua, 3);
+    InputFrame up = player->queued, down = player->queued;
+    up.buttons &= ~button;
+    down.buttons |= button;
+    match_set_input(match, id, &up); // So that it is a press even if the button was held.
+    match_set_input(match, id, &down);
+    run_tick(lua);
+    match_set_input(match, id, &up);
+    return 0;
+}
+
+static int point(lua_State *lua) {
+    const Player *player = check_person(lua);
+    if (!rules_of(lua)->info.uses_pointer) {
+        mistake_raise(lua, "clients do not send their pointer to this game; declare game.pointer = "
+                           "true");
+    }
+    const Vec2 place = gesture_confine_point(value_point(lua, 3));
+    InputFrame frame = player->queued;
+    frame.pointer[0] = (int32_t)lroundf(place.x);
+    frame.pointer[1] = (int32_t)lroundf(place.y);
+    match_set_input(attempt_of(lua)->match, player->id, &frame);
+    return 0;
+}
+
+static int tap(lua_State *lua) {
+    check_player(lua);
+    object_check(lua, 3, rules_class(KIND_NODE), "what is tapped");
+    lua_remove(lua, 1);
+    gestures_tap(lua);
+    return run_ticks(lua, 1);
+}
+
+const luaL_Reg PLAYING_METHODS[] = {
+    {"join", join},
+    {"bot", bot},
+    {"leave", leave},
+    {"disconnect", disconnect},
+    {"reconnect", reconnect},
+    {"input", input},
+    {"press", press},
+    {"point", point},
+    {"tap", tap},
+    {"tick", tick},
+    {"wait", wait_seconds},
+    {"wait_until", wait_until},
+    {"finished", finished},
+    {NULL, NULL},
+};

@@ -1,0 +1,1 @@
+add_module_tests(trial USES trial check NEEDS juggler-server)

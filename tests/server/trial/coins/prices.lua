@@ -1,0 +1,1 @@
+return { coin = 1 }

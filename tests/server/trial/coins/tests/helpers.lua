@@ -1,0 +1,1 @@
+return { pair = function(t) return t:join(), t:join() end }
