@@ -25,8 +25,8 @@ static Status check_empty(const char *folder, Error *error) {
     while (code > 0 && status == STATUS_OK && uv_fs_scandir_next(&request, &entry) == 0) {
         if (!is_harmless(entry.name)) {
             status =
-                error_set(error, STATUS_INVALID,
-                          "%s is not empty (it holds %s); name a new folder", folder, entry.name);
+                error_set(error, STATUS_INVALID, "%s is not empty (it holds %s); name a new folder",
+                          folder, entry.name);
         }
     }
     uv_fs_req_cleanup(&request);

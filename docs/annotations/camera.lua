@@ -51,3 +51,7 @@ local Player = {}
 ---@param node? Node
 ---@param fields? Camera
 function Player:follow(node, fields) end
+
+---@class NodeFields
+---@field stack? number|StackOptions
+---@field edge? Edge

@@ -53,3 +53,11 @@ function Player:change(node, value) end
 ---@param node Node
 ---@param text string
 function Player:submit(node, text) end
+
+---@class NodeFields
+---@field on_tap? string|false Called with (node, player, target, x, y); false lets taps through.
+---@field button? ButtonOptions|string|boolean
+---@field slider? SliderOptions
+---@field text_field? TextFieldOptions
+---@field value? number|string A slider's number or a field's text.
+---@field disabled? boolean Of a widget.
