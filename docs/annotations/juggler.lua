@@ -8,9 +8,18 @@
 ---@alias Parallax string[]|{ tiles: string[], repeats?: "x"|"y"|"both", factor?: number|Vector }
 ---@alias Blend "alpha"|"add"|"multiply"|"replace"
 ---@alias Easing "linear"|"in"|"out"|"in_out"|"out_in"
----| "in_back"|"out_back"|"in_out_back"|"out_in_back"
----| "in_elastic"|"out_elastic"|"in_out_elastic"|"out_in_elastic"
----| "in_bounce"|"out_bounce"|"in_out_bounce"|"out_in_bounce"
+---| "in_back"
+---| "out_back"
+---| "in_out_back"
+---| "out_in_back"
+---| "in_elastic"
+---| "out_elastic"
+---| "in_out_elastic"
+---| "out_in_elastic"
+---| "in_bounce"
+---| "out_bounce"
+---| "in_out_bounce"
+---| "out_in_bounce"
 
 ---A copy, which can also be read as [1] and [2].
 ---@class Pair
@@ -35,6 +44,7 @@
 ---@field update? fun(dt: number)
 ---@field after_actions? fun()
 ---@field after_physics? fun()
+---@field engine_reloaded? fun() Runs once a running match has taken up changed files.
 ---@field [string] function
 game = {}
 

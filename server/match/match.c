@@ -98,6 +98,10 @@ static Status furnish(Match *match, const MatchOptions *options, Error *error) {
                          "choose them with math.random",
                          rules_options.source->main_path);
     }
+    match->keeper = options->recoverable ? keeper_create() : NULL;
+    if (options->recoverable && !match->keeper) {
+        return error_set(error, STATUS_NO_MEMORY, "no memory for a match");
+    }
     return create_scene(match, options->workspace, error);
 }
 
@@ -124,6 +128,11 @@ Status match_create(const Game *game, const MatchOptions *options, Match **out, 
     if (status == STATUS_OK) {
         status = rules_start((*out)->rules, (*out)->scene, error);
     }
+    if (status != STATUS_OK && *out && options->recoverable) {
+        (*out)->failure = status;
+        (*out)->failure_error = *error;
+        return STATUS_OK;
+    }
     if (status != STATUS_OK) {
         match_destroy(*out);
         *out = NULL;
@@ -135,11 +144,18 @@ void match_destroy(Match *match) {
     if (!match) {
         return;
     }
+    keeper_destroy(match->keeper);
     scene_destroy(match->scene);
     rules_destroy(match->rules);
     match_workspace_destroy(match->own_workspace);
     array_free(&match->arrivals);
     free(match);
+}
+
+static void note(Match *match, const KeptCall *call) {
+    if (match->keeper) {
+        keeper_note(match->keeper, match, call);
+    }
 }
 
 Status match_join(Match *match, const char *name, bool is_bot, uint32_t *player, Error *error) {
@@ -161,6 +177,9 @@ Status match_join(Match *match, const char *name, bool is_bot, uint32_t *player,
     *arrival = (Arrival){.player = *player, .joins = true, .is_bot = is_bot, .connected = true};
     utf8_copy(arrival->name, sizeof arrival->name, name);
     match->player_count++;
+    KeptCall call = {.kind = KEPT_JOIN, .join.is_bot = is_bot};
+    memcpy(call.join.name, arrival->name, sizeof call.join.name);
+    note(match, &call);
     return STATUS_OK;
 }
 
@@ -180,6 +199,7 @@ void match_leave(Match *match, uint32_t player) {
         REQUIRE(match->arrivals.count < match->arrivals.capacity);
         match->arrivals.items[match->arrivals.count++] = (Arrival){.player = player};
         match->player_count--;
+        note(match, &(KeptCall){.kind = KEPT_LEAVE, .player = player});
     }
 }
 
@@ -190,9 +210,10 @@ void match_set_connected(Match *match, uint32_t player, bool connected) {
     } else if (arrival && arrival->joins) {
         arrival->connected = connected;
     }
+    note(match, &(KeptCall){.kind = KEPT_CONNECTED, .player = player, .connected = connected});
 }
 
-void match_set_input(Match *match, uint32_t player, const InputFrame *frame) {
+static void queue_input(Match *match, uint32_t player, const InputFrame *frame) {
     const Player *present = player_find(match->scene, player);
     if (present) {
         if (!present->is_bot) {
@@ -206,15 +227,27 @@ void match_set_input(Match *match, uint32_t player, const InputFrame *frame) {
     }
 }
 
+void match_set_input(Match *match, uint32_t player, const InputFrame *frame) {
+    queue_input(match, player, frame);
+    if (match->keeper) { // This is called too often to fill in a call for nothing.
+        note(match, &(KeptCall){.kind = KEPT_INPUT, .player = player, .input = *frame});
+    }
+}
+
 void match_set_view_delay(Match *match, uint32_t player, uint32_t ticks) {
     Rewind *rewind = rules_rewind(match->rules);
     if (rewind) {
         rewind_set_delay(rewind, match->scene, player, ticks);
+        note(match, &(KeptCall){.kind = KEPT_VIEW_DELAY, .player = player, .view_delay = ticks});
     }
 }
 
 bool match_add_gesture(Match *match, uint32_t player, const Gesture *gesture) {
-    return gestures_add(match->rules, player, gesture);
+    const bool is_taken = gestures_add(match->rules, player, gesture);
+    if (is_taken) {
+        note(match, &(KeptCall){.kind = KEPT_GESTURE, .player = player, .gesture = *gesture});
+    }
+    return is_taken;
 }
 
 static Status admit(Match *match, const Arrival *arrival, Error *error) {
@@ -238,12 +271,18 @@ static Status dismiss(Match *match, PlayerId player, Error *error) {
 
 static Status run_arrivals(Match *match, Error *error) {
     Status status = STATUS_OK;
-    for (uint32_t index = 0; status == STATUS_OK && index < match->arrivals.count; index++) {
-        const Arrival *arrival = &match->arrivals.items[index];
+    uint32_t done = 0;
+    while (status == STATUS_OK && done < match->arrivals.count) {
+        const Arrival *arrival = &match->arrivals.items[done++];
         status =
             arrival->joins ? admit(match, arrival, error) : dismiss(match, arrival->player, error);
     }
-    match->arrivals.count = 0;
+    // Those behind a failure go on waiting, so that a restart knows who has a seat.
+    match->arrivals.count -= done;
+    if (match->arrivals.count > 0) {
+        memmove(match->arrivals.items, match->arrivals.items + done,
+                match->arrivals.count * sizeof(Arrival));
+    }
     return status;
 }
 
@@ -335,10 +374,17 @@ static Status report_failure(const Match *match, Error *error) {
 }
 
 Status match_tick(Match *match, Error *error) {
-    if (!match_finished(match)) {
-        enter_phase(match, MATCH_PHASE_RULES);
-        match->failure = run_tick(match, &match->failure_error);
-        enter_phase(match, MATCH_PHASE_NONE);
+    if (match_finished(match)) {
+        return report_failure(match, error);
+    }
+    if (match->keeper) {
+        keeper_before_tick(match->keeper, match);
+    }
+    enter_phase(match, MATCH_PHASE_RULES);
+    match->failure = run_tick(match, &match->failure_error);
+    enter_phase(match, MATCH_PHASE_NONE);
+    if (match->keeper) {
+        keeper_after_tick(match->keeper, match);
     }
     return report_failure(match, error);
 }

@@ -45,7 +45,7 @@ typedef struct {
     void *print_context;
     struct RulesObserver *observer; // For server/check. Usually NULL.
     // Keeps what match_reload needs to go on after an error in the rules. An error in game.start()
-    // then does not fail match_create: it gives an empty match that has failed, and takes joins.
+    // then does not fail match_create: it gives a match that has failed, and still takes joins.
     bool recoverable;
 } MatchOptions;
 

@@ -110,7 +110,9 @@ static Status restore_seats(Match *match, Reader arrivals, PlayerId last_player,
     while (status == STATUS_OK && arrivals.left > 0) {
         status = restore_arrival(match, reader_array(&arrivals), error);
     }
-    const bool damaged = *arrivals.failed || match->last_player != last_player;
+    // After a restart, the last to have joined may have been in the match before this one.
+    const bool damaged = *arrivals.failed || match->last_player > last_player;
+    match->last_player = last_player;
     return status == STATUS_OK && damaged ? refuse_damage(error) : status;
 }
 

@@ -1,6 +1,7 @@
 // What a match is made of, for this folder alone.
 #pragma once
 
+#include "server/match/keeper.h"
 #include "server/match/match.h"
 #include "server/rules/rules.h"
 #include "shared/base/array.h"
@@ -25,6 +26,7 @@ struct Match {
     ARRAY(Arrival) arrivals;
     PlayerId last_player;
     uint32_t player_count; // As it will be once the arrivals have happened.
+    Keeper *keeper;        // NULL unless it is recoverable.
     Status failure;
     Error failure_error;
 };

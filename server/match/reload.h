@@ -20,7 +20,8 @@ MUST_USE Status match_reload(Match *old, const Game *game, const MatchOptions *o
                              bool *must_restart, Error *error);
 
 // A new match at tick 0, which the players of `old`, failed or not, join on its first tick.
-// STATUS_FULL if `game` has too few seats for them.
+// STATUS_FULL if `game` has too few seats for them. With `recoverable`, the new match may
+// have failed in game.start(), here as in match_reload: ask match_failure.
 MUST_USE Status match_restart(Match *old, const Game *game, const MatchOptions *options,
                               Match **out, Error *error);
 

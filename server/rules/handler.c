@@ -10,7 +10,7 @@
 #include "shared/base/suggest.h"
 
 static const char *const STAGE_NAMES[STAGE_COUNT] = {
-    "start", "join", "leave", "bot", "update", "after_actions", "after_physics",
+    "start", "join", "leave", "bot", "update", "after_actions", "after_physics", "engine_reloaded",
 };
 
 Handler handler_number_of(const char *name) {

@@ -61,6 +61,7 @@ typedef enum {
     STAGE_UPDATE,
     STAGE_AFTER_ACTIONS,
     STAGE_AFTER_PHYSICS,
+    STAGE_RELOADED,
     STAGE_COUNT,
 } RulesStage;
 

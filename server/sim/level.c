@@ -14,7 +14,9 @@ static uint32_t index_of(LevelPart part) {
 }
 
 // Its size and anchor make the node's frame the map's bounds.
-static void give_size(Scene *scene, Node *node, const Placement *placement) {
+void level_fit(Scene *scene, NodeId id, const Level *level) {
+    Node *node = state_node(scene, id);
+    const Placement *placement = &level->placement;
     const MapRect bounds = placement->bounds;
     const Vec2 size = vec2_subtract(bounds.high, bounds.low);
     const Vec2 corner = transform_point(placement->to_scene, (Vec2){bounds.low.x, bounds.high.y});
@@ -50,7 +52,7 @@ static Status add_nodes(Scene *scene, const Level *level, const Appearance *look
         *out = 0;
         return status;
     }
-    give_size(scene, state_node(scene, *out), &level->placement);
+    level_fit(scene, *out, level);
     return STATUS_OK;
 }
 

@@ -22,6 +22,8 @@ typedef struct {
 MUST_USE Status level_add(Scene *scene, NodeId parent, const Level *level, NodeId *out,
                           Error *error);
 
+void level_fit(Scene *scene, NodeId id, const Level *level); // Gives a map that size again.
+
 LevelPart level_part(const Scene *scene, NodeId id);
 bool level_is_patch(const Scene *scene, NodeId id);     // The rules are never shown such a node.
 bool level_can_be_solid(const Scene *scene, NodeId id); // False in a hud.

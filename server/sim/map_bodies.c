@@ -25,29 +25,42 @@ static Status read_categories(const SolidPart *part, const char *const *names, u
     return STATUS_OK;
 }
 
-static Status add_part(Scene *scene, NodeId parent, const SolidPart *part, uint32_t category,
-                       Error *error) {
+Status map_bodies_name(Scene *scene, NodeId id, const SolidPart *part, Error *error) {
+    char name[NODE_NAME_BYTES_MAX + 1];
+    utf8_copy(name, sizeof name, part->name);
+    return node_set_name(scene, id, *name ? name : NULL, error);
+}
+
+Status map_bodies_attach(Scene *scene, NodeId id, const SolidPart *part,
+                         const char *const *categories, uint32_t category_count, Error *error) {
     BodyOptions options = world_default_body();
-    options.settings.category = category;
+    options.owner = id;
     options.settings.friction = part->friction;
     options.settings.restitution = part->restitution;
     options.settings.one_way = (Vec2){0, part->one_way ? 1 : 0};
-    char name[NODE_NAME_BYTES_MAX + 1];
-    utf8_copy(name, sizeof name, part->name);
-    Status status = node_create(scene, parent, &options.owner, error);
+    Node *node = state_node(scene, id);
+    Status status =
+        read_categories(part, categories, category_count, &options.settings.category, error);
     if (status == STATUS_OK) {
-        status = node_set_name(scene, options.owner, *name ? name : NULL, error);
+        status = world_add_terrain(scene->world, &options, &part->terrain, &node->body, error);
     }
-    if (status != STATUS_OK) {
-        return status;
-    }
-    Node *node = state_node(scene, options.owner);
-    status = world_add_terrain(scene->world, &options, &part->terrain, &node->body, error);
     if (status != STATUS_OK) {
         return status;
     }
     body_count_below(node->parent, 1);
     return body_follow(scene, node, FIELDS_POSE, FOLLOW_PLACE, error);
+}
+
+Status map_bodies_add_part(Scene *scene, NodeId parent, const SolidPart *part,
+                           const char *const *categories, uint32_t category_count, Error *error) {
+    NodeId id = 0;
+    Status status = node_create(scene, parent, &id, error);
+    if (status == STATUS_OK) {
+        status = map_bodies_name(scene, id, part, error);
+    }
+    return status == STATUS_OK
+               ? map_bodies_attach(scene, id, part, categories, category_count, error)
+               : status;
 }
 
 Status map_bodies_add(Scene *scene, NodeId parent, const Solids *solids,
@@ -59,12 +72,8 @@ Status map_bodies_add(Scene *scene, NodeId parent, const Solids *solids,
     }
     Status status = STATUS_OK;
     for (uint32_t i = 0; i < solids_part_count(solids) && status == STATUS_OK; i++) {
-        const SolidPart *part = solids_part(solids, i);
-        uint32_t bits = 0;
-        status = read_categories(part, categories, category_count, &bits, error);
-        if (status == STATUS_OK) {
-            status = add_part(scene, parent, part, bits, error);
-        }
+        status = map_bodies_add_part(scene, parent, solids_part(solids, i), categories,
+                                     category_count, error);
     }
     return status;
 }

@@ -14,6 +14,15 @@ MUST_USE Status map_bodies_add(Scene *scene, NodeId parent, const Solids *solids
                                const char *const *categories, uint32_t category_count,
                                Error *error);
 
+// The same for one part; and its two halves, for a node that exists and has no body.
+MUST_USE Status map_bodies_add_part(Scene *scene, NodeId parent, const SolidPart *part,
+                                    const char *const *categories, uint32_t category_count,
+                                    Error *error);
+MUST_USE Status map_bodies_name(Scene *scene, NodeId id, const SolidPart *part, Error *error);
+MUST_USE Status map_bodies_attach(Scene *scene, NodeId id, const SolidPart *part,
+                                  const char *const *categories, uint32_t category_count,
+                                  Error *error);
+
 // Call this whenever a tile is set. `layer` is an index into the map's; `gid` has its flags, and is
 // zero for no tile. It does nothing about parts whose node or body the rules have taken away.
 MUST_USE Status map_bodies_set_tile(Scene *scene, NodeId parent, const Solids *solids,

@@ -154,6 +154,29 @@ static inline Node *state_next_node(const Node *node, const Node *top) {
     return node == top ? NULL : node->next;
 }
 
+// The same through all the trees, from `scene->root`: the scene, the hud, then each player's hud.
+static inline Node *state_next_in_scene(const Scene *scene, const Node *node) {
+    if (node->first_child) {
+        return node->first_child;
+    }
+    while (node->parent && !node->next) {
+        node = node->parent;
+    }
+    if (node->parent) {
+        return node->next;
+    }
+    if (node == scene->root) {
+        return state_node(scene, SCENE_HUD);
+    }
+    for (uint32_t i = 0; i < scene->players.count; i++) {
+        const Player *player = &scene->players.items[i];
+        if (player->hud && player->id > node->audience) {
+            return state_node(scene, player->hud);
+        }
+    }
+    return NULL;
+}
+
 static inline void state_mark(Scene *scene, Node *node, FieldSet fields) {
     NodeChange *changes = scene->changes.items;
     if (node->change < scene->changes.count && changes[node->change].slot == node->slot) {

@@ -87,6 +87,9 @@ typedef struct {
     uint32_t count;           // At least one.
 } CatalogTag;
 
+// Each name that catalog_tag knows, in order, and NULL after the last.
+const char *catalog_tag_name(const Catalog *catalog, uint32_t index);
+
 // `name` is "TAG", "SHEET/TAG", or "SHEET" for all the frames of one that has durations. One that
 // is unknown, or that several sheets have, is an error that suggests a name.
 MUST_USE Status catalog_tag(const Catalog *catalog, const char *name, CatalogTag *out,

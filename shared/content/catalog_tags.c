@@ -137,6 +137,10 @@ static Status explain_absence(const Catalog *catalog, const char *name, Error *e
                      name);
 }
 
+const char *catalog_tag_name(const Catalog *catalog, uint32_t index) {
+    return index < catalog->tags.count ? catalog->tags.items[index].key : NULL;
+}
+
 Status catalog_tag(const Catalog *catalog, const char *name, CatalogTag *out, Error *error) {
     const TagEntry *tags = catalog->tags.items;
     uint32_t low = 0;

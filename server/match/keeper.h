@@ -1,0 +1,48 @@
+// What lets a `recoverable` match go back to just before a tick that failed, for this folder alone.
+// Encoding before every tick would cost several times the tick, so the keeper encodes once a
+// second, notes each call since, and makes those calls again on a copy when a tick fails.
+#pragma once
+
+#include "server/match/match.h"
+#include "shared/content/game_info.h"
+
+typedef struct Keeper Keeper;
+
+typedef enum {
+    KEPT_TICK,
+    KEPT_JOIN,
+    KEPT_LEAVE,
+    KEPT_CONNECTED,
+    KEPT_INPUT,
+    KEPT_VIEW_DELAY,
+    KEPT_GESTURE,
+} KeptKind;
+
+// One call of match.h.
+typedef struct {
+    KeptKind kind;
+    uint32_t player;
+    union {
+        struct {
+            char name[PLAYER_NAME_BYTES];
+            bool is_bot;
+        } join;
+        bool connected;
+        InputFrame input;
+        uint32_t view_delay;
+        Gesture gesture;
+    };
+} KeptCall;
+
+Keeper *keeper_create(void);         // NULL when memory runs out.
+void keeper_destroy(Keeper *keeper); // Accepts NULL.
+
+// `match` is the keeper's own.
+void keeper_before_tick(Keeper *keeper, Match *match);
+void keeper_after_tick(Keeper *keeper, Match *match);
+void keeper_note(Keeper *keeper, Match *match, const KeptCall *call); // Once it has been made.
+void keeper_note_edit(Keeper *keeper);
+
+// After a failed tick: the match as it was before, with all that was asked of it since. The keeper
+// owns it. NULL, with the reason, if there is none.
+Match *keeper_survivor(const Keeper *keeper, Error *error);

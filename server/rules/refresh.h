@@ -1,0 +1,8 @@
+// The last step of a reload: what was made from the game's files follows them as they are now, and
+// game.engine_reloaded runs.
+#pragma once
+
+#include "server/rules/rules.h"
+
+// `rules` have just been restored from the state of `old`, by way of server/sim/level_reload.h.
+MUST_USE Status refresh_rules(Rules *rules, const Rules *old, Error *error);
