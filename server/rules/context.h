@@ -61,6 +61,8 @@ struct Rules {
     bool presenting; // TABLE_REQUEST holds a request.
 
     Handler stages[STAGE_COUNT];
+    void (*handler_hook)(void *context, const char *name); // See inspection.h. Usually NULL.
+    void *handler_hook_context;
     ARRAY(WaitingGesture) gestures;
     Reference last_reference;
     Encoder *encoder; // Set only during rules_encode.

@@ -12,7 +12,7 @@
 #include "server/rules/copy.h"
 #include "server/rules/declarations.h"
 #include "server/rules/encoding.h"
-#include "server/rules/handler.h"
+#include "server/rules/handler_call.h"
 #include "server/rules/input_object.h"
 #include "server/rules/joint_object.h"
 #include "server/rules/match_object.h"
@@ -177,7 +177,7 @@ static void make_call(lua_State *lua, void *argument) {
         lua_pushnumber(lua, *call->seconds);
     }
     handler_push_arguments(lua, call->arguments);
-    lua_call(lua, lua_gettop(lua) - 1, 0);
+    handler_call(lua, call->handler, lua_gettop(lua) - 1, 0);
 }
 
 Status rules_protect(const Rules *rules, void (*function)(lua_State *lua, void *argument),
