@@ -97,7 +97,7 @@ bool notice_read(Reader *reader, Notice *arriving) {
     return true;
 }
 
-void notice_send_pace(Transport *transport, PeerId peer, Pace pace) {
+void notice_send_pace(Transport *transport, PeerId peer, Tempo pace) {
     uint8_t buffer[MESSAGE_BYTES_MAX];
     Writer writer = message_begin(buffer, (MessageKind)MESSAGE_PACE, 2);
     writer_bool(&writer, pace.is_paused);
@@ -105,8 +105,8 @@ void notice_send_pace(Transport *transport, PeerId peer, Pace pace) {
     message_send(transport, peer, &writer);
 }
 
-Pace notice_read_pace(Reader *reader) {
-    Pace pace = {.is_paused = reader_bool(reader)};
+Tempo notice_read_pace(Reader *reader) {
+    Tempo pace = {.is_paused = reader_bool(reader)};
     pace.slowdown = message_read_between(reader, 1, PACE_SLOWDOWN_MAX);
     return pace;
 }

@@ -50,17 +50,17 @@ enum { PACE_SLOWDOWN_MAX = 64 };
 typedef struct {
     bool is_paused;
     uint32_t slowdown; // A tick takes this many times as long as usual: 1 or more.
-} Pace;
+} Tempo;
 
 // Takes the file and line from a message that begins "FILE:LINE:".
 Notice notice_make(NoticeKind kind, const char *message);
 
 void notice_send_rebrief(Transport *transport, PeerId peer, Rebrief rebrief);
 void notice_send(Transport *transport, PeerId peer, const Notice *notice); // In several messages.
-void notice_send_pace(Transport *transport, PeerId peer, Pace pace);
+void notice_send_pace(Transport *transport, PeerId peer, Tempo pace);
 
 // Each takes what message_open gave, and reports through its flag.
 Rebrief notice_read_rebrief(Reader *reader);
-Pace notice_read_pace(Reader *reader);
+Tempo notice_read_pace(Reader *reader);
 // Adds one message to `arriving`, which starts all zero. True once that is whole, and clean.
 bool notice_read(Reader *reader, Notice *arriving);
