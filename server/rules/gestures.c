@@ -1,6 +1,6 @@
 #include "server/rules/gestures.h"
 
-#include "server/rules/handler.h"
+#include "server/rules/handler_call.h"
 #include "server/rules/mistake.h"
 #include "server/rules/node_object.h"
 #include "server/rules/player_object.h"
@@ -77,7 +77,7 @@ static bool offer_tap(lua_State *lua, NodeId node, Vec2 point, bool *heard) {
     lua_pushvalue(lua, 2);
     lua_pushnumber(lua, (double)point.x);
     lua_pushnumber(lua, (double)point.y);
-    lua_call(lua, 5, 1);
+    handler_call(lua, handler, 5, 1);
     const bool keeps = lua_toboolean(lua, -1);
     lua_pop(lua, 1);
     return keeps;
@@ -107,7 +107,7 @@ static void tell(lua_State *lua, NodeId node, WidgetHandler which) {
         lua_pushvalue(lua, 2);
         lua_pushvalue(lua, 1);
         widget_fields_push_value(lua, &widget);
-        lua_call(lua, 3, 0);
+        handler_call(lua, widget.handlers[which], 3, 0);
     }
 }
 

@@ -2,7 +2,7 @@
 
 #include <stdio.h>
 
-#include "server/rules/handler.h"
+#include "server/rules/handler_call.h"
 #include "server/rules/match_object.h"
 #include "server/rules/mistake.h"
 #include "server/rules/node_filter.h"
@@ -122,9 +122,10 @@ static void clear_scene(lua_State *lua, const Request *request) {
 }
 
 static void enter(lua_State *lua, void *player) {
-    handler_push(lua, stage_presented(rules_of(lua)->scene).enter);
+    const Handler handler = stage_presented(rules_of(lua)->scene).enter;
+    handler_push(lua, handler);
     player_object_push(lua, *(const PlayerId *)player);
-    lua_call(lua, 1, 0);
+    handler_call(lua, handler, 1, 0);
 }
 
 static void present(lua_State *lua, void *earlier) {
@@ -150,7 +151,7 @@ static void present(lua_State *lua, void *earlier) {
     for (int position = 1; position <= request->argument_count; position++) {
         lua_rawgeti(lua, 2, position);
     }
-    lua_call(lua, request->argument_count, 0);
+    handler_call(lua, request->builder, request->argument_count, 0);
     for (uint32_t index = 0; request->enter && index < player_count(rules->scene); index++) {
         enter(lua, &(PlayerId){player_at(rules->scene, index)->id});
     }

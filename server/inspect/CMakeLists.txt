@@ -1,0 +1,1 @@
+add_module(inspect USES saves match protocol trust base)

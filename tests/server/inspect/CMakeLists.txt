@@ -1,0 +1,1 @@
+add_module_tests(inspect USES inspect match_helpers)
