@@ -175,10 +175,10 @@ static void stroke(const Sketch *sketch, Figure figure, Vec2 pixel) {
     const Transform to_pixels = {{1, 0}, {0, -1}, pixel};
     figure.join = STROKE_JOIN_ROUND;
     figure.stroke = sketch_faded(INK_WELL, 0.7F);
-    figure.stroke_width = 4 * sketch->scale;
+    figure.stroke_width = 4 * fmaxf(sketch->scale, 1);
     figures_draw(sketch->canvas, &figure, &to_pixels, FIGURES_PLAIN);
     figure.stroke = INK_ACCENT;
-    figure.stroke_width = 2 * sketch->scale;
+    figure.stroke_width = 2 * fmaxf(sketch->scale, 1);
     figures_draw(sketch->canvas, &figure, &to_pixels, FIGURES_PLAIN);
 }
 
