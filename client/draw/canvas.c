@@ -77,7 +77,7 @@ Status canvas_set_names(Canvas *canvas, const char *const *names, uint32_t count
 }
 
 void canvas_warn(Canvas *canvas, const char *format, ...) {
-    if (!canvas->options.warn || canvas->warned.count == WARNINGS_MAX) {
+    if (!canvas->options.warn || canvas->expects_art || canvas->warned.count == WARNINGS_MAX) {
         return;
     }
     char message[WARNING_BYTES];

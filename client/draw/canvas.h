@@ -24,6 +24,7 @@ typedef struct {
     Shot fixed_shot; // Overrules the tracking, unless its zoom is zero.
     Memo stacks;     // What declarations decode to, by their hashes.
     Memo warned;
+    bool expects_art; // Warnings wait for it.
     struct Figures *figures;
     Batch batch;
 } Canvas;

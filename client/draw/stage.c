@@ -79,8 +79,44 @@ void stage_forget_textures(Stage *stage) {
     changeover_forget_textures(&stage->changeover);
 }
 
+Status stage_set_folder(Stage *stage, const Folder *folder, Error *error) {
+    Typesetter fresh = {0};
+    if (!text_prepare(&fresh)) {
+        text_free(&fresh);
+        return error_set(error, STATUS_NO_MEMORY, "no memory for the fonts");
+    }
+    text_free(&stage->typesetter);
+    stage->typesetter = fresh;
+    stage->canvas.options.folder = folder;
+    return STATUS_OK;
+}
+
+void stage_set_size(Stage *stage, uint32_t width, uint32_t height, ScaleMode scale_mode) {
+    REQUIRE(width > 0 && height > 0);
+    stage->canvas.options.width = width;
+    stage->canvas.options.height = height;
+    stage->canvas.options.scale_mode = scale_mode;
+}
+
+void stage_expect_art(Stage *stage, bool is_expected) {
+    stage->canvas.expects_art = is_expected;
+}
+
+static bool renumbers(const Canvas *canvas, const char *const *names, uint32_t count) {
+    for (uint32_t i = 0; i < canvas->name_count; i++) {
+        if (i == count || strcmp(canvas->names[i].name, names[i]) != 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
 Status stage_set_texture_names(Stage *stage, const char *const *names, uint32_t count,
                                Error *error) {
+    if (renumbers(&stage->canvas, names, count)) { // These hold on to the old numbers.
+        particles_free(&stage->particles);
+        filters_free(&stage->filters);
+    }
     return canvas_set_names(&stage->canvas, names, count, error);
 }
 

@@ -42,6 +42,13 @@ float stage_density(const Stage *stage);
 // Takes `art`, also on failure, in place of any that the stage had.
 MUST_USE Status stage_set_art(Stage *stage, Art *art, Error *error);
 
+// Takes the game's fonts from this folder from now on, so that the former one may be closed.
+MUST_USE Status stage_set_folder(Stage *stage, const Folder *folder, Error *error);
+void stage_set_size(Stage *stage, uint32_t width, uint32_t height, ScaleMode scale_mode);
+
+// While newer art is on its way, what the present art lacks is nothing to warn of.
+void stage_expect_art(Stage *stage, bool is_expected);
+
 // Call it when the renderer has lost its textures. They are made again from memory.
 void stage_forget_textures(Stage *stage);
 

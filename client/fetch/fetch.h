@@ -35,6 +35,7 @@ typedef struct {
     uint64_t bytes_done;     // Of the files that have to be downloaded...
     uint64_t bytes_total;    // ...which is zero until they are known.
     uint64_t bytes_received; // Of files, by this fetch. What an earlier one left is not counted.
+    uint64_t stamp;          // Once it is done: the same for the same files, and only for those.
 } FetchProgress;
 
 // Copies the options' texts. The caller owns `*out`, which is NULL on failure.

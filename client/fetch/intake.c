@@ -239,6 +239,7 @@ static bool pull(Intake *intake) {
         note(intake, need->is_cached ? STATUS_OK : begin_file(intake, need));
     } else if (intake->transfer_count == 0) {
         intake->progress.state = FETCH_DONE;
+        memcpy(&intake->progress.stamp, intake->manifest.hash.bytes, sizeof intake->progress.stamp);
         note(intake, inventory_gather(intake->inventory, &intake->folder, &intake->error));
     } else {
         return false;

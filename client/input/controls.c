@@ -214,11 +214,7 @@ static void handle_pad_removal(Controls *controls, const SDL_ControllerDeviceEve
     open_new_pads(controls);
 }
 
-Controls *controls_create(const GameInfo *game) {
-    Controls *controls = calloc(1, sizeof *controls);
-    if (!controls) {
-        return NULL;
-    }
+void controls_set_game(Controls *controls, const GameInfo *game) {
     controls->game = *game;
     controls->arrows_are_left = true;
     for (uint32_t i = 0; i < game->stick_count; i++) {
@@ -226,6 +222,16 @@ Controls *controls_create(const GameInfo *game) {
             controls->arrows_are_left = false;
         }
     }
+    controls->live = read_frame(controls);
+    controls->begun = (InputFrame){0};
+}
+
+Controls *controls_create(const GameInfo *game) {
+    Controls *controls = calloc(1, sizeof *controls);
+    if (!controls) {
+        return NULL;
+    }
+    controls_set_game(controls, game);
     if (SDL_WasInit(SDL_INIT_GAMECONTROLLER)) {
         open_new_pads(controls);
     }

@@ -16,6 +16,8 @@ typedef struct Controls Controls;
 Controls *controls_create(const GameInfo *game);
 void controls_destroy(Controls *controls); // Accepts NULL. Call it before SDL_Quit.
 
+void controls_set_game(Controls *controls, const GameInfo *game); // What is held stays held.
+
 // Takes any event. Losing the focus releases everything, as the real releases go to another window.
 void controls_handle(Controls *controls, const SDL_Event *event);
 

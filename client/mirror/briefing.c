@@ -43,22 +43,8 @@ void briefing_free(Briefing *briefing) {
     *briefing = (Briefing){0};
 }
 
-static bool needs_same_art_and_controls(const Briefing *a, const Briefing *b) {
-    const GameInfo *first = &a->welcome.game, *second = &b->welcome.game;
-    bool same = strcmp(first->name, second->name) == 0 && first->tick_rate == second->tick_rate &&
-                first->stick_count == second->stick_count &&
-                first->button_count == second->button_count &&
-                a->textures.count == b->textures.count;
-    for (uint32_t i = 0; same && i < a->textures.count; i++) {
-        same = strcmp(a->textures.items[i], b->textures.items[i]) == 0;
-    }
-    return same;
-}
-
-bool briefing_renew(Briefing *briefing, const Briefing *later) {
-    if (!needs_same_art_and_controls(briefing, later)) {
-        return false;
-    }
-    briefing->welcome = later->welcome;
-    return true;
+void briefing_move(Briefing *to, Briefing *from) {
+    briefing_free(to);
+    *to = *from;
+    *from = (Briefing){0};
 }

@@ -19,8 +19,5 @@ typedef struct {
 void briefing_read(Briefing *briefing, MessageKind kind, Reader *reader);
 
 bool briefing_is_complete(const Briefing *briefing);
-void briefing_free(Briefing *briefing); // Leaves it all zero.
-
-// Takes the welcome of a later, complete briefing, and leaves the textures' names where they are.
-// False, changing nothing, if what was loaded for the one would not serve for the other.
-MUST_USE bool briefing_renew(Briefing *briefing, const Briefing *later);
+void briefing_free(Briefing *briefing);           // Leaves it all zero.
+void briefing_move(Briefing *to, Briefing *from); // Frees what `to` had.

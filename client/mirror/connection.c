@@ -45,6 +45,7 @@ Status connection_create(const ConnectionOptions *options, double now, Connectio
     }
     connection->now = now;
     connection->hello = hello;
+    connection->tempo.slowdown = 1;
     connection->never_reconnects = options->never_reconnects;
 
     connection->line = (Line){.transport = options->transport,
@@ -66,6 +67,7 @@ void connection_destroy(Connection *connection) {
         body_watch_free(&connection->bodies);
         briefing_free(&connection->briefing);
         briefing_free(&connection->arriving);
+        briefing_free(&connection->next_briefing);
         reader_free_unpacker(&connection->unpacker);
         free(connection);
     }
@@ -218,6 +220,30 @@ double connection_seconds_to_reconnect(const Connection *connection) {
 
 const GameInfo *connection_game(const Connection *connection) {
     return connection->feed ? &connection->briefing.welcome.game : NULL;
+}
+
+uint32_t connection_edition(const Connection *connection) {
+    return connection->edition;
+}
+
+uint32_t connection_rebriefs(const Connection *connection) {
+    return connection->rebriefs;
+}
+
+RebriefCause connection_rebrief_cause(const Connection *connection) {
+    return connection->rebrief.cause;
+}
+
+const Notice *connection_notice(const Connection *connection) {
+    return &connection->notice;
+}
+
+uint32_t connection_notices(const Connection *connection) {
+    return connection->notices;
+}
+
+Tempo connection_tempo(const Connection *connection) {
+    return connection->tempo;
 }
 
 uint32_t connection_match_id(const Connection *connection) {

@@ -21,6 +21,7 @@
 #include "client/mirror/mirror.h"
 #include "client/predict/predictor.h"
 #include "protocol/company.h"
+#include "protocol/notice.h"
 #include "protocol/transport.h"
 #include "shared/base/address.h"
 #include "shared/base/error.h"
@@ -92,7 +93,10 @@ const PublicKey *connection_server_key(const Connection *connection); // The las
 bool connection_is_reconnecting(const Connection *connection);
 double connection_seconds_to_reconnect(const Connection *connection); // Until it gives up, or zero.
 
-// From CONNECTION_LOADING on; NULL or zero before. They last as long as the connection.
+// From CONNECTION_LOADING on; NULL or zero before. The game may be changed under a running match.
+// These then change together with the pictures, and the edition rises: only until then do the names
+// of textures last. Meanwhile the state stays as it is, and so does the last picture.
+uint32_t connection_edition(const Connection *connection);
 const GameInfo *connection_game(const Connection *connection);
 uint32_t connection_match_id(const Connection *connection);
 const char *connection_code(const Connection *connection); // Empty unless the match is private.
@@ -100,6 +104,13 @@ uint32_t connection_texture_count(const Connection *connection);
 const char *connection_texture_name(const Connection *connection, uint32_t texture); // From 1.
 Mirror *connection_mirror(Connection *connection);        // Only until the next connection_handle.
 BodyWatch *connection_body_watch(Connection *connection); // Never NULL.
+
+// While a game is being made.
+uint32_t connection_rebriefs(const Connection *connection); // Those whose scene has come to show...
+RebriefCause connection_rebrief_cause(const Connection *connection); // ...and why the last was.
+const Notice *connection_notice(const Connection *connection); // Never NULL, but often NOTICE_NONE.
+uint32_t connection_notices(const Connection *connection);     // How many have come.
+Tempo connection_tempo(const Connection *connection);
 
 // Files, for client/fetch. The handler is called from connection_handle with each message of
 // CHANNEL_DOWNLOAD; NULL drops them. A server forgets what was wanted whenever the count of

@@ -93,10 +93,8 @@ static void lose(Connection *connection, DisconnectReason reason, uint32_t versi
 }
 
 static void greet(Connection *connection) {
-    connection->talk = TALK_BRIEFING;
-    connection->last_progress = connection->now;
-    connection->has_seat = false;
-    briefing_free(&connection->arriving);
+    connection->rebrief.first_snapshot = 0;
+    connection_await_briefing(connection);
     message_send_hello(connection->line.transport, connection->line.peer, &connection->hello);
 }
 

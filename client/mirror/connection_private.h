@@ -28,10 +28,19 @@ struct Connection {
     Hello hello;
     Briefing briefing; // Whole from CONNECTION_LOADING on.
     Briefing arriving;
+    Briefing next_briefing; // Goes with `next_feed`, whose textures it numbers.
+    uint32_t edition;
     Feed *feed;      // The one to draw. NULL before CONNECTION_LOADING.
     Feed *next_feed; // Takes its place once it has something to show. NULL for the first seating.
     uint32_t player_id;
     bool has_seat; // From the present peer.
+
+    Rebrief rebrief;    // The present peer's last, or all zero.
+    bool is_rebriefing; // Until the scene that follows it is showing.
+    uint32_t rebriefs;
+    Notice notice, arriving_notice;
+    uint32_t notices;
+    Tempo tempo;
 
     InputFrame controls; // As last set.
     BodyWatch bodies;
@@ -62,5 +71,6 @@ void connection_mended(Connection *connection); // The server is being heard aga
 void connection_keep(Connection *connection); // Acts on silence.
 double connection_keep_deadline(const Connection *connection);
 
+void connection_await_briefing(Connection *connection); // Forgets what went with the last seating.
 void connection_receive(Connection *connection, const TransportEvent *event);
 void connection_enter(Connection *connection); // Tells the server that the art is loaded.

@@ -39,23 +39,53 @@ void connection_enter(Connection *connection) {
     message_send_ready(connection->line.transport, connection->line.peer);
 }
 
+void connection_await_briefing(Connection *connection) {
+    connection->talk = TALK_BRIEFING;
+    connection->last_progress = connection->now;
+    connection->has_seat = false;
+    connection->notice.kind = NOTICE_NONE;
+    connection->arriving_notice = (Notice){0};
+    connection->tempo = (Tempo){.slowdown = 1};
+    briefing_free(&connection->arriving);
+}
+
+static void adopt_briefing(Connection *connection, Briefing *briefing) {
+    briefing_move(&connection->briefing, briefing);
+    connection->edition++;
+}
+
+// What describes the seat holds at once. What describes the scene waits for that scene.
+static void queue_briefing(Connection *connection) {
+    Welcome *welcome = &connection->briefing.welcome;
+    const GameInfo shown = welcome->game;
+    *welcome = connection->arriving.welcome;
+    welcome->game = shown;
+    briefing_move(&connection->next_briefing, &connection->arriving);
+}
+
 static void accept_briefing(Connection *connection) {
-    Feed **feed = connection->feed ? &connection->next_feed : &connection->feed;
-    if (!connection->feed) {
-        connection->briefing = connection->arriving;
-        connection->arriving = (Briefing){0};
-        connection->state = CONNECTION_LOADING;
-    } else if (!briefing_renew(&connection->briefing, &connection->arriving)) {
+    const GameInfo *game = &connection->arriving.welcome.game;
+    if (connection->feed && strcmp(game->name, connection->briefing.welcome.game.name) != 0) {
         connection_fail(connection, "the game has changed there; join it again");
         return;
     }
-    briefing_free(&connection->arriving);
+    if (connection->state == CONNECTION_JOINING) {
+        connection->state = CONNECTION_LOADING;
+    }
+    const bool has_shown = connection->state == CONNECTION_PLAYING;
+    Feed **feed = has_shown ? &connection->next_feed : &connection->feed;
     feed_destroy(*feed);
-    *feed = feed_create(&connection->briefing.welcome.game);
+    *feed = feed_create(game);
+    if (has_shown) {
+        queue_briefing(connection);
+    } else {
+        adopt_briefing(connection, &connection->arriving);
+    }
     if (!*feed) {
         connection_stop(connection, CONNECTION_FAILED, "no memory for the scene");
         return;
     }
+    mirror_start_at((*feed)->mirror, connection->rebrief.first_snapshot);
     connection->welcomes++;
     if (connection->state == CONNECTION_LOADING) {
         connection->stats.reconnects += connection->is_mending;
@@ -85,6 +115,7 @@ static void retire_feed(Connection *connection) {
     feed_destroy(connection->feed);
     connection->feed = connection->next_feed;
     connection->next_feed = NULL;
+    adopt_briefing(connection, &connection->next_briefing);
 }
 
 // From now on a hello asks for this seat and no other.
@@ -105,11 +136,15 @@ static void start_if_entered(Connection *connection) {
         retire_feed(connection);
     }
     connection->stats.reconnects += connection->is_mending;
+    connection->rebriefs += connection->is_rebriefing;
+    connection->is_rebriefing = false;
     connection->state = CONNECTION_PLAYING;
     connection->talk = TALK_SEATED;
     connection_mended(connection);
     feed_start(connection->feed, &connection->briefing.welcome.game, CONNECTION_SENDS_PER_SECOND,
                connection->now);
+    connection->controls =
+        input_message_confine(&connection->controls, &connection->briefing.welcome.game);
     input_latch_note(&connection->feed->input.latch, &connection->controls);
 }
 
@@ -142,6 +177,38 @@ static void receive_chat(Connection *connection, Reader *reader) {
     }
 }
 
+static void receive_rebrief(Connection *connection, Reader *reader) {
+    const Rebrief rebrief = notice_read_rebrief(reader);
+    if (!*reader->failed) {
+        connection->rebrief = rebrief;
+        connection->is_rebriefing = true;
+        connection_await_briefing(connection);
+        notice_send_rebrief(connection->line.transport, connection->line.peer, rebrief);
+    }
+}
+
+static void set_clock_speed(Connection *connection) {
+    const bool stands = connection->tempo.is_paused || connection->notice.kind == NOTICE_RUN_ERROR;
+    playout_set_speed(&fed(connection)->playout, stands ? 0 : 1.0 / connection->tempo.slowdown);
+}
+
+static void receive_notice(Connection *connection, Reader *reader) {
+    if (notice_read(reader, &connection->arriving_notice) && !*reader->failed) {
+        connection->notice = connection->arriving_notice;
+        connection->arriving_notice = (Notice){0};
+        connection->notices++;
+        set_clock_speed(connection);
+    }
+}
+
+static void receive_tempo(Connection *connection, Reader *reader) {
+    const Tempo tempo = notice_read_pace(reader);
+    if (!*reader->failed) {
+        connection->tempo = tempo;
+        set_clock_speed(connection);
+    }
+}
+
 static void receive_control(Connection *connection, const TransportEvent *event) {
     bool failed = false;
     uint32_t kind;
@@ -152,6 +219,12 @@ static void receive_control(Connection *connection, const TransportEvent *event)
         receive_ended(connection, &reader);
     } else if (kind == MESSAGE_REDIRECT) {
         receive_redirect(connection, &reader);
+    } else if (kind == MESSAGE_REBRIEF && connection->feed) {
+        receive_rebrief(connection, &reader);
+    } else if (kind == MESSAGE_NOTICE && connection->has_seat) {
+        receive_notice(connection, &reader);
+    } else if (kind == MESSAGE_PACE && connection->has_seat) {
+        receive_tempo(connection, &reader);
     } else if (kind >= MESSAGE_KIND_COUNT) {
         // A later server may have more to say, so these never end the connection.
         if (connection->control_handler && !failed) {
@@ -181,6 +254,9 @@ static void receive_control(Connection *connection, const TransportEvent *event)
 }
 
 static void receive_snapshot(Connection *connection, const TransportEvent *event) {
+    if (connection->is_rebriefing && connection->talk < TALK_ENTERING) {
+        return; // It is of the old scene, and was overtaken.
+    }
     MirrorReceipt receipt;
     if (connection->talk < TALK_ENTERING ||
         !feed_receive(fed(connection), event->bytes, event->size, connection->now, &receipt)) {

@@ -61,6 +61,9 @@ size_t feed_make_input(Feed *feed, double now, uint8_t out[MESSAGE_BYTES_MAX]) {
 
 Picture feed_sample(Feed *feed) {
     const Picture picture = mirror_sample(feed->mirror, playout_tick(&feed->playout));
-    return feed->is_started ? predictor_apply(feed->predictor, &feed->input.pace, picture)
-                            : picture;
+    // Input is made at the full rate, so a prediction would run away from a slowed match.
+    const bool is_real_time = !feed->playout.is_paused && feed->playout.speed == 1;
+    return feed->is_started && is_real_time
+               ? predictor_apply(feed->predictor, &feed->input.pace, picture)
+               : picture;
 }

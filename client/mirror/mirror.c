@@ -14,6 +14,7 @@ enum {
 
 struct Mirror {
     uint32_t tick_rate;
+    uint32_t skipped; // Datagrams that were for an earlier mirror.
     uint8_t epoch;
     bool wants_repair;
     uint32_t first_tick; // Of the epoch's snapshots, or zero.
@@ -139,6 +140,9 @@ Status mirror_receive(Mirror *mirror, const uint8_t *bytes, size_t size, MirrorR
     if (failed) {
         return STATUS_INVALID;
     }
+    if (mirror->skipped > 0 && header.number <= mirror->skipped) {
+        return STATUS_OK;
+    }
     *out = (MirrorReceipt){
         .tick = header.tick, .input_applied = header.input_applied, .is_quiet = mirror->is_quiet};
     if (!admit(mirror, &header)) {
@@ -160,6 +164,10 @@ Status mirror_receive(Mirror *mirror, const uint8_t *bytes, size_t size, MirrorR
     return STATUS_OK;
 }
 
+void mirror_start_at(Mirror *mirror, uint32_t number) {
+    mirror->skipped = number > 0 ? number - 1 : 0;
+}
+
 SnapshotAck mirror_ack(const Mirror *mirror) {
     return (SnapshotAck){mirror->epoch, mirror->wants_repair, mirror->arrivals.newest,
                          mirror->arrivals.missing};
@@ -170,7 +178,9 @@ MirrorStats mirror_stats(const Mirror *mirror) {
         .newest_tick = mirror->newest_tick,
         .nodes = mirror->census.lives.count,
         .datagrams = mirror->arrivals.received,
-        .datagrams_lost = mirror->arrivals.newest - mirror->arrivals.received,
+        .datagrams_lost = mirror->arrivals.received ? mirror->arrivals.newest - mirror->skipped -
+                                                          mirror->arrivals.received
+                                                    : 0,
         .checksums = mirror->checksums,
         .mismatches = mirror->mismatches,
     };

@@ -31,6 +31,9 @@ typedef struct {
 MUST_USE Status mirror_receive(Mirror *mirror, const uint8_t *bytes, size_t size,
                                MirrorReceipt *out);
 
+// Datagrams with lower numbers are of an earlier scene. They leave the receipt all zero.
+void mirror_start_at(Mirror *mirror, uint32_t number);
+
 SnapshotAck mirror_ack(const Mirror *mirror); // What to tell the server now.
 
 typedef struct {

@@ -23,7 +23,8 @@ static const double SLEW_KNEE_SECONDS = 0.025;
 static const double SLEW_MAX = 0.5;
 
 Playout playout_make(uint32_t tick_rate, uint32_t ticks_per_snapshot) {
-    return (Playout){.tick_seconds = 1.0 / tick_rate,
+    return (Playout){.speed = 1,
+                     .tick_seconds = 1.0 / tick_rate,
                      .snapshot_seconds = (double)ticks_per_snapshot / tick_rate};
 }
 
@@ -69,9 +70,11 @@ void playout_note(Playout *playout, uint32_t tick, double now) {
     }
     // The clock had to stay behind the snapshot before this one until now. That one figure covers
     // the interval, jitter and loss. Snapshots that come together ended a single wait.
-    if (is_first || now > playout->last_arrival) {
-        const double before = is_first || playout->is_quiet ? seconds - playout->snapshot_seconds
-                                                            : newest_seconds(playout);
+    const bool starts = is_first || playout->is_held;
+    playout->is_held = false;
+    if (starts || now > playout->last_arrival) {
+        const double before = starts || playout->is_quiet ? seconds - playout->snapshot_seconds
+                                                          : newest_seconds(playout);
         playout->needs[playout->need_count++ % PLAYOUT_HISTORY] = now - before;
         playout->wanted_lag = choose_lag(playout);
     }
@@ -82,6 +85,24 @@ void playout_note(Playout *playout, uint32_t tick, double now) {
 
 void playout_set_quiet(Playout *playout, bool is_quiet) {
     playout->is_quiet = is_quiet;
+}
+
+void playout_set_speed(Playout *playout, double speed) {
+    const bool is_paused = speed <= 0;
+    if (is_paused == playout->is_paused && (is_paused || speed == playout->speed)) {
+        return;
+    }
+    playout->is_paused = is_paused;
+    if (!is_paused) {
+        const double stretch = playout->speed / speed;
+        playout->speed = speed;
+        playout->tick_seconds *= stretch;
+        playout->snapshot_seconds *= stretch;
+        playout->position *= stretch;
+        // The lags that it has measured belong to a clock that is no more.
+        playout->need_count = 0;
+        playout->is_held = true;
+    }
 }
 
 // How much of `behind` to make up over `elapsed`.
@@ -100,6 +121,14 @@ void playout_advance(Playout *playout, double now) {
     }
     const double elapsed = now - playout->now;
     const double coasted = playout->position + elapsed;
+    if (playout->is_paused || playout->is_held) {
+        const double newest = newest_seconds(playout);
+        const bool is_far = newest - coasted > PLAYOUT_JUMP_MS / 1000.0;
+        const double position = is_far ? newest : fmin(coasted, newest);
+        playout->position = playout->is_quiet ? fmax(position, playout->position) : position;
+        playout->now = now;
+        return;
+    }
     const double behind = now - playout->wanted_lag - coasted;
     const double reach_ms = playout->is_quiet ? PLAYOUT_QUIET_MS : PLAYOUT_EXTRAPOLATION_MS;
     const double furthest = newest_seconds(playout) + reach_ms / 1000;
@@ -112,7 +141,9 @@ void playout_advance(Playout *playout, double now) {
 }
 
 double playout_tick(const Playout *playout) {
-    return playout->newest_tick ? playout->position / playout->tick_seconds : 0;
+    // Division could leave it a hair short of the tick at which it rests, and so show the last.
+    return playout->position == newest_seconds(playout) ? playout->newest_tick
+                                                        : playout->position / playout->tick_seconds;
 }
 
 bool playout_is_extrapolating(const Playout *playout) {

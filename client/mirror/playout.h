@@ -16,10 +16,13 @@ enum {
 // A lag is the local time less the match's time, in seconds. Only differences between lags mean
 // anything, since the two clocks start anywhere.
 typedef struct {
-    double tick_seconds;
+    bool is_paused;
+    double speed;        // Of the match while it runs: 1, but for slow motion.
+    double tick_seconds; // These two are by the local clock, so slow motion lengthens them.
     double snapshot_seconds;
     uint32_t newest_tick; // Zero before the first snapshot.
     bool is_quiet;        // The newest snapshot holds until further notice.
+    bool is_held;         // There has been no snapshot since the speed changed.
     double last_arrival;
     double arrival_lag; // Of the newest snapshot.
     double wanted_lag;
@@ -38,8 +41,12 @@ void playout_note(Playout *playout, uint32_t tick, double now);
 // changes. The wait for them is neither jitter nor extrapolation.
 void playout_set_quiet(Playout *playout, bool is_quiet);
 
+// Paused, at zero, the clock goes to the newest snapshot and stays exactly there, so that a single
+// step shows one tick. That is the only time when it may go back.
+void playout_set_speed(Playout *playout, double speed);
+
 void playout_advance(Playout *playout, double now); // At any rate; after noting what has come.
 
-double playout_tick(const Playout *playout); // Never goes back. Zero before the first snapshot.
+double playout_tick(const Playout *playout); // Zero before the first snapshot.
 bool playout_is_extrapolating(const Playout *playout);
 double playout_delay_seconds(const Playout *playout); // For which the newest snapshot waits.

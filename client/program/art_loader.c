@@ -42,6 +42,7 @@ static int run_job(void *context) {
 
 static Status start_job(ArtLoader *loader, Error *error) {
     loader->must_load = false;
+    loader->job.art = NULL;
     loader->job.options.density = loader->wanted_density;
     atomic_store(&loader->job.progress.done, 0);
     atomic_store(&loader->job.progress.total, 0);
@@ -95,13 +96,31 @@ ArtLoader *art_loader_create(const Folder *folder, SDL_Renderer *renderer, Stage
     return loader;
 }
 
-void art_loader_destroy(ArtLoader *loader) {
-    if (loader && loader->thread) {
+static void cancel_job(ArtLoader *loader) {
+    if (loader->thread) {
         atomic_store(&loader->job.progress.is_cancelled, true);
         SDL_WaitThread(loader->thread, NULL);
         art_destroy(loader->job.art);
+        loader->thread = NULL;
+        atomic_store(&loader->job.progress.is_cancelled, false);
     }
-    free(loader);
+}
+
+void art_loader_destroy(ArtLoader *loader) {
+    if (loader) {
+        cancel_job(loader);
+        free(loader);
+    }
+}
+
+void art_loader_set_folder(ArtLoader *loader, const Folder *folder) {
+    cancel_job(loader);
+    loader->job.options.folder = folder;
+    loader->must_load = true;
+}
+
+bool art_loader_is_busy(const ArtLoader *loader) {
+    return loader->must_load || loader->thread;
 }
 
 Status art_loader_update(ArtLoader *loader, float density, double now, Error *error) {

@@ -20,5 +20,9 @@ void art_loader_destroy(ArtLoader *loader); // Cancels a load that is under way.
 // a later one logs a warning and leaves the art as it is.
 MUST_USE Status art_loader_update(ArtLoader *loader, float density, double now, Error *error);
 
+// Loads afresh from this folder, and is done with the former. The stage keeps its art meanwhile.
+void art_loader_set_folder(ArtLoader *loader, const Folder *folder);
+bool art_loader_is_busy(const ArtLoader *loader);
+
 void art_loader_draw_progress(ArtLoader *loader); // In place of the stage, until it has loaded.
 bool art_loader_has_loaded(const ArtLoader *loader);

@@ -1,11 +1,13 @@
 #include <SDL.h> // On some systems, SDL has to wrap main().
 
 #include "client/program/verbs.h"
+#include "client/starter/starter.h"
 #include "shared/base/arguments.h"
 
 int main(int argc, char **argv) {
     static const Verb verbs[] = {
         {"menu", "Find a server and a match; the default", verbs_menu},
+        {"new", "Make a working game in a new folder", starter_command},
         {"play", "Start a server for a game, and join it", verbs_play},
         {"join", "Join a match on a server", verbs_join},
         {"identity", "Print the key that servers know you by", verbs_identity},
@@ -16,6 +18,7 @@ int main(int argc, char **argv) {
         .name = "juggler",
         .summary = "Plays any Juggler game.",
         .examples = "juggler\n"
+                    "juggler new my-game\n"
                     "juggler play spaceship --bots 3\n"
                     "juggler join 192.168.1.20 --name Comet\n"
                     "juggler view level1.tmx\n"

@@ -13,7 +13,7 @@ enum { QUIT_PATIENCE_MS = 2000 };
 static const uint32_t STATE_COLORS[SURVEYED_STATES] = {0x50A0FFFF, 0x40FF60FF, 0xFFB030FF};
 
 bool overlay_parse(const char *list, uint32_t *shown) {
-    static const char *const words[] = {"stats", "bodies"};
+    static const char *const words[] = {"stats", "bodies", "inspector"};
     *shown = 0;
     for (list += strspn(list, ", "); *list; list += strspn(list, ", ")) {
         const size_t size = strcspn(list, ", ");

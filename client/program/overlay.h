@@ -4,7 +4,7 @@
 #include "client/draw/text.h"
 #include "client/program/report.h"
 
-enum { OVERLAY_STATS = 1, OVERLAY_BODIES = 2 };
+enum { OVERLAY_STATS = 1, OVERLAY_BODIES = 2, OVERLAY_INSPECTOR = 4 }; // The last only opens it.
 
 // All zero shows nothing.
 typedef struct {

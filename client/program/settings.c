@@ -26,7 +26,8 @@ bool settings_parse(const Settings *settings, const Command *command, int argc, 
         out->exit_status = arguments_refuse(command, "--after needs --screenshot FILE");
     } else if (!overlay_parse(settings->show, &(uint32_t){0})) {
         out->exit_status = arguments_refuse(
-            command, "--show is '%s'; use stats, bodies or stats,bodies", settings->show);
+            command, "--show is '%s'; use stats, bodies or inspector, with commas between",
+            settings->show);
     } else if (!utf8_is_valid(name, strlen(name))) {
         out->exit_status = arguments_refuse(command, "--name is not UTF-8 text");
     } else if (strlen(name) >= PLAYER_NAME_BYTES) {

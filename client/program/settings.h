@@ -32,7 +32,7 @@ typedef struct {
     {"volume", "PERCENT", "How loud the game is; F7 and F8 change it",                          \
      .integer = &(settings)->volume_percent, .highest = 100},                                   \
     {"mute", NULL, "Start with the sound off; F6 switches", .on = &(settings)->is_muted},       \
-    {"show", "LIST", "Start with stats (F3), bodies (F4) or stats,bodies on the screen",        \
+    {"show", "LIST", "Start with any of stats,bodies,inspector (F3, F4, F9) on screen",         \
      .text = &(settings)->show},                                                                \
     IMPAIRMENT_OPTIONS(&(settings)->impairment)
 

@@ -23,6 +23,7 @@ typedef struct {
     View *view; // NULL until the game's files are there.
     Overlay overlay;
     double playing_since;
+    uint32_t notices; // Those that have been logged.
     bool over;
 } Visit;
 
@@ -51,7 +52,8 @@ static Status begin_loading(Visit *visit, Error *error) {
     }
     const FetchOptions fetch = {.local = visit->options->folder,
                                 .cache_bytes_max = (uint64_t)settings->cache_megabytes << 20};
-    return supplies_begin(&visit->supplies, visit->connection, fetch, error);
+    supplies_begin(&visit->supplies, visit->connection, fetch);
+    return STATUS_OK;
 }
 
 static Status open_view_once_supplied(Visit *visit, Error *error) {
@@ -63,8 +65,8 @@ static Status open_view_once_supplied(Visit *visit, Error *error) {
                         .volume_percent = settings->volume_percent,
                         .is_muted = settings->is_muted,
                         .windowed = !settings->screenshot};
-    const Status status = supplies_folder(&visit->supplies, &view.folder, error);
-    const FetchProgress progress = fetch_progress(visit->supplies.fetch);
+    const Status status = supplies_take(&visit->supplies, &view.folder, error);
+    const FetchProgress progress = supplies_progress(&visit->supplies);
     visit->report->downloaded_bytes = progress.bytes_received;
     if (view.folder) {
         return view_create(&view, &visit->view, error);
@@ -73,6 +75,19 @@ static Status open_view_once_supplied(Visit *visit, Error *error) {
     progress_bar_draw(renderer, (float)progress.bytes_done / fmaxf((float)progress.bytes_total, 1));
     SDL_RenderPresent(renderer);
     return status;
+}
+
+// Files that cannot be had are no reason to leave a match that is being played.
+static Status refresh_view(Visit *visit, double now, Error *error) {
+    const Folder *folder = NULL;
+    if (supplies_take(&visit->supplies, &folder, error) != STATUS_OK) {
+        log_write(visit->options->log, LOG_WARNING, "keeping the old art: %s", error->message);
+    }
+    visit->report->downloaded_bytes = supplies_progress(&visit->supplies).bytes_received;
+    const Status status = folder ? view_set_folder(visit->view, folder, error) : STATUS_OK;
+    return status == STATUS_OK
+               ? view_update(visit->view, supplies_are_coming(&visit->supplies), now, error)
+               : status;
 }
 
 static void take_events(Visit *visit) {
@@ -92,7 +107,7 @@ static void take_events(Visit *visit) {
     visit->over |= visit->view && view_wants_to_leave(visit->view);
 }
 
-static void exchange(Visit *visit, double now) {
+static Status exchange(Visit *visit, double now, Error *error) {
     Transport *transport = link_transport(visit->link);
     transport_receive(transport, now);
     for (TransportEvent event; transport_next(transport, &event);) {
@@ -102,9 +117,10 @@ static void exchange(Visit *visit, double now) {
         const InputFrame input = view_take_input(visit->view);
         connection_set_input(visit->connection, &input);
     }
-    supplies_send(&visit->supplies, visit->connection);
+    const Status status = supplies_send(&visit->supplies, error);
     connection_advance(visit->connection, now);
     transport_flush(transport, now);
+    return status;
 }
 
 static void keep_report(Visit *visit, double now) {
@@ -127,12 +143,25 @@ static void keep_report(Visit *visit, double now) {
     report->mirror = mirror_stats(connection_mirror(visit->connection));
 }
 
+// A local server writes to the same terminal, and has said it already.
+static void log_notice(Visit *visit) {
+    const Notice *notice = connection_notice(visit->connection);
+    const uint32_t count = connection_notices(visit->connection);
+    if (count != visit->notices && notice->kind != NOTICE_NONE && !visit->options->local) {
+        log_write(visit->options->log, notice->kind == NOTICE_REMARK ? LOG_INFO : LOG_WARNING, "%s",
+                  notice->text);
+    }
+    visit->notices = count;
+}
+
 static Status play_frame(Visit *visit, double now, Error *error) {
     const Settings *settings = visit->options->settings;
     keep_report(visit, now);
+    log_notice(visit);
     overlay_update(&visit->overlay, visit->connection, visit->report);
     const Picture picture = connection_sample(visit->connection);
-    if (!settings->screenshot || visit->report->seconds < settings->after_seconds) {
+    if (!settings->screenshot || visit->report->seconds < settings->after_seconds ||
+        !view_is_up_to_date(visit->view)) {
         view_draw(visit->view, &picture);
         return STATUS_OK;
     }
@@ -143,10 +172,10 @@ static Status play_frame(Visit *visit, double now, Error *error) {
 }
 
 static Status show_game(Visit *visit, double now, Error *error) {
-    Status status = visit->supplies.fetch ? STATUS_OK : begin_loading(visit, error);
+    Status status = visit->supplies.connection ? STATUS_OK : begin_loading(visit, error);
     if (status == STATUS_OK) {
-        status = visit->view ? view_load_art(visit->view, now, error)
-                             : open_view_once_supplied(visit, error);
+        status =
+            visit->view ? refresh_view(visit, now, error) : open_view_once_supplied(visit, error);
     }
     if (status != STATUS_OK || !visit->view) {
         return status;
@@ -174,13 +203,12 @@ static Status run_frame(Visit *visit, double now, Error *error) {
     if (visit->over) {
         return STATUS_OK;
     }
-    if (visit->options->local) {
-        const Status status = local_server_poll(visit->options->local, error);
-        if (status != STATUS_OK) {
-            return status;
-        }
+    LocalServer *local = visit->options->local;
+    Status status = local ? local_server_poll(local, error) : STATUS_OK;
+    status = status == STATUS_OK ? exchange(visit, now, error) : status;
+    if (status != STATUS_OK) {
+        return status;
     }
-    exchange(visit, now);
     switch (connection_state(visit->connection)) {
     case CONNECTION_JOINING:
         return STATUS_OK;

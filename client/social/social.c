@@ -2,6 +2,16 @@
 
 #define FRAME_SECONDS_MAX 0.1
 
+void social_set_game(Social *social, const GameInfo *game) {
+    memset(social->game_uses, 0, sizeof social->game_uses);
+    for (uint32_t i = 0; i < game->button_count; i++) {
+        for (uint32_t j = 0; j < game->buttons[i].binding_count; j++) {
+            const uint16_t control = game->buttons[i].bindings[j];
+            social->game_uses[control < CONTROL_LIMIT ? control : CONTROL_NONE] = true;
+        }
+    }
+}
+
 Social *social_create(Connection *connection, Stage *stage) {
     Social *social = calloc(1, sizeof *social);
     if (!social) {
@@ -10,13 +20,7 @@ Social *social_create(Connection *connection, Stage *stage) {
     social->connection = connection;
     social->stage = stage;
     social->playing_since = (double)NAN;
-    const GameInfo *game = connection_game(connection);
-    for (uint32_t i = 0; i < game->button_count; i++) {
-        for (uint32_t j = 0; j < game->buttons[i].binding_count; j++) {
-            const uint16_t control = game->buttons[i].bindings[j];
-            social->game_uses[control < CONTROL_LIMIT ? control : CONTROL_NONE] = true;
-        }
-    }
+    social_set_game(social, connection_game(connection));
     return social;
 }
 

@@ -20,6 +20,8 @@ typedef struct Social Social;
 Social *social_create(Connection *connection, Stage *stage);
 void social_destroy(Social *social); // Accepts NULL.
 
+void social_set_game(Social *social, const GameInfo *game); // When its controls have changed.
+
 // Each takes any event, and is true if it was meant for this and so for nobody else. The release of
 // a key or a button never is. The first comes before the game's widgets, the second after them.
 bool social_handle(Social *social, const SDL_Event *event);

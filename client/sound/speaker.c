@@ -84,16 +84,13 @@ static bool open_device(Speaker *speaker) {
     return true;
 }
 
-Speaker *speaker_create(const SpeakerOptions *options) {
-    Speaker *speaker = calloc(1, sizeof *speaker);
-    if (!speaker) {
-        return NULL;
-    }
-    speaker->options = *options;
+// Destroys a speaker that has nothing to play.
+static Speaker *stock(Speaker *speaker) {
+    const SpeakerOptions *options = &speaker->options;
     Error error;
     if (sound_list_make(options->folder, &speaker->sounds, &error) != STATUS_OK) {
         log_write(options->log, LOG_WARNING, "playing without sound: %s", error.message);
-    } else if (speaker->sounds.count > 0 && open_device(speaker)) {
+    } else if (speaker->sounds.count > 0 && (speaker->is_open || open_device(speaker))) {
         speaker->shelf = shelf_create(options->folder, &speaker->sounds, options->log);
     }
     if (!speaker->shelf) {
@@ -101,6 +98,32 @@ Speaker *speaker_create(const SpeakerOptions *options) {
         return NULL;
     }
     return speaker;
+}
+
+Speaker *speaker_create(const SpeakerOptions *options) {
+    Speaker *speaker = calloc(1, sizeof *speaker);
+    if (!speaker) {
+        return NULL;
+    }
+    speaker->options = *options;
+    return stock(speaker);
+}
+
+Speaker *speaker_renew(Speaker *speaker, const SpeakerOptions *options) {
+    if (!speaker) {
+        return speaker_create(options);
+    }
+    Mix_HaltMusic();
+    SDL_LockMutex(speaker->lock); // Effects that are sounding point into the shelf.
+    speaker->mixdown = (Mixdown){.master = speaker->mixdown.master};
+    SDL_UnlockMutex(speaker->lock);
+    shelf_destroy(speaker->shelf);
+    array_free(&speaker->sounds);
+    speaker->shelf = NULL;
+    speaker->wanted = speaker->playing = NULL;
+    speaker->declared_hash = 0;
+    speaker->options.folder = options->folder;
+    return stock(speaker);
 }
 
 void speaker_destroy(Speaker *speaker) {

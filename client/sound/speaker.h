@@ -25,6 +25,11 @@ typedef struct {
 Speaker *speaker_create(const SpeakerOptions *options);
 void speaker_destroy(Speaker *speaker);
 
+// Plays the sounds of another folder, at the same volume, so that the former may be closed. Music
+// takes up again where the match has come to. Use what it returns in place of `speaker`; the rest
+// of `options` matters only if that was NULL.
+MUST_USE Speaker *speaker_renew(Speaker *speaker, const SpeakerOptions *options);
+
 bool speaker_has_loaded(Speaker *speaker); // Until then, effects are passed over.
 
 void speaker_handle(Speaker *speaker, const SDL_Event *event); // The keys for volume and mute.

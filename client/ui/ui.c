@@ -1,6 +1,7 @@
 #include "client/ui/parts.h"
 
-static void note_controls(Ui *ui, const GameInfo *game) {
+void ui_set_game(Ui *ui, const GameInfo *game) {
+    memset(ui->game_uses, 0, sizeof ui->game_uses);
     for (uint32_t i = 0; i < game->button_count; i++) {
         for (uint32_t j = 0; j < game->buttons[i].binding_count; j++) {
             ui->game_uses[game->buttons[i].bindings[j] % CONTROL_LIMIT] = true;
@@ -30,7 +31,7 @@ Ui *ui_create(const UiOptions *options) {
     }
     ui->options = *options;
     ui->stage = stage_parts(options->stage);
-    note_controls(ui, options->game);
+    ui_set_game(ui, options->game);
     *ui->stage.painter = (StagePainter){ui, draw_widget, draw_overlay};
     return ui;
 }

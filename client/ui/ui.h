@@ -31,7 +31,8 @@ typedef struct {
 Ui *ui_create(const UiOptions *options); // NULL when memory runs out.
 void ui_destroy(Ui *ui);                 // Accepts NULL.
 
-void ui_set_player(Ui *ui, uint32_t player); // Tells this client's changes from those of others.
+void ui_set_game(Ui *ui, const GameInfo *game); // When its controls have changed.
+void ui_set_player(Ui *ui, uint32_t player);    // Tells this client's changes from those of others.
 
 // Takes any event. True if it was meant for a widget, and so must not reach the game or a shortcut.
 // The release of a key or a button never is, so nothing is left held.

@@ -193,8 +193,47 @@ static void clock_keeps_up_with_a_server_whose_own_runs_fast(void **state) {
     assert_true(watch(&path, 1, 60).mean_age < 0.065);
 }
 
+// Sends every tick from the clock's newest on, at this speed, and gives the ticks drawn a second.
+static double follow(Playout *playout, double *now, double speed, double seconds) {
+    const double start = *now, first = playout->newest_tick;
+    double halfway = 0;
+    for (int frame = 1; frame <= seconds * 100; frame++) {
+        *now = start + frame / 100.0;
+        playout_note(playout, (uint32_t)(first + (*now - start) * RATE * speed), *now);
+        const double before = playout_tick(playout);
+        playout_advance(playout, *now);
+        if (frame > seconds * 50) {
+            assert_near(playout_tick(playout) - before, speed * RATE / 100, speed * 0.1);
+            assert_false(playout_is_extrapolating(playout));
+        } else {
+            halfway = playout_tick(playout);
+        }
+    }
+    return (playout_tick(playout) - halfway) / (seconds / 2);
+}
+
+static void clock_follows_pauses_steps_and_slow_motion(void **state) {
+    (void)state;
+    Playout playout = playout_make(RATE, 1);
+    double now = 1000;
+    assert_near(follow(&playout, &now, 1, 2), RATE, 1);
+
+    playout_set_speed(&playout, 0);
+    for (uint32_t tick = playout.newest_tick, last = tick + 200; tick < last; tick++) {
+        playout_note(&playout, tick, now);
+        playout_advance(&playout, now += 0.5);
+        assert_true(playout_tick(&playout) == tick);
+    }
+    playout_set_speed(&playout, 1.0 / 8);
+    assert_near(follow(&playout, &now, 1.0 / 8, 4), RATE / 8.0, 0.2);
+    playout_set_speed(&playout, 1);
+    assert_near(follow(&playout, &now, 1, 1), RATE, 2);
+    assert_true(playout_delay_seconds(&playout) < 0.05);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(clock_follows_pauses_steps_and_slow_motion),
         cmocka_unit_test(clean_path_is_smooth_and_prompt_at_any_frame_rate),
         cmocka_unit_test(delay_follows_jitter_and_loss_up_and_down),
         cmocka_unit_test(first_seconds_on_a_poor_path_seldom_run_out_either),

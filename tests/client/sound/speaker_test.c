@@ -336,9 +336,28 @@ static void no_audio_device_is_no_error(void **state) {
 
 #define TEST(name) cmocka_unit_test_setup_teardown(name, set_up, tear_down)
 
+static void another_folder_is_played_at_the_volume_that_was_chosen(void **state) {
+    Studio *studio = *state;
+    start(studio, 60, false);
+    press(studio, SDLK_F7);
+    declare(studio, 0, &(Music){.name = "high", .volume = 1, .start_tick = TICK});
+    await_level(studio, LEVEL / 4 - 2, LEVEL / 4 + 2);
+
+    wave_write(&studio->scratch, "high.wav", WAVE_RATE, 2 * LOOP, -LEVEL, -LEVEL);
+    Folder *former = studio->folder;
+    Error error;
+    assert_ok(folder_open(studio->scratch.text, &studio->folder, &error), &error);
+    studio->speaker =
+        speaker_renew(studio->speaker, &(SpeakerOptions){studio->folder, &studio->log, 60, false});
+    folder_close(former);
+
+    await_level(studio, -LEVEL / 4 - 2, -LEVEL / 4 + 2);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(an_effect_starts_with_its_picture),
+        TEST(another_folder_is_played_at_the_volume_that_was_chosen),
         TEST(an_effect_is_panned_and_fades_with_distance),
         TEST(volume_and_mute_follow_the_flags_and_the_keys),
         TEST(an_ogg_plays_as_an_effect),
