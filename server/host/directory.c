@@ -27,12 +27,15 @@ Status directory_create(const DirectoryOptions *options, Directory **out, Error 
     if (sodium_init() < 0) {
         return error_set(error, STATUS_SYSTEM, "the system gives no random numbers");
     }
-    Directory *directory = calloc(1, sizeof *directory);
+    Directory *directory = calloc(1, sizeof *directory + options->game_count * sizeof(GameInfo));
     if (!directory || uv_mutex_init(&directory->lock) != 0) {
         free(directory);
         return error_set(error, STATUS_NO_MEMORY, "no memory for the list of matches");
     }
     directory->options = *options;
+    for (uint32_t i = 0; i < options->game_count; i++) {
+        directory->infos[i] = *game_info(options->games[i]);
+    }
     match_code_reset_guessers(&directory->guessers);
     *out = directory;
     return STATUS_OK;
@@ -45,6 +48,12 @@ void directory_destroy(Directory *directory) {
         array_free(&directory->bookings);
         free(directory);
     }
+}
+
+void directory_revise(Directory *directory, uint32_t game, const GameInfo *info) {
+    uv_mutex_lock(&directory->lock);
+    directory->infos[game] = *info;
+    uv_mutex_unlock(&directory->lock);
 }
 
 // Counting seats
@@ -281,7 +290,7 @@ bool directory_find_worker(Directory *directory, uint32_t match_id, uint32_t *ou
 static void list_matches(const Directory *directory, bool with_room, Listing *out) {
     for (uint32_t i = 0; i < directory->postings.count; i++) {
         const Posting *posting = &directory->postings.items[i];
-        const GameInfo *info = game_info(directory->options.games[posting->game]);
+        const GameInfo *info = &directory->infos[posting->game];
         if (posting->code.text[0] || (posting->players < info->max_players) != with_room) {
             continue;
         }
@@ -297,7 +306,7 @@ static void list_matches(const Directory *directory, bool with_room, Listing *ou
 void directory_list(Directory *directory, double now, Listing *out) {
     *out = (Listing){0};
     while (out->game_count < directory->options.game_count && out->game_count < LISTING_GAMES_MAX) {
-        const GameInfo *info = game_info(directory->options.games[out->game_count]);
+        const GameInfo *info = &directory->infos[out->game_count];
         ListedGame *game = &out->games[out->game_count++];
         memcpy(game->name, info->name, sizeof game->name);
         memcpy(game->title, info->title, sizeof game->title);
@@ -320,7 +329,7 @@ void directory_list(Directory *directory, double now, Listing *out) {
 void directory_advertise(Directory *directory, double now, Advert *advert) {
     advert->game_total = directory->options.game_count;
     while (advert->game_count < advert->game_total && advert->game_count < DISCOVERY_GAMES_MAX) {
-        const GameInfo *info = game_info(directory->options.games[advert->game_count]);
+        const GameInfo *info = &directory->infos[advert->game_count];
         AdvertGame *game = &advert->games[advert->game_count++];
         memcpy(game->name, info->name, sizeof game->name);
         clean_text(game->title, sizeof game->title, info->title, strlen(info->title));

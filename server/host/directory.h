@@ -59,6 +59,10 @@ void directory_report_load(Directory *directory, uint32_t worker, double busy,
                            uint32_t running_matches);
 bool directory_is_overloaded(Directory *directory, uint32_t worker);
 
+// A game has been reloaded: lists and seats follow what it now declares. Berths still name the
+// game of the options.
+void directory_revise(Directory *directory, uint32_t game, const GameInfo *info);
+
 uint32_t directory_idlest_worker(Directory *directory); // Where a new match should go.
 bool directory_find_worker(Directory *directory, uint32_t match_id, uint32_t *out);
 

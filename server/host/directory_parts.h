@@ -45,6 +45,7 @@ struct Directory {
     ARRAY(Booking) bookings;
     Load loads[DIRECTORY_WORKERS_MAX];
     Guessers guessers;
+    GameInfo infos[]; // One for each game, as it was last loaded.
 };
 
 Posting *matchmaking_find(Directory *directory, uint32_t id); // Or NULL.

@@ -103,17 +103,18 @@ static const char *texture_name(const void *catalog, uint32_t texture) {
     return catalog_texture(catalog, texture)->name;
 }
 
-static void welcome(Lobby *lobby, Guest *guest, const Berth *placement, double now) {
+void entrance_welcome(Lobby *lobby, Guest *guest, bool is_resumed, double now) {
+    const Room *room = &guest->table->room;
     const LobbyOptions *options = &lobby->shared.options;
     guest->state = GUEST_LOADING;
     lobby_set_deadline(lobby, guest, now + LOBBY_READY_SECONDS);
-    const Catalog *catalog = game_catalog(placement->game);
-    Welcome message = {.match_id = placement->match_id,
+    const Catalog *catalog = game_catalog(room->game);
+    Welcome message = {.match_id = room->id,
                        .texture_count = catalog_count(catalog),
-                       .game = *game_info(placement->game),
+                       .game = *room->info,
                        .grace_ms = (uint32_t)(options->grace_seconds * 1000),
-                       .resumed = placement->is_resumed};
-    memcpy(message.code, placement->code.text, sizeof message.code);
+                       .resumed = is_resumed};
+    memcpy(message.code, guest->table->code.text, sizeof message.code);
     message_send_welcome(options->transport, guest->peer, &message, texture_name, catalog);
 }
 
@@ -131,7 +132,7 @@ static void resume(Lobby *lobby, Guest *newcomer, const Berth *placement, double
     tell_replaced(lobby, holder);
     lobby_hand_over(lobby, newcomer, holder);
     lobby->shared.counters.resumes++;
-    welcome(lobby, holder, placement, now);
+    entrance_welcome(lobby, holder, true, now);
 }
 
 static void enter(Lobby *lobby, Guest *guest, const Hello *hello, const Berth *placement,
@@ -140,7 +141,7 @@ static void enter(Lobby *lobby, Guest *guest, const Hello *hello, const Berth *p
     guest->seat.spectates = hello->spectate;
     memcpy(guest->seat.name, hello->name, sizeof guest->seat.name);
     if (lobby_show_to_table(lobby, guest, placement)) {
-        welcome(lobby, guest, placement, now);
+        entrance_welcome(lobby, guest, false, now);
     } else {
         guest_refuse(lobby, guest, REFUSAL_SERVER_FULL,
                      "the server is out of memory; try again later");

@@ -155,9 +155,25 @@ static void receive_while_seated(Lobby *lobby, Guest *guest, uint32_t kind, Read
     case MESSAGE_VIEW:
         receive_view(guest, reader);
         break;
+    case MESSAGE_INSPECT:
+        inspection_receive(lobby, guest, reader, now);
+        break;
     default:
         *reader->failed |= !is_unknown(kind);
     }
+}
+
+// Input has a channel of its own, so some from before a rebrief may come after the echo.
+static bool is_overtaken(const Guest *guest, const Reader *reader) {
+    if (guest->seat.last_snapshot == 0) {
+        return false;
+    }
+    bool failed = false;
+    Reader copy = *reader;
+    copy.failed = &failed;
+    InputMessage message;
+    input_message_decode(&copy, guest->table->room.info, &message);
+    return failed || guest->state != GUEST_SEATED || message.ack.newest <= guest->seat.last_snapshot;
 }
 
 // False for a message that is malformed, out of turn or on the wrong channel. Otherwise the guest
@@ -174,7 +190,13 @@ static bool dispatch(Lobby *lobby, Guest *guest, const TransportEvent *event, do
         return false;
     }
     const bool is_control = event->channel == CHANNEL_CONTROL;
-    if (kind == MESSAGE_INPUT && event->channel == CHANNEL_INPUT && guest->state == GUEST_SEATED) {
+    if (guest->awaited_echo) {
+        if (kind == MESSAGE_REBRIEF && notice_read_rebrief(&reader).serial == guest->awaited_echo) {
+            guest->awaited_echo = 0;
+        }
+    } else if (kind == MESSAGE_INPUT && is_overtaken(guest, &reader)) {
+        return true;
+    } else if (kind == MESSAGE_INPUT && event->channel == CHANNEL_INPUT && guest->state == GUEST_SEATED) {
         receive_input(guest, &reader);
     } else if (is_control && guest->state == GUEST_SEATED) {
         receive_while_seated(lobby, guest, kind, &reader, now);

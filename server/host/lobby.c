@@ -40,6 +40,10 @@ void lobby_destroy(Lobby *lobby) {
     while (lobby->tables.count > 0) {
         lobby_end_table(lobby, lobby->tables.items[0], &(Ended){0});
     }
+    for (uint32_t i = 0; i < lobby->drafts.count; i++) {
+        edition_release(lobby->drafts.items[i].edition);
+    }
+    array_free(&lobby->drafts);
     array_free(&lobby->guests);
     array_free(&lobby->tables);
     delivery_destroy(lobby->delivery);
@@ -71,9 +75,12 @@ Table *lobby_add_table(Lobby *lobby, const Berth *placement) {
         return NULL;
     }
     *table = (Table){.room = room_make(&lobby->shared, placement->game, placement->match_id),
-                     .code = placement->code};
+                     .code = placement->code,
+.game = placement->game_index,
+.game_name = game_info(placement->game)->name};
     const Parcel *const *parcels = lobby->shared.options.parcels;
     table->parcel = parcels ? parcels[placement->game_index] : NULL;
+    workshop_furnish(lobby, table);
     lobby->shared.counters.matches++;
     return table;
 }
@@ -86,6 +93,9 @@ static void remove_table(Lobby *lobby, Table *table) {
     lobby->tables.items[index] = lobby->tables.items[--lobby->tables.count];
     lobby->shared.counters.matches--;
     room_free(&table->room);
+    edition_release(table->edition);
+    free(table->trouble);
+    free(table->remark);
     free(table);
 }
 
@@ -177,9 +187,10 @@ void lobby_set_deadline(Lobby *lobby, Guest *guest, double deadline) {
 }
 
 static void make_absent(Lobby *lobby, Guest *guest) {
-    if (guest->state == GUEST_SEATED) {
+    if (guest->seat.player) {
         room_vacate_seat(&guest->table->room, &guest->seat);
     }
+    guest->awaited_echo = guest->seat.last_snapshot = 0;
     delivery_forget(lobby->delivery, guest->peer);
     guest->peer = 0;
     guest->state = GUEST_ABSENT;
@@ -263,13 +274,22 @@ void lobby_fail_table(Lobby *lobby, Table *table, const Error *failure) {
 
 Status lobby_start_table(Lobby *lobby, Table *table, double now, Error *error) {
     Room *room = &table->room;
-    const Status status = room_start(room, quietest_phase(lobby, room->info), now, error);
+    Status status = room_start(room, quietest_phase(lobby, room->info), now, error);
+    if (status != STATUS_OK && room->is_broken) {
+        workshop_halt(lobby, table, error);
+        status = STATUS_OK;
+    }
     lobby->next_tick = fmin(lobby->next_tick, room_next_deadline(room));
     return status;
 }
 
 void lobby_seat_guest(Lobby *lobby, Guest *guest, double now) {
     Room *room = &guest->table->room;
+    if (!room_has_place(room, &guest->seat)) {
+        guest_refuse(lobby, guest, REFUSAL_MATCH_FULL,
+                     "the game has changed, and now has too few seats; join again");
+        return;
+    }
     Error error;
     Status status = STATUS_OK;
     if (!room->match) {
@@ -286,6 +306,7 @@ void lobby_seat_guest(Lobby *lobby, Guest *guest, double now) {
               "\"%s\" is member %" PRIu32 " of match %" PRIu32 " of %s", guest->seat.name,
               guest->seat.player, room->id, room->info->name);
     guest->state = GUEST_SEATED;
+    workshop_greet(lobby, guest);
     lobby_set_deadline(lobby, guest, now + LOBBY_SILENCE_SECONDS);
 }
 
@@ -321,9 +342,15 @@ static void advance_rooms(Lobby *lobby, double now) {
         Table *table = lobby->tables.items[i];
         Room *room = &table->room;
         Error error;
-        if (room_advance(room, now, &error) != STATUS_OK) {
+        const bool was_broken = room->is_broken;
+        Status status = room_advance(room, now, &error);
+        if (room->is_broken && !was_broken) {
+            workshop_halt(lobby, table, &error);
+            status = STATUS_OK;
+        }
+        if (status != STATUS_OK) {
             lobby_fail_table(lobby, table, &error);
-        } else if (room->match && match_finished(room->match)) {
+        } else if (room_is_over(room)) {
             lobby_end_table(lobby, table, &(Ended){ENDED_FINISHED, "the match is over"});
         } else if (room_next_deadline(room) < earliest) {
             earliest = room_next_deadline(room);

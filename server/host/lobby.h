@@ -56,6 +56,8 @@ typedef struct {
     uint32_t worker;      // From 0.
     uint32_t bots;        // In each match, as far as people leave room.
     bool strict;          // Look for mistakes in the rules on every tick.
+    bool reloads;         // An error in the rules pauses a match until a fix: see workshop.h.
+    bool inspects;        // Obey the inspectors of clients on loopback.
     uint64_t seed;        // A match's seed comes from this and its id.
     ShowsBodies shows_bodies;
     double grace_seconds;      // How long a lost connection keeps its seat. May be zero.
@@ -66,6 +68,7 @@ typedef struct {
     const char *name;             // The server's.
     const PublicKey *key;         // That of the other workers, for redirects.
     const Parcel *const *parcels; // One for each of the directory's games.
+    const char *save_folder; // For the inspector: see server/inspect/probe.h.
     Admission *admission;
     Bans *bans;
     double (*wall_seconds)(void *context); // Since 1970. An admission needs it.

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "server/delivery/delivery.h"
+#include "server/host/edition.h"
 #include "server/host/lobby.h"
 #include "server/host/room.h"
 #include "shared/base/array.h"
@@ -16,7 +17,19 @@ typedef struct {
     bool is_kept;         // ...unless an operator made it.
     MatchCode code;
     const Parcel *parcel; // Or NULL.
+    uint32_t game;        // Its place among the directory's.
+    const char *game_name; // It outlasts every reload.
+    Edition *edition;     // NULL until the game is reloaded.
+    Error *trouble;       // What stopped the match, or kept it from being reloaded; or NULL.
+    Error *remark;        // Why the last reload started it again, or NULL.
 } Table;
+
+// Where the making of one game stands.
+typedef struct {
+    Edition *edition; // The newest that loaded, or NULL for the first.
+    Error failure;    // Empty unless the files on disk do not load.
+    bool is_stand_in;
+} Draft;
 
 typedef struct {
     GuestState state;
@@ -37,6 +50,8 @@ typedef struct {
     double next_survey; // It gets no outlines of bodies before this.
     double chat_rested; // When it will have its whole allowance of lines again.
     double chat_warned; // When it was last told that it has none.
+    uint32_t awaited_echo; // The serial of a rebrief. Until it is back, the client is out of date.
+    bool is_owed_remark;
 } Guest;
 
 struct Lobby {
@@ -45,6 +60,8 @@ struct Lobby {
     Delivery *delivery;
     ARRAY(Guest *) guests;
     ARRAY(Table *) tables;
+    ARRAY(Draft) drafts; // By game, as far as any has changed.
+    uint32_t rebriefs;
     double next_tick;    // Of any room.
     double next_timeout; // No guest's deadline is before this.
 };
@@ -53,6 +70,20 @@ struct Lobby {
 
 void entrance_receive_hello(Lobby *lobby, Guest *guest, Reader *reader, double now);
 void entrance_receive_list(Lobby *lobby, Guest *guest, Reader *reader, double now);
+
+void entrance_welcome(Lobby *lobby, Guest *guest, bool is_resumed, double now); // To its table.
+
+// inspection.c. It may remove the guest, unless it fails the reader.
+
+void inspection_receive(Lobby *lobby, Guest *guest, Reader *reader, double now);
+
+// workshop.c
+
+void workshop_furnish(const Lobby *lobby, Table *table); // Gives a new table the newest files.
+void workshop_greet(const Lobby *lobby, Guest *guest);   // Tells one just seated of any trouble.
+void workshop_halt(Lobby *lobby, Table *table, const Error *failure);      // Until a fix.
+// After its game or its match has been replaced.
+void workshop_rebrief(Lobby *lobby, Table *table, RebriefCause cause, double now);
 
 // guest.c
 

@@ -66,7 +66,7 @@ static const Game *game_of(const Directory *directory, const Posting *posting) {
 
 static bool match_has_room(const Directory *directory, const Posting *posting, bool spectates) {
     return spectates ? posting->spectators < ROSTER_SPECTATORS_MAX
-                     : posting->players < game_info(game_of(directory, posting))->max_players;
+                     : posting->players < directory->infos[posting->game].max_players;
 }
 
 static Posting *find_code(Directory *directory, const MatchCode *code) {
@@ -122,7 +122,7 @@ static Posting *choose_by_code(Directory *directory, const Applicant *applicant,
 // In these two, a NULL `game` stands for any.
 static Posting *check_choice(Directory *directory, Posting *posting, const Game *game,
                              bool spectates, Refusal *refusal) {
-    const GameInfo *info = game_info(game_of(directory, posting));
+    const GameInfo *info = &directory->infos[posting->game];
     if (game && game != game_of(directory, posting)) {
         return matchmaking_refuse(refusal, REFUSAL_NO_SUCH_MATCH,
                                   "match %" PRIu32 " is playing %s, not %s", posting->id,

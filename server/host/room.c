@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <math.h>
 
+#include "server/match/reload.h"
 #include "shared/base/hash.h"
 
 Room room_make(RoomShared *shared, const Game *game, uint32_t id) {
@@ -10,6 +11,7 @@ Room room_make(RoomShared *shared, const Game *game, uint32_t id) {
                   .game = game,
                   .info = game_info(game),
                   .id = id,
+.pace = {.slowdown = 1},
                   .bots_wanted = shared->options.bots};
 }
 
@@ -22,6 +24,7 @@ void room_free(Room *room) {
         guide_free(&room->guides.items[i]);
     }
     array_free(&room->guides);
+    probe_free(&room->probe);
     replicator_destroy(room->replicator);
     match_destroy(room->match);
 }
@@ -49,31 +52,75 @@ static int64_t slot_at(const Room *room, double now) {
     return (int64_t)floor(now * room->info->tick_rate);
 }
 
-Status room_start(Room *room, uint32_t phase, double now, Error *error) {
-    RoomShared *shared = room->shared;
+MatchOptions room_match_options(Room *room) {
+    const RoomShared *shared = room->shared;
     MatchOptions options = match_default_options();
     options.seed = hash_add(shared->options.seed, room->id);
     options.workspace = shared->workspace;
     options.print = log_print;
     options.print_context = room;
-    const Status status =
-        shared->options.strict
-            ? scrutiny_start(&room->scrutiny, room->game, &options, &room->match, error)
-            : match_create(room->game, &options, &room->match, error);
-    if (status != STATUS_OK) {
-        return status;
-    }
-    shared->counters.running_matches++;
-    shared->counters.matches_started++;
+    options.recoverable = shared->options.reloads;
+    options.observer = shared->options.strict ? &room->scrutiny.observer : NULL;
+    return options;
+}
+
+static Status begin_replicating(Room *room, double now, Error *error) {
     room->next_slot = slot_at(room, now) + 1;
-    room->phase = phase;
-    const uint32_t budget = shared->options.bytes_per_second;
+    room->captured_tick = 0;
+    const uint32_t budget = room->shared->options.bytes_per_second;
     const ReplicatorOptions replication = {
         .game_size = {(float)room->info->width, (float)room->info->height},
         .bytes_per_second = budget ? budget : REPLICATOR_BUDGET_USUAL,
         .goes_quiet = true};
     room->replicator = replicator_create_with(match_scene(room->match), replication);
     return room->replicator ? STATUS_OK : out_of_memory(error);
+}
+
+// Leaves a match even after a failure, if there may be a fix for it to wait for.
+static Status create_match(Room *room, Error *error) {
+    const MatchOptions options = room_match_options(room);
+    if (!room->shared->options.strict) {
+        return match_create(room->game, &options, &room->match, error);
+    }
+    const Status status =
+        scrutiny_start(&room->scrutiny, room->game, &options, &room->match, error);
+    Error second;
+    if (status != STATUS_OK && options.recoverable &&
+        match_create(room->game, &options, &room->match, &second) != STATUS_OK) {
+        *error = second;
+    }
+    return status;
+}
+
+Status room_start(Room *room, uint32_t phase, double now, Error *error) {
+    const Status status = create_match(room, error);
+    if (!room->match) {
+        return status;
+    }
+    room->shared->counters.running_matches++;
+    room->shared->counters.matches_started++;
+    room->phase = phase;
+    const Status replicating = begin_replicating(room, now, error);
+    room->is_broken = status != STATUS_OK && replicating == STATUS_OK;
+    return replicating == STATUS_OK ? status : replicating;
+}
+
+Status room_replace_match(Room *room, Match *fresh, double now, Error *error) {
+    room_unplug_seats(room);
+    replicator_destroy(room->replicator);
+    const RulesObserver observer = room->scrutiny.observer; // It is the fresh match's already.
+    match_destroy(room->match);
+    room->scrutiny.observer = observer;
+    room->match = fresh;
+    room->game = room->scrutiny.game = match_game(fresh);
+    room->info = game_info(room->game);
+    room->phase %= room->info->ticks_per_snapshot;
+    room->is_broken = room->is_edited = false;
+    return begin_replicating(room, now, error);
+}
+
+bool room_is_over(const Room *room) {
+    return room->match && match_finished(room->match) && !match_failure(room->match);
 }
 
 // Those between the last acknowledgement and this one, as far back as it reaches.
@@ -115,7 +162,8 @@ static void send_datagram(void *context, const uint8_t *bytes, size_t size) {
 }
 
 static Status send_snapshots(Room *room, Error *error) {
-    const uint32_t tick = match_current_tick(room->match);
+    // A match that broke as it started has had no tick, and snapshots count from 1.
+    const uint32_t tick = match_current_tick(room->match) ? match_current_tick(room->match) : 1;
     const Status status = tick > room->captured_tick ? replicator_capture(room->replicator, tick)
                                                      : replicator_repeat(room->replicator);
     if (status != STATUS_OK) {
@@ -170,13 +218,15 @@ static Status run_tick(Room *room, Error *error) {
     Status status = room_add_bots(room, error);
     if (status == STATUS_OK) {
         apply_input(room);
-        status = room->shared->options.strict ? scrutiny_tick(&room->scrutiny, room->match, error)
-                                              : match_tick(room->match, error);
+        status = room->shared->options.strict && !match_failure(room->match)
+                     ? scrutiny_tick(&room->scrutiny, room->match, error)
+                     : match_tick(room->match, error);
+        room->is_broken = status != STATUS_OK && room->shared->options.reloads;
     }
     if (status != STATUS_OK) {
         return status;
     }
-    const bool is_due = (slot - room->phase) % room->info->ticks_per_snapshot == 0;
+    const bool is_due = room->pace.is_paused || room->pace.slowdown > 1 || (slot - room->phase) % room->info->ticks_per_snapshot == 0;
     return is_due || match_finished(room->match) ? send_snapshots(room, error) : STATUS_OK;
 }
 
@@ -184,7 +234,8 @@ static Status run_tick(Room *room, Error *error) {
 static Status pass_paused_slot(Room *room, Error *error) {
     const int64_t slot = room->next_slot++;
     for (uint32_t i = 0; i < room->seat_count; i++) {
-        if (room->seats[i]->peer) {
+        // In slow motion frames wait, and are merged, so that the next tick sees their presses.
+        if (room->seats[i]->peer && room->pace.is_paused) {
             input_queue_step(&room->seats[i]->input);
         }
     }
@@ -194,6 +245,26 @@ static Status pass_paused_slot(Room *room, Error *error) {
 
 double room_next_deadline(const Room *room) {
     return room->match ? (double)room->next_slot / room->info->tick_rate : (double)INFINITY;
+}
+
+static void tell_pace(Room *room) {
+    const Pace pace = {room->is_paused || room->is_broken,
+                       (uint32_t)fmin(1 / probe_speed(&room->probe) + 0.5, PACE_SLOWDOWN_MAX)};
+    if (pace.is_paused == room->pace.is_paused && pace.slowdown == room->pace.slowdown) {
+        return;
+    }
+    room->pace = pace;
+    for (uint32_t i = 0; i < room->seat_count; i++) {
+        if (room->seats[i]->peer) {
+            notice_send_pace(room->shared->options.transport, room->seats[i]->peer, pace);
+        }
+    }
+}
+
+// There is nothing to show before the first tick, so no pause holds that one back.
+static bool takes_slot(Room *room) {
+    return !room->is_broken && (probe_take_slot(&room->probe, room->match, room->is_paused) ||
+                                match_current_tick(room->match) == 0);
 }
 
 Status room_advance(Room *room, double now, Error *error) {
@@ -208,9 +279,9 @@ Status room_advance(Room *room, double now, Error *error) {
         counters->ticks_dropped += (uint64_t)excess;
     }
     Status status = STATUS_OK;
-    while (status == STATUS_OK && room_next_deadline(room) <= now && !match_finished(room->match)) {
-        // There is nothing to show before the first tick.
-        if (room->is_paused && match_current_tick(room->match) > 0) {
+    tell_pace(room);
+    while (status == STATUS_OK && room_next_deadline(room) <= now && !room_is_over(room)) {
+        if (!takes_slot(room)) {
             status = pass_paused_slot(room, error);
             continue;
         }

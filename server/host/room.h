@@ -6,10 +6,12 @@
 
 #include "protocol/company.h"
 #include "protocol/input_message.h"
+#include "protocol/notice.h"
 #include "server/check/scrutiny.h"
 #include "server/guide/guide.h"
 #include "server/host/input_queue.h"
 #include "server/host/lobby.h"
+#include "server/inspect/probe.h"
 #include "server/match/match.h"
 #include "server/replicate/replicator.h"
 
@@ -34,14 +36,18 @@ typedef struct {
     bool spectates;
     bool is_connected;     // As the rules and the others are told.
     uint32_t acknowledged; // The newest datagram that its client has had.
+    uint32_t last_snapshot; // The last that this connection was sent of a match since replaced.
     InputQueue input;
     char name[PLAYER_NAME_BYTES];
 } Seat;
 
-// Callers may set the first two fields, and only read the rest.
+// Callers may set the first five fields, and only read the rest.
 typedef struct {
     bool is_paused; // Time passes, and input is dropped, but the match does not tick.
     uint32_t bots_wanted;
+    bool is_broken; // Paused by an error in the rules, on a server that reloads.
+    bool is_edited; // By an inspector, since the last snapshot.
+    Probe probe;
     RoomShared *shared;
     const Game *game;
     const GameInfo *info;
@@ -54,6 +60,7 @@ typedef struct {
     int64_t next_slot;
     uint32_t phase; // Snapshots follow the slots that leave this over from ticks_per_snapshot.
 
+    Pace pace; // As the clients were last told.
     uint32_t captured_tick;
     uint32_t prints;             // In this second of the match.
     uint32_t arrivals;           // People who have ever taken a seat to play...
@@ -66,11 +73,20 @@ typedef struct {
     uint32_t bots[GAME_PLAYERS_MAX]; // Their player ids.
 } Room;
 
-// The room must not move once it has started. After any failure below, only room_free is left.
+// The room must not move once it has started. After any failure below, only room_free is left,
+// unless it was the one that made the room `is_broken`.
 Room room_make(RoomShared *shared, const Game *game, uint32_t id);
 void room_free(Room *room); // Forgets any seats.
 
 MUST_USE Status room_start(Room *room, uint32_t phase, double now, Error *error);
+
+MatchOptions room_match_options(Room *room); // For a match that is to replace its own.
+
+// Takes over `fresh`, whose game may be another, and destroys the old match. Every seat is then
+// without a viewer, until its client has been briefed again and takes it.
+MUST_USE Status room_replace_match(Room *room, Match *fresh, double now, Error *error);
+
+bool room_is_over(const Room *room); // Its rules have finished the match.
 
 void room_receive_input(Room *room, Seat *seat, const InputMessage *message);
 
@@ -85,6 +101,8 @@ MUST_USE Status room_advance(Room *room, double now, Error *error);
 // it is seated. It sends a bot away if it must. There has to be room. An empty name becomes
 // "Player" or "Spectator" and a number.
 MUST_USE Status room_take_seat(Room *room, Seat *seat, PeerId peer, Error *error);
+bool room_has_place(const Room *room, const Seat *seat); // A reload may have taken it away.
+void room_unplug_seats(Room *room); // For room_replace_match.
 void room_vacate_seat(Room *room, Seat *seat); // Its player stays, with the controls let go.
 void room_give_up_seat(Room *room, Seat *seat);
 void room_set_connected(Room *room, Seat *seat, bool connected);

@@ -6,7 +6,13 @@
 #include "server/host/room.h"
 
 static uint32_t free_places(const Room *room) {
-    return room->info->max_players - (room->seat_count - room->spectator_count) - room->bot_count;
+    const uint32_t taken = room->seat_count - room->spectator_count + room->bot_count;
+    return taken < room->info->max_players ? room->info->max_players - taken : 0;
+}
+
+bool room_has_place(const Room *room, const Seat *seat) {
+    return seat->player || seat->spectates ||
+           room->seat_count - room->spectator_count < room->info->max_players;
 }
 
 static uint32_t index_of(const Room *room, const Seat *seat) {
@@ -19,7 +25,7 @@ static uint32_t index_of(const Room *room, const Seat *seat) {
 }
 
 static Status add_player(Room *room, Seat *seat, Error *error) {
-    if (free_places(room) == 0) {
+    while (free_places(room) == 0) {
         REQUIRE(room->bot_count > 0);
         const uint32_t bot = room->bots[--room->bot_count];
         match_leave(room->match, bot);
@@ -65,12 +71,20 @@ Status room_take_seat(Room *room, Seat *seat, PeerId peer, Error *error) {
         return error_set(error, STATUS_NO_MEMORY, "no memory for snapshots");
     }
     seat->peer = peer;
-    seat->acknowledged = 0;
+    seat->acknowledged = seat->last_snapshot;
+    replicator_number_after(seat->viewer, seat->last_snapshot);
     seat->input = input_queue_make(room->info->tick_rate);
     guide_free(&room->guides.items[index_of(room, seat)]);
     message_send_seated(room->shared->options.transport, peer,
                         (Seated){seat->player, match_current_tick(room->match)});
     roll_call(room, seat);
+    if (room->pace.is_paused || room->pace.slowdown > 1) {
+        notice_send_pace(room->shared->options.transport, peer, room->pace);
+    }
+    if (seat->is_connected) { // After a rebrief, so nobody is about to be told of it.
+        const Member member = roll_member(seat);
+        company_send_member(room->shared->options.transport, peer, &member);
+    }
     room_set_connected(room, seat, true);
     return STATUS_OK;
 }
@@ -90,6 +104,16 @@ static void stop_sending(Room *room, Seat *seat) {
     }
     seat->viewer = NULL;
     seat->peer = 0;
+}
+
+void room_unplug_seats(Room *room) {
+    for (uint32_t i = 0; i < room->seat_count; i++) {
+        Seat *seat = room->seats[i];
+        if (seat->viewer) {
+            seat->last_snapshot = replicator_last_number(seat->viewer);
+        }
+        stop_sending(room, seat);
+    }
 }
 
 void room_vacate_seat(Room *room, Seat *seat) {

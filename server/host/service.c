@@ -147,7 +147,10 @@ static Status start_worker(Service *service, uint32_t index, Error *error) {
                                 .worker = index,
                                 .bots = service->options.bots,
                                 .strict = service->options.strict,
-                                .shows_bodies = service->options.shows_bodies,
+                                .reloads = service->options.reloads,
+.inspects = service->options.inspects,
+.save_folder = service->options.save_folder,
+.shows_bodies = service->options.shows_bodies,
                                 .seed = service->options.seed,
                                 .grace_seconds = service->options.grace_seconds,
                                 .bytes_per_second = service->options.bytes_per_second,
@@ -194,6 +197,9 @@ Status service_start(const ServiceOptions *options, Service **out, Error *error)
     for (uint32_t i = 0; status == STATUS_OK && i < options->workers; i++) {
         status = start_worker(service, i, error);
     }
+    if (status == STATUS_OK && options->reloads) {
+        status = reloader_start(service, &service->reloader, error);
+    }
     if (status != STATUS_OK) {
         service_stop(service);
         return status;
@@ -211,6 +217,7 @@ ServiceTotals service_stop(Service *service) {
     if (!service) {
         return totals;
     }
+    reloader_stop(service->reloader);
     for (uint32_t i = 0; i < service->options.workers; i++) {
         worker_stop(service->workers[i]);
     }

@@ -6,6 +6,7 @@
 
 #include "protocol/trust/admission.h"
 #include "server/host/lobby.h"
+#include "server/host/stand_in.h"
 #include "server/match/game.h"
 #include "shared/base/address.h"
 #include "shared/base/error.h"
@@ -25,6 +26,10 @@ typedef struct {
     bool limits_loopback;     // Whether that limit holds for this machine too.
     uint32_t bots;            // In each match.
     bool strict;              // See server/check/scrutiny.h.
+    bool reloads;             // Watch the games' folders: see reloader.h.
+    bool inspects;            // These two are as for a lobby.
+    const char *save_folder;
+    const StandIn *const *stand_ins; // NULL, or one for each game, which is NULL if that is real.
     uint64_t seed;            // Of the matches.
     ShowsBodies shows_bodies;
     const char *name;          // Shown in lists of servers. May be NULL.

@@ -26,9 +26,9 @@ static MatchSummary summarise(const Table *table) {
     const Room *room = &table->room;
     const MatchState unpaused = room->match ? MATCH_RUNNING : MATCH_WAITING;
     return (MatchSummary){.id = room->id,
-                          .game = room->info->name,
+                          .game = table->game_name,
                           .worker = room->shared->options.worker,
-                          .state = room->is_paused ? MATCH_PAUSED : unpaused,
+                          .state = room->is_paused || room->is_broken ? MATCH_PAUSED : unpaused,
                           .tick = room->match ? match_current_tick(room->match) : 0,
                           .players = room->seat_count - room->spectator_count,
                           .max_players = room->info->max_players,

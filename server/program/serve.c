@@ -21,7 +21,9 @@ enum { DRAIN_SECONDS_DEFAULT = 30, DRAIN_SECONDS_MAX = 24 * 3600 };
 
 typedef struct {
     Game *games[OPERANDS_MAX];
+    StandIn *stand_ins[OPERANDS_MAX];
     uint32_t count;
+    bool may_be_broken;
 } Games;
 
 // What the command line gives: `options` as it is, and the rest still to be checked or converted.
@@ -35,7 +37,14 @@ typedef struct {
 } ServeFlags;
 
 static Status add_game(Games *games, const char *folder_or_name, Error *error) {
-    const Status status = game_load(folder_or_name, &games->games[games->count], error);
+    Game **game = &games->games[games->count];
+    Status status = game_load(folder_or_name, game, error);
+    Error ignored; // The first error is the one to mend.
+    if (status != STATUS_OK && games->may_be_broken &&
+        stand_in_create(folder_or_name, error, &games->stand_ins[games->count], game, &ignored) ==
+            STATUS_OK) {
+        status = STATUS_OK;
+    }
     if (status != STATUS_OK) {
         return status;
     }
@@ -112,6 +121,10 @@ static Status host(const ServiceOptions *service, const ServeFlags *flags, Error
 static void log_warnings(const Games *games, const Log *log) {
     for (uint32_t i = 0; i < games->count; i++) {
         const Game *game = games->games[i];
+        if (games->stand_ins[i]) {
+            log_write(log, LOG_ERROR, "%s waits for a fix: %s", game_info(game)->name,
+                      games->stand_ins[i]->failure.message);
+        }
         for (uint32_t index = 0; game_warning(game, index); index++) {
             log_write(log, LOG_WARNING, "%s: %s", game_info(game)->name, game_warning(game, index));
         }
@@ -120,7 +133,7 @@ static void log_warnings(const Games *games, const Log *log) {
 
 static int load_and_host(const Arguments *arguments, ServiceOptions options,
                          const ServeFlags *flags) {
-    Games games = {0};
+    Games games = {.may_be_broken = options.reloads};
     ServerCredentials credentials = {0};
     Error error;
     Status status = link_resolve(flags->bind, options.address.port, &options.address, &error);
@@ -133,6 +146,8 @@ static int load_and_host(const Arguments *arguments, ServiceOptions options,
         options.keys = &credentials.keys;
         options.admission = credentials.admission;
         options.games = (const Game *const *)games.games;
+        options.stand_ins = (const StandIn *const *)games.stand_ins;
+        options.save_folder = flags->credentials.data_folder;
         options.game_count = games.count;
         status = host(&options, flags, &error);
     }
@@ -144,6 +159,7 @@ static int load_and_host(const Arguments *arguments, ServiceOptions options,
     admission_destroy(credentials.admission);
     for (uint32_t i = 0; i < games.count; i++) {
         game_destroy(games.games[i]);
+        stand_in_destroy(games.stand_ins[i]);
     }
     return status == STATUS_OK ? EXIT_SUCCESS : EXIT_FAILURE;
 }
@@ -252,6 +268,10 @@ int serve_main(int argc, char **argv) {
          .wide = &flags.options.seed, .given = &flags.seeded},
         {"strict", NULL, "On every tick, end a match whose rules do what a save would lose",
          .on = &flags.options.strict},
+        {"reload", NULL, "Take up files as they are saved, and pause on an error until its fix",
+         .on = &flags.options.reloads},
+        {"inspect", NULL, "Let clients on this machine pause, edit, save and load their match",
+         .on = &flags.options.inspects},
         {"show-bodies", "WHOM", "Who may see bodies with F4: local (default), all or none",
          .text = &flags.whom},
         {"log-format", "FORMAT", "text (default), or json for one object on each line",

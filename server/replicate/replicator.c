@@ -121,6 +121,14 @@ Status replicator_repeat(Replicator *replicator) {
     return STATUS_OK;
 }
 
+uint32_t replicator_last_number(const Viewer *viewer) {
+    return viewer->last_number;
+}
+
+void replicator_number_after(Viewer *viewer, uint32_t number) {
+    viewer->last_number = viewer->heard_number = viewer->budget.tally_number = number;
+}
+
 Viewer *replicator_add_viewer(Replicator *replicator, uint32_t player) {
     Viewer *viewer = viewer_create(&replicator->ledger, player, &replicator->options);
     if (viewer && !array_push(&replicator->viewers, viewer)) {

@@ -41,6 +41,11 @@ MUST_USE Status replicator_repeat(Replicator *replicator);
 Viewer *replicator_add_viewer(Replicator *replicator, uint32_t player);
 void replicator_remove_viewer(Replicator *replicator, Viewer *viewer);
 
+// A viewer that follows another on one connection goes on from that one's last datagram, so that
+// late ones can be told apart. Call the second before anything is sent to it.
+uint32_t replicator_last_number(const Viewer *viewer);
+void replicator_number_after(Viewer *viewer, uint32_t number);
+
 // These three count from the next capture, and bring any numbers within limits.
 void replicator_set_screen(Viewer *viewer, Vec2 size); // In points. At first it is the game's size.
 // For a spectator: the camera of `player` or, with zero or once they have left, the scene's.

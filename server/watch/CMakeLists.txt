@@ -1,0 +1,1 @@
+add_module(watch USES content base PACKAGES libuv)
