@@ -64,8 +64,7 @@ MatchOptions room_match_options(Room *room) {
     return options;
 }
 
-static Status begin_replicating(Room *room, double now, Error *error) {
-    room->next_slot = slot_at(room, now) + 1;
+static Status create_replicator(Room *room, Error *error) {
     room->captured_tick = 0;
     const uint32_t budget = room->shared->options.bytes_per_second;
     const ReplicatorOptions replication = {
@@ -74,6 +73,32 @@ static Status begin_replicating(Room *room, double now, Error *error) {
         .goes_quiet = true};
     room->replicator = replicator_create_with(match_scene(room->match), replication);
     return room->replicator ? STATUS_OK : out_of_memory(error);
+}
+
+static Status begin_replicating(Room *room, double now, Error *error) {
+    room->next_slot = slot_at(room, now) + 1;
+    return create_replicator(room, error);
+}
+
+// A replicator's ticks must rise, so it takes a new one to show an edit of a paused match.
+static Status renew_replicator(Room *room, Error *error) {
+    Replicator *former = room->replicator;
+    Status status = create_replicator(room, error);
+    for (uint32_t i = 0; status == STATUS_OK && i < room->seat_count; i++) {
+        Seat *seat = room->seats[i];
+        const Viewer *before = seat->viewer;
+        if (!before) {
+            continue;
+        }
+        seat->viewer = replicator_add_viewer(room->replicator, seat->spectates ? 0 : seat->player);
+        if (seat->viewer) {
+            replicator_succeed(seat->viewer, before);
+        } else {
+            status = out_of_memory(error);
+        }
+    }
+    replicator_destroy(former);
+    return status;
 }
 
 // Leaves a match even after a failure, if there may be a fix for it to wait for.
@@ -164,6 +189,11 @@ static void send_datagram(void *context, const uint8_t *bytes, size_t size) {
 static Status send_snapshots(Room *room, Error *error) {
     // A match that broke as it started has had no tick, and snapshots count from 1.
     const uint32_t tick = match_current_tick(room->match) ? match_current_tick(room->match) : 1;
+    if (room->is_edited && tick == room->captured_tick &&
+        renew_replicator(room, error) != STATUS_OK) {
+        return STATUS_NO_MEMORY;
+    }
+    room->is_edited = false;
     const Status status = tick > room->captured_tick ? replicator_capture(room->replicator, tick)
                                                      : replicator_repeat(room->replicator);
     if (status != STATUS_OK) {
@@ -240,7 +270,8 @@ static Status pass_paused_slot(Room *room, Error *error) {
         }
     }
     const uint32_t period = room->info->tick_rate / ROOM_PAUSED_SNAPSHOTS_PER_SECOND + 1;
-    return (slot - room->phase) % period == 0 ? send_snapshots(room, error) : STATUS_OK;
+    const bool shows_edit = room->is_edited && room->pace.is_paused && slot % 2 == 0;
+    return shows_edit || (slot - room->phase) % period == 0 ? send_snapshots(room, error) : STATUS_OK;
 }
 
 double room_next_deadline(const Room *room) {
@@ -248,7 +279,7 @@ double room_next_deadline(const Room *room) {
 }
 
 static void tell_pace(Room *room) {
-    const Pace pace = {room->is_paused || room->is_broken,
+    const Tempo pace = {room->is_paused || room->is_broken,
                        (uint32_t)fmin(1 / probe_speed(&room->probe) + 0.5, PACE_SLOWDOWN_MAX)};
     if (pace.is_paused == room->pace.is_paused && pace.slowdown == room->pace.slowdown) {
         return;

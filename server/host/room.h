@@ -60,7 +60,7 @@ typedef struct {
     int64_t next_slot;
     uint32_t phase; // Snapshots follow the slots that leave this over from ticks_per_snapshot.
 
-    Pace pace; // As the clients were last told.
+    Tempo pace; // As the clients were last told.
     uint32_t captured_tick;
     uint32_t prints;             // In this second of the match.
     uint32_t arrivals;           // People who have ever taken a seat to play...

@@ -129,6 +129,16 @@ void replicator_number_after(Viewer *viewer, uint32_t number) {
     viewer->last_number = viewer->heard_number = viewer->budget.tally_number = number;
 }
 
+void replicator_succeed(Viewer *viewer, const Viewer *former) {
+    replicator_number_after(viewer, former->last_number);
+    viewer->epoch = (uint8_t)((former->epoch + 1) % SNAPSHOT_EPOCHS);
+    viewer->outbox.last_number = former->outbox.last_number;
+    viewer->interest.vantage.screen_size = former->interest.vantage.screen_size;
+    viewer->interest.vantage.player = former->interest.vantage.player;
+    viewer->interest.vantage.is_roaming = former->interest.vantage.is_roaming;
+    viewer->interest.vantage.roamed = former->interest.vantage.roamed;
+}
+
 Viewer *replicator_add_viewer(Replicator *replicator, uint32_t player) {
     Viewer *viewer = viewer_create(&replicator->ledger, player, &replicator->options);
     if (viewer && !array_push(&replicator->viewers, viewer)) {

@@ -28,6 +28,7 @@ typedef struct {
     uint32_t max_people_per_worker;
     double load_limit;
     uint32_t bots;
+    bool is_workshop;  // Strict, reloading and open to inspectors, as under `juggler play`.
     const char *tally; // Other rules for that game.
     const char *map;   // Becomes level.tmx in its folder.
     ShowsBodies shows_bodies;
