@@ -173,7 +173,8 @@ static bool is_overtaken(const Guest *guest, const Reader *reader) {
     copy.failed = &failed;
     InputMessage message;
     input_message_decode(&copy, guest->table->room.info, &message);
-    return failed || guest->state != GUEST_SEATED || message.ack.newest <= guest->seat.last_snapshot;
+    return failed || guest->state != GUEST_SEATED ||
+           message.ack.newest <= guest->seat.last_snapshot;
 }
 
 // False for a message that is malformed, out of turn or on the wrong channel. Otherwise the guest
@@ -196,7 +197,8 @@ static bool dispatch(Lobby *lobby, Guest *guest, const TransportEvent *event, do
         }
     } else if (kind == MESSAGE_INPUT && is_overtaken(guest, &reader)) {
         return true;
-    } else if (kind == MESSAGE_INPUT && event->channel == CHANNEL_INPUT && guest->state == GUEST_SEATED) {
+    } else if (kind == MESSAGE_INPUT && event->channel == CHANNEL_INPUT &&
+               guest->state == GUEST_SEATED) {
         receive_input(guest, &reader);
     } else if (is_control && guest->state == GUEST_SEATED) {
         receive_while_seated(lobby, guest, kind, &reader, now);

@@ -76,8 +76,8 @@ Table *lobby_add_table(Lobby *lobby, const Berth *placement) {
     }
     *table = (Table){.room = room_make(&lobby->shared, placement->game, placement->match_id),
                      .code = placement->code,
-.game = placement->game_index,
-.game_name = game_info(placement->game)->name};
+                     .game = placement->game_index,
+                     .game_name = game_info(placement->game)->name};
     const Parcel *const *parcels = lobby->shared.options.parcels;
     table->parcel = parcels ? parcels[placement->game_index] : NULL;
     workshop_furnish(lobby, table);

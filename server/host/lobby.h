@@ -68,7 +68,7 @@ typedef struct {
     const char *name;             // The server's.
     const PublicKey *key;         // That of the other workers, for redirects.
     const Parcel *const *parcels; // One for each of the directory's games.
-    const char *save_folder; // For the inspector: see server/inspect/probe.h.
+    const char *save_folder;      // For the inspector: see server/inspect/probe.h.
     Admission *admission;
     Bans *bans;
     double (*wall_seconds)(void *context); // Since 1970. An admission needs it.

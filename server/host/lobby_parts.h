@@ -16,12 +16,12 @@ typedef struct {
     uint32_t guest_count; // A table goes with its last guest...
     bool is_kept;         // ...unless an operator made it.
     MatchCode code;
-    const Parcel *parcel; // Or NULL.
-    uint32_t game;        // Its place among the directory's.
+    const Parcel *parcel;  // Or NULL.
+    uint32_t game;         // Its place among the directory's.
     const char *game_name; // It outlasts every reload.
-    Edition *edition;     // NULL until the game is reloaded.
-    Error *trouble;       // What stopped the match, or kept it from being reloaded; or NULL.
-    Error *remark;        // Why the last reload started it again, or NULL.
+    Edition *edition;      // NULL until the game is reloaded.
+    Error *trouble;        // What stopped the match, or kept it from being reloaded; or NULL.
+    Error *remark;         // Why the last reload started it again, or NULL.
 } Table;
 
 // Where the making of one game stands.
@@ -45,11 +45,11 @@ typedef struct {
     uint32_t index; // Among the lobby's guests.
     uint32_t host;  // Of its last address.
     PublicKey key;
-    uint64_t booking;   // In the directory.
-    double deadline;    // To leave its state or, while seated, to be heard from.
-    double next_survey; // It gets no outlines of bodies before this.
-    double chat_rested; // When it will have its whole allowance of lines again.
-    double chat_warned; // When it was last told that it has none.
+    uint64_t booking;      // In the directory.
+    double deadline;       // To leave its state or, while seated, to be heard from.
+    double next_survey;    // It gets no outlines of bodies before this.
+    double chat_rested;    // When it will have its whole allowance of lines again.
+    double chat_warned;    // When it was last told that it has none.
     uint32_t awaited_echo; // The serial of a rebrief. Until it is back, the client is out of date.
     bool is_owed_remark;
 } Guest;
@@ -81,7 +81,7 @@ void inspection_receive(Lobby *lobby, Guest *guest, Reader *reader, double now);
 
 void workshop_furnish(const Lobby *lobby, Table *table); // Gives a new table the newest files.
 void workshop_greet(const Lobby *lobby, Guest *guest);   // Tells one just seated of any trouble.
-void workshop_halt(Lobby *lobby, Table *table, const Error *failure);      // Until a fix.
+void workshop_halt(Lobby *lobby, Table *table, const Error *failure); // Until a fix.
 // After its game or its match has been replaced.
 void workshop_rebrief(Lobby *lobby, Table *table, RebriefCause cause, double now);
 

@@ -11,7 +11,7 @@ Room room_make(RoomShared *shared, const Game *game, uint32_t id) {
                   .game = game,
                   .info = game_info(game),
                   .id = id,
-.pace = {.slowdown = 1},
+                  .pace = {.slowdown = 1},
                   .bots_wanted = shared->options.bots};
 }
 
@@ -256,7 +256,8 @@ static Status run_tick(Room *room, Error *error) {
     if (status != STATUS_OK) {
         return status;
     }
-    const bool is_due = room->pace.is_paused || room->pace.slowdown > 1 || (slot - room->phase) % room->info->ticks_per_snapshot == 0;
+    const bool is_due = room->pace.is_paused || room->pace.slowdown > 1 ||
+                        (slot - room->phase) % room->info->ticks_per_snapshot == 0;
     return is_due || match_finished(room->match) ? send_snapshots(room, error) : STATUS_OK;
 }
 
@@ -271,7 +272,8 @@ static Status pass_paused_slot(Room *room, Error *error) {
     }
     const uint32_t period = room->info->tick_rate / ROOM_PAUSED_SNAPSHOTS_PER_SECOND + 1;
     const bool shows_edit = room->is_edited && room->pace.is_paused && slot % 2 == 0;
-    return shows_edit || (slot - room->phase) % period == 0 ? send_snapshots(room, error) : STATUS_OK;
+    return shows_edit || (slot - room->phase) % period == 0 ? send_snapshots(room, error)
+                                                            : STATUS_OK;
 }
 
 double room_next_deadline(const Room *room) {
@@ -280,7 +282,7 @@ double room_next_deadline(const Room *room) {
 
 static void tell_pace(Room *room) {
     const Tempo pace = {room->is_paused || room->is_broken,
-                       (uint32_t)fmin(1 / probe_speed(&room->probe) + 0.5, PACE_SLOWDOWN_MAX)};
+                        (uint32_t)fmin(1 / probe_speed(&room->probe) + 0.5, PACE_SLOWDOWN_MAX)};
     if (pace.is_paused == room->pace.is_paused && pace.slowdown == room->pace.slowdown) {
         return;
     }

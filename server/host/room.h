@@ -34,8 +34,8 @@ typedef struct {
     uint32_t player; // Its member's id: see protocol/company.h.
     Viewer *viewer;  // ...and NULL.
     bool spectates;
-    bool is_connected;     // As the rules and the others are told.
-    uint32_t acknowledged; // The newest datagram that its client has had.
+    bool is_connected;      // As the rules and the others are told.
+    uint32_t acknowledged;  // The newest datagram that its client has had.
     uint32_t last_snapshot; // The last that this connection was sent of a match since replaced.
     InputQueue input;
     char name[PLAYER_NAME_BYTES];
@@ -102,7 +102,7 @@ MUST_USE Status room_advance(Room *room, double now, Error *error);
 // "Player" or "Spectator" and a number.
 MUST_USE Status room_take_seat(Room *room, Seat *seat, PeerId peer, Error *error);
 bool room_has_place(const Room *room, const Seat *seat); // A reload may have taken it away.
-void room_unplug_seats(Room *room); // For room_replace_match.
+void room_unplug_seats(Room *room);                      // For room_replace_match.
 void room_vacate_seat(Room *room, Seat *seat); // Its player stays, with the controls let go.
 void room_give_up_seat(Room *room, Seat *seat);
 void room_set_connected(Room *room, Seat *seat, bool connected);

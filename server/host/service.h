@@ -30,7 +30,7 @@ typedef struct {
     bool inspects;            // These two are as for a lobby.
     const char *save_folder;
     const StandIn *const *stand_ins; // NULL, or one for each game, which is NULL if that is real.
-    uint64_t seed;            // Of the matches.
+    uint64_t seed;                   // Of the matches.
     ShowsBodies shows_bodies;
     const char *name;          // Shown in lists of servers. May be NULL.
     double grace_seconds;      // How long a lost connection keeps its seat.

@@ -46,8 +46,8 @@ void replicator_remove_viewer(Replicator *replicator, Viewer *viewer);
 uint32_t replicator_last_number(const Viewer *viewer);
 void replicator_number_after(Viewer *viewer, uint32_t number);
 
-// For a new viewer of the same scene and client as `former`, which is of another replicator: it goes
-// on in a new epoch. That is how a scene that has changed within one tick is shown.
+// For a new viewer of the same scene and client as `former`, which is of another replicator: it
+// goes on in a new epoch. That is how a scene that has changed within one tick is shown.
 void replicator_succeed(Viewer *viewer, const Viewer *former);
 
 // These three count from the next capture, and bring any numbers within limits.

@@ -69,10 +69,10 @@ static void each_way_of_saving_is_seen_once(void **state) {
 
 static void what_is_no_part_of_the_game_is_ignored(void **state) {
     Fixture *fixture = *state;
-    const char *names[] = {".game.lua.swp", "game.lua~",          "#game.lua#",
-                           "4913",          "game.lua___jb_tmp___", "a.tiled-session",
-                           "notes.txt",     "tests/a_test.lua",   "annotations/juggler.lua",
-                           ".git/a.json"};
+    const char *names[] = {
+        ".game.lua.swp",           "game.lua~",       "#game.lua#", "4913",
+        "game.lua___jb_tmp___",    "a.tiled-session", "notes.txt",  "tests/a_test.lua",
+        "annotations/juggler.lua", ".git/a.json"};
     for (size_t i = 0; i < COUNT_OF(names); i++) {
         scratch_write(&fixture->folder, names[i], "x");
     }
