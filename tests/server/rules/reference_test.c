@@ -188,8 +188,7 @@ static void every_setting_handler_option_and_choice_is_described(void **state) {
     char *game = fields_of(annotations, "Game");
     const size_t settings = check_tables("server/rules/declarations.c", "} DECLARATIONS[", game);
     const size_t stages = check_tables("server/rules/handler.c", "const STAGE_NAMES[", game);
-    assert_int_equal(count_of(game, "---@field ") - count_of(game, "---@field [") -
-                         count_of(game, "---@field engine_"),
+    assert_int_equal(count_of(game, "---@field ") - count_of(game, "---@field ["),
                      settings + stages);
     static const char *const bindings[] = {"server/rules/*_object.c",    "server/rules/*_binding.c",
                                            "server/rules/*_method*.c",   "server/rules/*_fields.c",
