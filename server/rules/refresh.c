@@ -7,12 +7,29 @@
 #include "server/sim/node.h"
 #include "shared/node/emitter_keys.h"
 
+// A node's object keeps a copy of its name, and a map's file may have renamed the node.
+static void refresh_names(lua_State *lua, void *argument) {
+    const Scene *scene = argument;
+    rules_push_table(lua, TABLE_NODES);
+    for (lua_pushnil(lua); lua_next(lua, -2); lua_pop(lua, 1)) {
+        const NodeId id = (NodeId)lua_tointeger(lua, -2);
+        if (node_exists(scene, id) && node_name(scene, id)) {
+            lua_pushstring(lua, node_name(scene, id));
+            lua_setfield(lua, -2, "name");
+        }
+    }
+}
+
 static Status refresh_maps(Rules *rules, const Rules *old, Error *error) {
     const char *categories[BODY_CATEGORIES_MAX];
     for (uint32_t bit = 0; bit < rules->category_count; bit++) {
         categories[bit] = names_name_of(rules, NAME_CATEGORY, bit);
     }
-    return level_reload_rebuild(rules->scene, old->scene, categories, rules->category_count, error);
+    const Status status =
+        level_reload_rebuild(rules->scene, old->scene, categories, rules->category_count, error);
+    return status == STATUS_OK
+               ? sandbox_protect_uncharged(rules->sandbox, refresh_names, rules->scene, error)
+               : status;
 }
 
 // An emitter whose description no longer reads, as when its file is gone, goes on as it was.
