@@ -5,7 +5,7 @@
 #include <stdlib.h>
 
 #include "server/match/match.h"
-#include "server/program/save_file.h"
+#include "server/saves/save_file.h"
 #include "shared/base/arguments.h"
 #include "shared/base/log.h"
 

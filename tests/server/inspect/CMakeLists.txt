@@ -1,1 +1,1 @@
-add_module_tests(inspect USES inspect match_helpers)
+add_module_tests(inspect USES inspect match_helpers host_helpers)
