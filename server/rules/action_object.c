@@ -1,5 +1,6 @@
 #include "server/rules/action_object.h"
 
+#include "server/rules/habits.h"
 #include "server/rules/handler.h"
 #include "server/rules/mistake.h"
 #include "server/rules/sound_binding.h"
@@ -113,6 +114,7 @@ static int tween(lua_State *lua) {
             targets[count++] = (ActionTarget){NUMBER_SCALE_X, scale};
             targets[count++] = (ActionTarget){NUMBER_SCALE_Y, scale};
         } else {
+            habits_check_number(lua, -1, (int)plain[key - FIRST_PLAIN], names[key]);
             targets[count++] =
                 (ActionTarget){plain[key - FIRST_PLAIN], value_number(lua, -1, names[key])};
         }
@@ -127,6 +129,7 @@ static int move_to(lua_State *lua) {
 }
 
 static int rotate_to(lua_State *lua) {
+    habits_check_number(lua, 1, NUMBER_ROTATION, "rotate_to");
     return tween_to(lua, &(ActionTarget){NUMBER_ROTATION, value_number(lua, 1, "the angle")}, 1, 2);
 }
 
@@ -171,6 +174,7 @@ static int move_by(lua_State *lua) {
 }
 
 static int rotate_by(lua_State *lua) {
+    habits_check_number(lua, 1, NUMBER_ROTATION, "rotate_by");
     const double angle = value_number(lua, 1, "the angle");
     const Timing timing = read_timing(lua, 2);
     return finish(lua, action_rotate_by(angle, timing.seconds, timing.options, push_owner(lua),

@@ -2,6 +2,7 @@
 
 #include <stdio.h>
 
+#include "server/rules/habits.h"
 #include "server/rules/handler.h"
 #include "server/rules/mistake.h"
 #include "server/rules/source_words.h"
@@ -226,11 +227,14 @@ static void refuse_unknown(lua_State *lua, int game) {
         lua_rawgeti(lua, -1, position);
         const char *name = value_string(lua, -1, "a key of `game`");
         value_push_option(lua, game, name);
-        if (lua_isfunction(lua, -1) ||
-            value_find(lua, -2, names, COUNT_OF(names)) < COUNT_OF(names)) {
+        blame(lua, name);
+        if (lua_isfunction(lua, -1)) {
+            habits_check_handler(lua, game, name);
             continue;
         }
-        blame(lua, name);
+        if (value_find(lua, -2, names, COUNT_OF(names)) < COUNT_OF(names)) {
+            continue;
+        }
         const char *nearest = suggest_nearest(name, names, COUNT_OF(names));
         if (nearest) {
             mistake_raise(lua, "a game has no setting '%.64s'%s", name, suggest_hint(nearest).text);
@@ -241,6 +245,11 @@ static void refuse_unknown(lua_State *lua, int game) {
                       name);
     }
     lua_pop(lua, 1);
+    blame(lua, "");
+    if (count == 0 && source_words_count(rules_of(lua)->options.source, "local game") > 0) {
+        mistake_raise(lua, "a local called `game` hides the real one, so nothing is declared; "
+                           "remove the line with 'local game'");
+    }
 }
 
 static void set_defaults(GameInfo *info, const RulesSource *source) {

@@ -3,6 +3,7 @@
 #include "server/rules/body_object.h"
 #include "server/rules/camera_object.h"
 #include "server/rules/copy.h"
+#include "server/rules/habits.h"
 #include "server/rules/map_methods.h"
 #include "server/rules/mistake.h"
 #include "server/rules/node_filter.h"
@@ -122,6 +123,7 @@ static void get_number(const Access *access) {
 }
 
 static void set_number(const Access *access) {
+    habits_check_number(access->lua, access->value, access->field->detail, access->field->name);
     put_number(access, access->field->detail,
                value_number(access->lua, access->value, access->field->name));
 }

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "server/rules/habits.h"
 #include "server/rules/mistake.h"
 #include "server/rules/value.h"
 #include "shared/base/suggest.h"
@@ -13,6 +14,7 @@ enum { METATABLE_MEMBERS = 1 };
 
 static _Noreturn void refuse_key(lua_State *lua, const Class *class, int key,
                                  const char *const *others, size_t other_count) {
+    habits_check_field(lua, class, key);
     const char *names[NAMES_MAX];
     size_t count = 0;
     for (size_t index = 0; index < other_count; index++) {

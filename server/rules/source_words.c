@@ -1,5 +1,6 @@
 #include "server/rules/source_words.h"
 
+#include <stdio.h>
 #include <string.h>
 
 static bool is_in_names(char letter) {
@@ -29,6 +30,33 @@ size_t source_words_count(const RulesSource *source, const char *word) {
         }
     }
     return count;
+}
+
+static const char *skip(const char *at, const char *end, const char *letters) {
+    while (at < end && *at && strchr(letters, *at)) {
+        at++;
+    }
+    return at;
+}
+
+bool source_words_give(const RulesSource *source, const char *word, lua_Integer number) {
+    char digits[32];
+    const size_t size = (size_t)snprintf(digits, sizeof digits, LUA_INTEGER_FMT, number);
+    for (size_t index = 0; index < source->file_count; index++) {
+        const SandboxFile *file = &source->files[index];
+        const char *end = file->text + file->size;
+        for (const char *at = file->text; (at = find_word(file, at, word));) {
+            at = skip(at + strlen(word), end, " =(");
+            if ((size_t)(end - at) >= size && memcmp(at, digits, size) == 0) {
+                const char *after = skip(at + size, end, " ");
+                const bool is_comment = end - after >= 2 && memcmp(after, "--", 2) == 0;
+                if (is_comment || skip(after, end, "0123456789.+-*/%^") == after) {
+                    return true;
+                }
+            }
+        }
+    }
+    return false;
 }
 
 static bool comes_after(const SandboxFile *file, const char *at, const char *lead) {

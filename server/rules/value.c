@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "server/rules/copy.h"
+#include "server/rules/habits.h"
 #include "server/rules/mistake.h"
 #include "shared/base/utf8.h"
 #include "shared/node/appearance.h"
@@ -210,6 +211,9 @@ uint32_t value_texture(lua_State *lua, int index) {
     const char *name = value_string(lua, index, "a texture's name");
     const Catalog *catalog = rules_of(lua)->options.source->catalog;
     uint32_t number = 0;
-    mistake_check(lua, catalog_resolve(catalog, name, &number, mistake_error(lua)));
+    if (catalog_resolve(catalog, name, &number, mistake_error(lua)) != STATUS_OK) {
+        mistake_raise(lua, "%s%s", mistake_error(lua)->message,
+                      habits_push_texture_hint(lua, name));
+    }
     return number;
 }

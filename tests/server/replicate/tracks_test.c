@@ -93,7 +93,7 @@ static void each_step_is_one_track_and_ends_on_its_target(void **state) {
         {"n:run(a.resize(30, 700, 2))", 1},
         {"n:run(a.tween({ z = 5, anchor = { 0, 1 }, scale_y = -1 }, 2))", 1},
         {"n:run(a.move_by(300, -200, 2, { ease = 'out_bounce' }))", 1},
-        {"n:run(a.rotate_by(-30, 2, { ease = 'in_out' }))", 1},
+        {"n:run(a.rotate_by(-30.0, 2, { ease = 'in_out' }))", 1},
         {"n:run(a.move_to(300, 200, 2, { delay = 1.234 }))", 1},
         {"n:run(a.follow({ 200, 100, 300, -100, 0, -300 }, 3))", 3},
         {"n:run(a.follow({ 200, 100, 300, -100, 0, -300 }, 3, { ease = 'out' }))", 3},
