@@ -12,6 +12,7 @@
 #define PROGRAM "juggler-server"
 
 enum { LINE_BYTES = 8192, PATH_BYTES = 4096 }; // A longer line is cut.
+enum { WORDS_MAX = 24 };
 
 typedef struct {
     uv_pipe_t pipe; // First, so that libuv's pointer to it is a pointer to the whole.
@@ -30,6 +31,7 @@ struct LocalServer {
     Stream output;
     Stream log;
     uint16_t port;
+    bool reloads;
     bool running;
     bool late;
     int64_t exit_status;
@@ -62,7 +64,8 @@ static void take_log_line(LocalServer *server, const char *line) {
         return;
     }
     const char *entry = more ? NULL : strstr(line, PROGRAM ": ");
-    const char *problem = entry ? after(entry, PROGRAM ": error: ") : NULL;
+    const bool goes_on = server->reloads && server->port != 0;
+    const char *problem = entry && !goes_on ? after(entry, PROGRAM ": error: ") : NULL;
     server->in_error = problem != NULL;
     if (problem) {
         utf8_copy(message, ERROR_MESSAGE_BYTES, problem);
@@ -150,12 +153,21 @@ static Status spawn(LocalServer *server, const LocalServerOptions *options, Erro
     *port++ = '\0';
     snprintf(bots, sizeof bots, "%" PRIu32, options->bots);
     // clang-format off
-    const char *words[] = {
+    const char *words[WORDS_MAX] = {
         program, "serve", options->folder, "--bind", address.text, "--port", port,
         "--bots", bots, "--workers", "1", "--max-matches", "8", "--supervised",
-        "--strict", "--show-bodies", "all", options->is_private ? "--temporary-key" : NULL, NULL,
+        "--strict", "--show-bodies", "all", "--inspect",
     };
     // clang-format on
+    size_t count = 0;
+    while (words[count]) {
+        count++;
+    }
+    if (options->reloads) {
+        words[count++] = "--reload";
+    }
+    words[count] = options->is_private ? "--temporary-key" : NULL;
+    server->reloads = options->reloads;
     uv_stdio_container_t streams[] = {
         {UV_CREATE_PIPE | UV_READABLE_PIPE, {.stream = (uv_stream_t *)&server->input}},
         {UV_CREATE_PIPE | UV_WRITABLE_PIPE, {.stream = (uv_stream_t *)&server->output}},

@@ -2,7 +2,8 @@
 // standard input closes, so it never outlives this program, however this program ends.
 //
 // Its log is passed on, except for errors. Those are handed to the caller, who then has the cause
-// of a failure to report instead of its effect.
+// of a failure to report instead of its effect. Once a server that reloads is listening, its errors
+// end nothing, and are passed on like the rest.
 #pragma once
 
 #include <stdbool.h>
@@ -19,6 +20,7 @@ typedef struct {
     const char *folder; // The game's.
     Address address;    // To listen at. Port 0 picks a free one.
     uint32_t bots;
+    bool reloads;    // It follows the folder, and waits for an error to be mended.
     bool is_private; // Then nobody has to remember its key, so none is kept.
 } LocalServerOptions;
 

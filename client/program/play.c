@@ -55,6 +55,8 @@ static Status host_and_visit(const Play *play, const Folder *folder, const Log *
                              Error *error) {
     LocalServerOptions options = {.folder = folder_path(folder),
                                   .bots = play->bots,
+                                  // With no window, nobody would see an error and mend it.
+                                  .reloads = !play->settings.screenshot,
                                   .is_private = !play->bind && !play->port_given};
     LocalServer *server = NULL;
     Status status = choose_address(play, &options.address, error);
