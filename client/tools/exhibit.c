@@ -3,7 +3,9 @@
 #include <uv.h>
 
 #include "client/draw/packing.h"
+#include "client/tools/exhibit_emitter.h"
 #include "shared/content/disk.h"
+#include "shared/content/emitter_format.h"
 #include "shared/content/name.h"
 #include "shared/content/plist.h"
 #include "shared/content/xml.h"
@@ -41,13 +43,14 @@ static Status check_file(const char *path, Error *error) {
 }
 
 static Status open_folder(Exhibit *exhibit, const char *path, Error *error) {
-    const char *name = path + strlen(path);
-    while (name > path && name[-1] != '/' && name[-1] != '\\') {
-        name--;
-    }
     DiskPath above;
-    snprintf(above.text, sizeof above.text, "%.*s.", (int)(name - path), path);
-    const Status status = folder_open_loose(above.text, &exhibit->folder, error);
+    snprintf(above.text, sizeof above.text, "%.*s.", (int)(emitter_last_part(path) - path), path);
+    return folder_open_loose(above.text, &exhibit->folder, error);
+}
+
+static Status find_file(Exhibit *exhibit, const char *path, Error *error) {
+    const char *name = emitter_last_part(path);
+    const Status status = open_folder(exhibit, path, error);
     const FolderFile *file = status == STATUS_OK ? folder_find(exhibit->folder, name) : NULL;
     if (!file) {
         return error_set(error, STATUS_NOT_FOUND, "%s: cannot open it by this name; rename it",
@@ -119,22 +122,44 @@ static Status read_any_kind(Exhibit *exhibit, Error *error) {
     return refuse(exhibit, error);
 }
 
-Status exhibit_open(const char *path, const Log *log, Exhibit **out, Error *error) {
+static Status read_file(Exhibit *exhibit, const char *path, Error *error) {
+    Status status = check_file(path, error);
+    status = status == STATUS_OK ? find_file(exhibit, path, error) : status;
+    return status == STATUS_OK ? read_any_kind(exhibit, error) : status;
+}
+
+static Status start_blank(Exhibit *exhibit, const char *path, Error *error) {
+    if (open_folder(exhibit, path, error) != STATUS_OK) {
+        return error_set(error, STATUS_NOT_FOUND,
+                         "%s: there is no such folder; make it first, or check the path", path);
+    }
+    exhibit->path = emitter_last_part(path);
+    return exhibit_emitter_begin(exhibit, error);
+}
+
+static Status open_with(Status (*fill)(Exhibit *, const char *, Error *), const char *path,
+                        const Log *log, Exhibit **out, Error *error) {
     *out = NULL;
     Exhibit *exhibit = malloc(sizeof *exhibit);
     if (!exhibit) {
         return error_set(error, STATUS_NO_MEMORY, "%s: no memory to show it", path);
     }
     *exhibit = (Exhibit){.log = log, .warnings = json_object()};
-    Status status = check_file(path, error);
-    status = status == STATUS_OK ? open_folder(exhibit, path, error) : status;
-    status = status == STATUS_OK ? read_any_kind(exhibit, error) : status;
+    const Status status = fill(exhibit, path, error);
     if (status != STATUS_OK) {
         exhibit_close(exhibit);
         return status;
     }
     *out = exhibit;
     return STATUS_OK;
+}
+
+Status exhibit_open(const char *path, const Log *log, Exhibit **out, Error *error) {
+    return open_with(read_file, path, log, out, error);
+}
+
+Status exhibit_open_blank(const char *path, const Log *log, Exhibit **out, Error *error) {
+    return open_with(start_blank, path, log, out, error);
 }
 
 void exhibit_close(Exhibit *exhibit) {

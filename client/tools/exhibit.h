@@ -46,6 +46,8 @@ struct Exhibit {
 // Reads the file and those that it refers to, but decodes no pixels. `log` gets each warning once,
 // and must outlive the exhibit. The caller owns `*out`, which is NULL on failure.
 MUST_USE Status exhibit_open(const char *path, const Log *log, Exhibit **out, Error *error);
+// The same for an emitter that has no file yet, and no particles. `path` must outlive it.
+MUST_USE Status exhibit_open_blank(const char *path, const Log *log, Exhibit **out, Error *error);
 void exhibit_close(Exhibit *exhibit); // Accepts NULL.
 
 void exhibit_print_json(const Exhibit *exhibit, FILE *file); // On one line.

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "shared/content/catalog.h"
+#include "shared/content/designer.h"
 #include "shared/content/disk.h"
 #include "shared/content/name.h"
 
@@ -80,9 +81,11 @@ static bool visit_for_texture(void *context, const char *name) {
 
 const FolderFile *neighbours_find_texture(const Folder *folder, const char *name) {
     Search search = {.folder = folder};
+    const bool is_embedded = designer_is_file(name); // Such a texture has its file's whole name.
     for (size_t i = 0; i < SPELLINGS && !search.found; i++) {
         snprintf(search.wanted[i], sizeof search.wanted[i], "%s%s%s", name,
-                 DENSITIES[i / COUNT_OF(EXTENSIONS)], EXTENSIONS[i % COUNT_OF(EXTENSIONS)]);
+                 is_embedded ? "" : DENSITIES[i / COUNT_OF(EXTENSIONS)],
+                 is_embedded ? "" : EXTENSIONS[i % COUNT_OF(EXTENSIONS)]);
         search.found = find_here(&search, search.wanted[i]);
     }
     for (int level = 0; !search.found && level <= NEIGHBOURS_LEVELS_MAX; level++) {

@@ -19,6 +19,7 @@ struct Showing {
     uint32_t ground; // How often the key for it has been pressed.
     Uint8 button;    // That is held, or zero.
     Vec2 pointer;
+    ShowingPanel panel;
 };
 
 static void draw_overlay(void *context, const StageParts *parts) {
@@ -27,7 +28,9 @@ static void draw_overlay(void *context, const StageParts *parts) {
     if (exhibit->kind->annotate) {
         exhibit->kind->annotate(exhibit, parts);
     }
-    if (showing->has_footer) {
+    if (showing->panel.draw) {
+        showing->panel.draw(showing->panel.context, parts);
+    } else if (showing->has_footer) {
         char text[256];
         snprintf(text, sizeof text,
                  "%.0f%%  ·  %s  ·  Wheel or + −: zoom  ·  F: fit  ·  1: full size"
@@ -105,6 +108,14 @@ void showing_destroy(Showing *showing) {
         take_down(showing);
         free(showing);
     }
+}
+
+void showing_set_panel(Showing *showing, ShowingPanel panel) {
+    showing->panel = panel;
+}
+
+Stage *showing_stage(const Showing *showing) {
+    return showing->stage;
 }
 
 static Vec2 size_of(Box box) {
@@ -243,11 +254,15 @@ static Picture picture_at(const Showing *showing, double seconds) {
 }
 
 void showing_draw(Showing *showing, double seconds) {
-    pan_by_keys(showing, seconds);
+    if (!showing->panel.draw) {
+        pan_by_keys(showing, seconds);
+    }
     if (showing->is_fitted) {
-        const Vec2 margins = {FIT_MARGIN, 2 * FIT_MARGIN};
+        const float hidden = showing->panel.cover * stage_viewport(showing->stage).size.x;
+        const Vec2 margins = {FIT_MARGIN + hidden, 2 * FIT_MARGIN};
         showing->shot = fit(showing->exhibit->bounds,
                             vec2_subtract(stage_viewport(showing->stage).size, margins));
+        showing->shot.centre.x += hidden / 2 / showing->shot.zoom;
     }
     const Picture picture =
         picture_at(showing, showing->exhibit->seconds + (showing->is_paused ? 0 : seconds));

@@ -13,6 +13,16 @@ MUST_USE Status showing_create(Exhibit *exhibit, SDL_Renderer *renderer, SDL_Poi
                                Showing **out, Error *error);
 void showing_destroy(Showing *showing); // Accepts NULL.
 
+// Draws in the footer's place. The arrow keys and WASD are then its own, and do not pan.
+typedef struct {
+    StageOverlay *draw;
+    void *context;
+    float cover; // The part of the window's width that it hides, on the right.
+} ShowingPanel;
+
+void showing_set_panel(Showing *showing, ShowingPanel panel);
+Stage *showing_stage(const Showing *showing);
+
 // `pointer` is in the output's pixels: where the event happened, or else where the mouse is.
 void showing_handle(Showing *showing, const SDL_Event *event, Vec2 pointer);
 

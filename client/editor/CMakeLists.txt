@@ -1,0 +1,3 @@
+if(JUGGLER_CLIENT)
+    add_module(workbench USES panel tools PACKAGES jansson libuv)
+endif()
