@@ -53,20 +53,20 @@ bool bulletin_handle(Bulletin *bulletin, const SDL_Event *event) {
 // Sets the message, and then its traceback more quietly, for as long as there is room. Gives the
 // height that they take.
 static float set_text(const Sketch *sketch, Area area, const char *text, bool draws) {
-    float used = 0;
+    float used = 0, indent = 0;
     for (bool is_first = true; *text && used + ROW_HEIGHT <= area.height; is_first = false) {
-        const size_t blank = strspn(text, " \t"), size = strcspn(text + blank, "\n");
+        const size_t size = strcspn(text, "\n");
         char line[NOTICE_TEXT_BYTES];
-        snprintf(line, sizeof line, "%.*s", (int)size, text + blank);
-        text += blank + size + (text[blank + size] == '\n');
+        snprintf(line, sizeof line, "%.*s", (int)size, text);
+        text += size + (text[size] == '\n');
 
         const Pen pen = is_first ? sketch_plain(17, INK_TEXT) : sketch_plain(14, INK_MUTED);
-        const float indent = blank > 0 ? INDENT : 0;
         const Area room = {area.x + indent, area.y + used, area.width - indent, area.height - used};
         if (draws) {
             sketch_paragraph(sketch, room, pen, line);
         }
         used += sketch_height(sketch, room.width, pen, line) + (is_first ? 3.0F : 1.0F) * LINE_GAP;
+        indent = strcmp(line, "stack traceback:") == 0 ? INDENT : indent;
     }
     return fminf(used, area.height);
 }
