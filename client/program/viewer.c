@@ -1,15 +1,21 @@
 // `juggler view`: its flags and its window.
+#include <uv.h>
+
+#include "client/editor/workbench.h"
 #include "client/program/display.h"
 #include "client/program/verbs.h"
 #include "client/tools/showing.h"
 #include "shared/base/arguments.h"
 #include "shared/base/utf8.h"
+#include "shared/content/disk.h"
+#include "shared/content/name.h"
 
 enum { WINDOW_WIDTH = 1100, WINDOW_HEIGHT = 720, AFTER_SECONDS_MAX = 600 };
 
 static const double LONGEST_STEP_SECONDS = 0.25;
 
 typedef struct {
+    const char *path;
     const char *screenshot;
     double after_seconds;
     bool after_given;
@@ -27,31 +33,43 @@ static Vec2 pointer_of(const Display *display, const SDL_Event *event) {
     return display_mouse_pixel(display);
 }
 
-// False when it is time to quit.
-static bool handle_events(Display *display, Showing *showing) {
+// False when it is time to quit. `workbench` is NULL for all but an emitter.
+static bool handle_events(Display *display, Showing *showing, Workbench *workbench) {
     for (SDL_Event event; SDL_PollEvent(&event);) {
-        if (event.type == SDL_QUIT ||
-            (event.type == SDL_KEYDOWN && event.key.keysym.sym == SDLK_ESCAPE)) {
-            return false;
+        if (display_handle(display, &event)) {
+            continue;
         }
-        if (!display_handle(display, &event)) {
+        if (workbench) {
+            workbench_handle(workbench, &event, pointer_of(display, &event));
+        } else if (event.type == SDL_QUIT ||
+                   (event.type == SDL_KEYDOWN && event.key.keysym.sym == SDLK_ESCAPE)) {
+            return false;
+        } else {
             showing_handle(showing, &event, pointer_of(display, &event));
         }
     }
-    return true;
+    return !workbench || !workbench_is_done(workbench);
 }
 
 static double seconds_now(void) {
     return (double)SDL_GetPerformanceCounter() / (double)SDL_GetPerformanceFrequency();
 }
 
-static Status show_in_window(Exhibit *exhibit, Display *display, Error *error) {
+static Status show_in_window(const char *path, Exhibit *exhibit, Display *display, Error *error) {
     Showing *showing = NULL;
-    const Status status = showing_create(exhibit, display_renderer(display),
-                                         (SDL_Point){WINDOW_WIDTH, WINDOW_HEIGHT}, &showing, error);
+    Workbench *workbench = NULL;
+    Status status = showing_create(exhibit, display_renderer(display),
+                                   (SDL_Point){WINDOW_WIDTH, WINDOW_HEIGHT}, &showing, error);
+    if (status == STATUS_OK && exhibit->kind == &EXHIBIT_EMITTER) {
+        status = workbench_create(path, exhibit, showing, &workbench, error);
+        SDL_StartTextInput();
+    }
     double before = seconds_now();
-    while (status == STATUS_OK && handle_events(display, showing)) {
+    while (status == STATUS_OK && handle_events(display, showing, workbench)) {
         const double now = seconds_now();
+        if (workbench) {
+            workbench_advance(workbench, now - before);
+        }
         if (!display_is_minimised(display)) {
             showing_draw(showing, fmin(now - before, LONGEST_STEP_SECONDS));
             SDL_RenderPresent(display_renderer(display));
@@ -59,6 +77,7 @@ static Status show_in_window(Exhibit *exhibit, Display *display, Error *error) {
         before = now;
         SDL_Delay((Uint32)(1000 * fmax(0, now + display_frame_seconds(display) - seconds_now())));
     }
+    workbench_destroy(workbench);
     showing_destroy(showing);
     return status;
 }
@@ -76,7 +95,7 @@ static Status show(const Request *request, Exhibit *exhibit, Error *error) {
     }
     status = status == STATUS_OK ? display_create(&window, windowed, &display, error) : status;
     if (status == STATUS_OK) {
-        status = windowed ? show_in_window(exhibit, display, error)
+        status = windowed ? show_in_window(request->path, exhibit, display, error)
                           : showing_save_png(exhibit, display_renderer(display),
                                              request->after_seconds, request->screenshot, error);
     }
@@ -85,11 +104,18 @@ static Status show(const Request *request, Exhibit *exhibit, Error *error) {
     return status;
 }
 
-static int view(Request *request, const char *path) {
+static bool starts_an_emitter(const Request *request) {
+    DiskEntry entry;
+    return !request->screenshot && !request->json && name_has_suffix(request->path, ".json") &&
+           disk_examine(request->path, &entry) == UV_ENOENT;
+}
+
+static int view(Request *request) {
     const Log log = log_to_stderr("juggler");
     Exhibit *exhibit = NULL;
     Error error;
-    Status status = exhibit_open(path, &log, &exhibit, &error);
+    Status status = (starts_an_emitter(request) ? exhibit_open_blank : exhibit_open)(
+        request->path, &log, &exhibit, &error);
     if (status == STATUS_OK && (request->screenshot || !request->json)) {
         if (!request->after_given && exhibit->kind == &EXHIBIT_EMITTER) {
             request->after_seconds = 1; // At its start there is nothing to see.
@@ -121,9 +147,11 @@ int verbs_view(int argc, char **argv) {
     const Command command = {
         .name = "juggler view",
         .operands = "FILE",
-        .summary = "Shows a map, tileset, sprite sheet, emitter or image, with no game around it.",
+        .summary = "Shows a map, tileset, sprite sheet or image, or edits an emitter, with no game "
+                   "around it.",
         .examples = "juggler view level1.tmx --shapes\n"
                     "juggler view hero.json --json\n"
+                    "juggler view sparks.json\n"
                     "juggler view fire.pex --screenshot fire.png --after 2\n",
         .options = options,
         .option_count = COUNT_OF(options),
@@ -137,5 +165,6 @@ int verbs_view(int argc, char **argv) {
     if (request.after_given && !request.screenshot) {
         return arguments_refuse(&command, "--after needs --screenshot FILE");
     }
-    return view(&request, arguments.operands[0]);
+    request.path = arguments.operands[0];
+    return view(&request);
 }
