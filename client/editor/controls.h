@@ -18,8 +18,8 @@ typedef enum {
 typedef struct {
     const char *name; // Of its key.
     ControlPage page;
-    double step; // For each point of a drag.
     float reach; // The value at which its bar is full. It is no limit.
+    double step; // For each point of a drag.
     const char *hint;
 } Control;
 

@@ -47,7 +47,7 @@ uint32_t dial_add_keyframe(Recipe *recipe, Dial dial, float time) {
         memcpy(sequence->values[dial.index], sequence->values[dial.index - 1], sizeof value);
     }
     sequence->times[dial.index] = time;
-    for (dial.part = 0; dial.part < width; dial.part++) {
+    for (dial.part = 0; dial.part < (width == 1 ? 1 : 3); dial.part++) {
         dial_set_number(recipe, dial, (double)value[dial.part]);
     }
     return dial.index;
