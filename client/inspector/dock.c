@@ -2,6 +2,7 @@
 #include "client/inspector/parts.h"
 
 enum { WIDTH = 296, MARGIN = 8, PADDING = 12, GAP = 6, BUTTON_HEIGHT = 28, BADGE_WIDTH = 420 };
+enum { NOTE_RISE = 72 };
 
 static Area take_top(Area *room, float height) {
     const Area taken = {room->x, room->y, room->width, height};
@@ -82,13 +83,13 @@ static void draw_badge(const Sketch *sketch, Area area, Pen pen, const char *tex
                      sketch_aligned(pen, ALIGN_CENTER), text);
 }
 
-// In the middle of `span`, at the window's foot.
+// In the middle of `span`, above the badge that tells every player of a pause.
 static void draw_note(const Sketch *sketch, Area span, Pen pen, const char *text) {
     const float width =
         fminf(sketch_width(sketch, pen, text, strlen(text)) + 2 * PADDING + 4, BADGE_WIDTH);
     const float height = sketch_height(sketch, width - 2 * PADDING, pen, text) + 2 * MARGIN;
     draw_badge(sketch,
-               (Area){sketch_middle(span).x - width / 2, span.y + span.height - height - 2 * MARGIN,
+               (Area){sketch_middle(span).x - width / 2, span.y + span.height - height - NOTE_RISE,
                       width, height},
                pen, text);
 }
@@ -144,7 +145,7 @@ void dock_draw_closed(const Inspector *inspector) {
     if (has_remark(inspector)) {
         draw_note(sketch, sketch->whole, remark_pen(inspector), inspector->remark);
     } else if (status->allowed && status->paused) {
-        snprintf(text, sizeof text, "Paused at tick %u · F12 resumes · F10 steps", status->tick);
+        snprintf(text, sizeof text, "Tick %u · F12 resumes · F10 steps", status->tick);
         draw_note(sketch, sketch->whole, sketch_bold(13, INK_ACCENT), text);
     } else if (status->allowed && status->speed > 0 && status->speed < 1) {
         snprintf(text, sizeof text, "1/%.0f speed · Shift+F10 changes it",

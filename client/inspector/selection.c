@@ -99,6 +99,20 @@ static bool is_within(const Layout *layout, const Placed *placed, const Placed *
     return placed != NULL;
 }
 
+// A part that sits right on its parent, like a ship's paint, would tear off if dragged alone.
+static const Placed *whole_of(const Layout *layout, const Placed *placed) {
+    while (placed) {
+        const float *numbers = placed->node->appearance.numbers;
+        const Placed *parent = parent_of(layout, placed);
+        if (numbers[NUMBER_X] != 0 || numbers[NUMBER_Y] != 0 || !parent ||
+            !parent_of(layout, parent)) {
+            break;
+        }
+        placed = parent;
+    }
+    return placed;
+}
+
 // The selected node keeps the mouse where it was dug out from under others, and on its children.
 static void grab(Inspector *inspector, const Aim *aim) {
     Selection *selection = &inspector->selection;
@@ -111,7 +125,7 @@ static void grab(Inspector *inspector, const Aim *aim) {
                          vec2_length(shift) <= DRAG_SLACK_POINTS && rank_of(aim, chosen);
     if (!selection->repeats &&
         !(chosen && parent_of(layout, chosen) && is_within(layout, top, chosen))) {
-        chosen = top;
+        chosen = whole_of(layout, top);
     }
     inspector_select(inspector, id_of(chosen));
     if (chosen) {

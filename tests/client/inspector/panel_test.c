@@ -225,6 +225,16 @@ static void a_drag_is_sent_in_the_space_of_the_parent(void **state) {
     assert_near(fixture->order.y, 360, 3);
 }
 
+static void a_part_on_its_parent_drags_the_whole_unless_it_was_selected(void **state) {
+    Fixture *fixture = *state;
+    add(fixture, CRATE, GROUP, (Vec2){0, 0}, 20);
+    sweep(fixture, (Vec2){210, HEIGHT - 370}, (Vec2){60, 0});
+    assert_int_equal(fixture->order.node, GROUP);
+    assert_int_equal(click_scene(fixture, 210, 370), CRATE);
+    sweep(fixture, (Vec2){190, HEIGHT - 350}, (Vec2){60, 0});
+    assert_int_equal(fixture->order.node, CRATE);
+}
+
 static void numbers_are_typed_or_scrubbed_and_flags_are_clicked(void **state) {
     Fixture *fixture = *state;
     Hands *hands = &fixture->hands;
@@ -318,6 +328,7 @@ int main(void) {
         PANEL_TEST(only_a_filled_slot_can_be_loaded),
         PANEL_TEST(clicks_go_down_through_nodes_and_up_to_parents),
         PANEL_TEST(a_drag_is_sent_in_the_space_of_the_parent),
+        PANEL_TEST(a_part_on_its_parent_drags_the_whole_unless_it_was_selected),
         PANEL_TEST(numbers_are_typed_or_scrubbed_and_flags_are_clicked),
         PANEL_TEST(bad_untouched_and_abandoned_text_changes_nothing),
         PANEL_TEST(the_longest_list_can_be_paged_to_its_end),
