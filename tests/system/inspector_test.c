@@ -1,0 +1,99 @@
+// The inspector of a real `juggler play`, worked by real key and mouse events.
+#include <signal.h>
+#include <string.h>
+
+#include "tests/system/fixture.h"
+
+// Every tick says how things stand, so a state that was never run is never said.
+static const char RULES[] =
+    "game.size = { 400, 330 }\n"
+    "function game.start()\n"
+    "  state.lives = 3\n"
+    "  scene:add { name = 'crate', x = 100, y = 130, width = 40, height = 40, color = '#ff0000' }\n"
+    "end\n"
+    "function game.update()\n"
+    "  local crate = scene:find('crate')\n"
+    "  local line = ('x=%.0f lives=%d'):format(crate.x, state.lives)\n"
+    "  if line ~= crate.data.said then print(line) end\n"
+    "  crate.data.said = line\n"
+    "end\n";
+
+// Places in a window of the game's size.
+#define AT(x, y) "mousemove", "--window", "%1", #x, #y
+#define CLICK_SAVE AT(322, 73), "click", "1"
+#define CLICK_LOAD AT(368, 73), "click", "1"
+#define CLICK_STATE AT(322, 94), "click", "1"
+#define CLICK_FIRST_FIELD AT(360, 123), "click", "1"
+#define SETTLE "sleep", "0.4"
+
+static void run_xdotool(const char *const *words) {
+    Process *xdotool = process_start(words);
+    const int status = process_wait(xdotool);
+    process_destroy(xdotool);
+    assert_int_equal(status, 0);
+}
+
+#define XDOTOOL(...) \
+    run_xdotool((const char *const[]){"/usr/bin/env", "xdotool", __VA_ARGS__, NULL})
+#define IN_WINDOW(...) XDOTOOL("search", "--sync", "--name", "^Mine$", __VA_ARGS__)
+
+static int count_said(Process *client, const char *text) {
+    int count = 0;
+    for (const char *rest = process_errors(client); (rest = strstr(rest, text)); rest++) {
+        count++;
+    }
+    return count;
+}
+
+// Nothing outside the window tells when the panel is ready, so each step is tried until it shows.
+static bool must_try(Process *client, const char *text) {
+    assert_true(process_is_running(client) && process_seconds(client) < PROCESS_PATIENCE_SECONDS);
+    return count_said(client, text) == 0;
+}
+
+static void type_lives(const char *number) {
+    IN_WINDOW(CLICK_STATE, SETTLE, CLICK_FIRST_FIELD, SETTLE);
+    XDOTOOL("key", number, "Return");
+}
+
+static void a_maker_drags_pauses_edits_saves_loads_and_restarts(void **state) {
+    Fixture *fixture = *state;
+    fixture_start_display(fixture);
+    const ScratchPath game = fixture_write_game(fixture, RULES);
+    Process *client = FIXTURE_START(fixture, "juggler", "play", game.text);
+    process_await(client, "playing Mine");
+    IN_WINDOW("windowfocus", "--sync", "windowsize", "%1", "400", "330");
+    XDOTOOL("key", "F9");
+    while (must_try(client, "x=160 lives=3")) {
+        IN_WINDOW(SETTLE, AT(100, 200), "mousedown", "1", AT(160, 200), "mouseup", "1", SETTLE);
+    }
+
+    XDOTOOL("key", "F12");
+    while (must_try(client, "x=160 lives=7")) {
+        const int sevens = count_said(client, "lives=7");
+        type_lives("7");
+        IN_WINDOW(CLICK_SAVE);
+        type_lives("9");
+        assert_int_equal(count_said(client, "lives=7"), sevens);
+        XDOTOOL("key", "F10", SETTLE);
+        IN_WINDOW(CLICK_LOAD, SETTLE);
+        XDOTOOL("key", "F10", SETTLE);
+    }
+    process_await(client, "x=160 lives=9");
+
+    const int starts = count_said(client, "x=100 lives=3");
+    XDOTOOL("key", "F5");
+    while (count_said(client, "x=100 lives=3") == starts) {
+        assert_true(process_seconds(client) < PROCESS_PATIENCE_SECONDS);
+        XDOTOOL("key", "F10", SETTLE);
+    }
+    process_signal(client, SIGINT);
+    assert_int_equal(process_wait(client), 0);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        FIXTURE_TEST(a_maker_drags_pauses_edits_saves_loads_and_restarts),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
