@@ -232,8 +232,10 @@ void inspector_receive(void *context, uint32_t kind, Reader *reader) {
         results == inspector->view.result_count) {
         return;
     }
-    inspector_remark(inspector, !result->succeeded, result->text);
-    if (result->succeeded && result->verb == INSPECT_RESTART) {
+    const bool restarted = result->succeeded && result->verb == INSPECT_RESTART;
+    // Every player's window announces a restart, in the place where a remark would go.
+    inspector_remark(inspector, !result->succeeded, restarted ? "" : result->text);
+    if (restarted) {
         inspector_select(inspector, 0); // Its id may now be another node's.
     }
 }
