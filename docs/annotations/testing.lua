@@ -48,6 +48,11 @@ function Test:press(player, button) end
 ---@param y number
 function Test:point(player, x, y) end
 
+---Has a person see the world late from now on, for queries with `seen_by`. Needs `game.rewind`.
+---@param player Player
+---@param seconds number From 0 to 10.
+function Test:lag(player, seconds) end
+
 ---Taps a node, and runs one tick.
 ---@param player Player
 ---@param node Node

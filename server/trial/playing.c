@@ -8,7 +8,7 @@
 #include "server/rules/value.h"
 #include "server/trial/attempt.h"
 
-enum { PATIENCE_SECONDS = 10 };
+enum { PATIENCE_SECONDS = 10, LAG_SECONDS_MAX = 10 };
 
 static void run_tick(lua_State *lua) {
     Attempt *attempt = attempt_of(lua);
@@ -175,6 +175,21 @@ static int point(lua_State *lua) {
     return 0;
 }
 
+static int lag(lua_State *lua) {
+    const PlayerId id = check_person(lua)->id;
+    const double seconds = value_number(lua, 3, "the delay");
+    if (seconds < 0 || seconds > LAG_SECONDS_MAX) {
+        mistake_raise(lua, "the delay is in seconds, from 0 to %d, not %g", LAG_SECONDS_MAX,
+                      seconds);
+    }
+    if (!rules_of(lua)->rewind) {
+        mistake_raise(lua, "a delay changes only queries with seen_by, which need game.rewind; "
+                           "write game.rewind = 0.3 at the top of game.lua");
+    }
+    match_set_view_delay(attempt_of(lua)->match, id, (uint32_t)ticks_in(lua, seconds));
+    return 0;
+}
+
 static int tap(lua_State *lua) {
     check_player(lua);
     object_check(lua, 3, rules_class(KIND_NODE), "what is tapped");
@@ -192,6 +207,7 @@ const luaL_Reg PLAYING_METHODS[] = {
     {"input", input},
     {"press", press},
     {"point", point},
+    {"lag", lag},
     {"tap", tap},
     {"tick", tick},
     {"wait", wait_seconds},

@@ -81,6 +81,9 @@ static void failures_say_where_and_why(void **state) {
         {TEST("match:finish() t:tick(1000000) t:tick()"), "may run 1000000 ticks"},
         {TEST("t:equals(1, 1)"), ":2: a test has no method 'equals'; did you mean 'equal'?"},
         {TEST("t:input(t:join(), { mvoe = { 1, 0 } })"), "did you mean 'move'?"},
+        {TEST("t:lag(t:join(), 150)"), "in seconds, from 0 to 10, not 150"},
+        {TEST("t:lag(t:join(), 0.1)"), "write game.rewind"},
+        {TEST("t:lag(t:bot(), 0.1)"), "is a bot"},
         {TEST("t:input({}, {})"), "must be a player"},
         {TEST("state.cursed = true t:tick()"), "game.lua:25: cursed"},
         {TEST("state.cursed = true t:tick()"), "\n\ttests/a_test.lua:2:"},
@@ -105,6 +108,18 @@ static void the_seed_decides_the_match(void **state) {
     const char *source = TEST("print(state.luck)");
     assert_string_equal(run(*state, source, 7).text, run(*state, source, 7).text);
     assert_string_not_equal(run(*state, source, 7).text, run(*state, source, 8).text);
+}
+
+static void a_lagging_player_sees_the_past(void **state) {
+    scratch_write(*state, "game.lua", "game.rewind = 0.5");
+    const char *source = TEST("local ann = t:join()\n"
+                              "local ball = scene:add { body = { circle = 1, vx = 600 } }\n"
+                              "t:wait(1)\n"
+                              "t:equal(scene:at(600, 0, { seen_by = ann }), { ball })\n"
+                              "t:lag(ann, 0.25)\n"
+                              "t:equal(scene:at(600, 0, { seen_by = ann }), {})\n"
+                              "t:equal(scene:near(450, 0, 10, { seen_by = ann }), { ball })");
+    assert_string_equal(run(*state, source, 1).text, "passed");
 }
 
 static void only_the_end_of_the_output_is_kept(void **state) {
@@ -184,6 +199,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         IN_A_GAME(failures_say_where_and_why),
         IN_A_GAME(the_seed_decides_the_match),
+        IN_A_GAME(a_lagging_player_sees_the_past),
         IN_A_GAME(only_the_end_of_the_output_is_kept),
         IN_A_GAME(the_manuals_example_passes),
         cmocka_unit_test(the_manual_and_the_annotations_have_each_method),
