@@ -3,10 +3,12 @@
 
 local SOLID = { category = { "ground", "crate" } }
 local GROUND = { category = "ground" }
+local CRATES = { category = "crate" }
 local CARROTS = { category = "carrot" }
 local STEP, LEAP = 26, 135 -- How far ahead they look for footing, on foot and for a jump.
 local DEEPEST_DROP = 260
-local PATIENCE = 3 -- Seconds at a wall before they go back for a crate.
+local REACH = 112 -- The highest step that they try to jump onto.
+local PATIENCE = 1 -- Seconds at a wall before they go back for a crate.
 
 ---@class Plan
 ---@field pace number How hard it pushes the stick. Some bots are quicker than others.
@@ -32,6 +34,15 @@ local function faces_wall(hopper)
   return hit ~= nil and hit.normal_x < -0.9
 end
 
+---Whether a jump would reach the top of the wall ahead, or a ledge or a lift overhead.
+---@param hopper Node
+---@return boolean
+local function can_climb(hopper)
+  local x, top = hopper.x, hopper.y + REACH
+  if not scene:ray(x, top, x + 40, top, GROUND) then return true end
+  return scene:ray(x, top, x, hopper.y + 5, SOLID) ~= nil
+end
+
 ---@param hopper Node
 ---@return boolean
 local function sees_carrot_above(hopper)
@@ -49,11 +60,16 @@ local function decide_on_ground(hopper, plan)
     return can_leap and 1 or 0, can_leap
   end
   local stalled_for = match.time - plan.best_time
-  local at_wall = faces_wall(hopper)
-  if at_wall and stalled_for > PATIENCE then plan.retreat_until = match.time + 1 end
+  if faces_wall(hopper) then
+    if can_climb(hopper) then return plan.pace, true end
+    if stalled_for > PATIENCE and scene:near(hopper.x, hopper.y, 400, CRATES)[1] then
+      plan.retreat_until = match.time + 1.2
+    end
+    return plan.pace, false
+  end
   local blocked = stalled_for > 0.3 and math.abs(hopper.body.vx) < 20
   local tempted = sees_carrot_above(hopper) and has_footing(hopper, LEAP)
-  return plan.pace, at_wall or blocked or tempted
+  return plan.pace, blocked or tempted
 end
 
 ---Drops onto what is below, rather than overshooting it.

@@ -1,4 +1,4 @@
--- A bridge is a row of planks, each pinned to the next. The two at the ends are pinned to the world.
+-- A bridge is a row of planks, each pinned to the next. Its two ends are pinned to the world.
 
 local PLANK_LENGTH, PLANK_THICKNESS = 32, 12
 local SAG = 22 -- A bridge that was built straight would be too taut to sway.

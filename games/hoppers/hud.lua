@@ -59,7 +59,8 @@ end
 ---@param hopper Node
 function hud.label_hopper(player, hopper)
   local name = hud.short_name(player)
-  write(hopper, { text = name, color = player.data.color, font_size = 12, y = 74 }):hide_from(player)
+  local label = write(hopper, { text = name, color = player.data.color, font_size = 12, y = 74 })
+  label:hide_from(player)
   hopper:add {
     texture = "arrow", color = GOLD, color_blend = 1, y = 80, z = 1, visible_to = { player },
   }
