@@ -242,6 +242,14 @@ static void start_playing(Fleet *fleet, Place *place) {
     fleet->joining--;
 }
 
+static void tap_something(Place *place, const GameInfo *game) {
+    const Picture picture = connection_sample(place->connection);
+    Gesture tap;
+    if (bot_choose_tap(&place->bot, game, &picture, &tap)) {
+        connection_send_gesture(place->connection, &tap);
+    }
+}
+
 static void play(Fleet *fleet, Place *place) {
     const double now = fleet->now, period = 1.0 / CONNECTION_SENDS_PER_SECOND;
     const GameInfo *game = connection_game(place->connection);
@@ -251,6 +259,9 @@ static void play(Fleet *fleet, Place *place) {
         place->next_step = (place->next_step + period > now ? place->next_step : now) + period;
         const InputFrame controls = bot_step(&place->bot, game);
         connection_set_input(place->connection, &controls);
+        if (bot_wants_to_tap(&place->bot)) {
+            tap_something(place, game);
+        }
     }
 }
 

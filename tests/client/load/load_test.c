@@ -155,6 +155,31 @@ static void bots_press_buttons_and_finished_matches_are_replaced(void **state) {
     scratch_destroy(&folder);
 }
 
+static void bots_tap_where_a_node_that_takes_taps_is(void **state) {
+    Fixture *fixture = *state;
+    const ScratchPath folder = scratch_create();
+    scratch_write(&folder, "board/game.lua",
+                  "function game.start()\n"
+                  "  local board = scene:add { x = 100, y = 50, scale = 2, on_tap = 'pick' }\n"
+                  "  state.cell = board:add { x = 10, y = 5, width = 8, height = 8 }\n"
+                  "  for _ = 1, 300 do\n"
+                  "    board:add { width = 8, height = 8, hidden = true }\n"
+                  "    board:add { width = 8, height = 8, alpha = 0 }\n"
+                  "    scene:add { width = 8, height = 8 }\n"
+                  "  end\n"
+                  "end\n"
+                  "function game.pick(_, _, target, x, y)\n"
+                  "  assert(target == state.cell and x == 120 and y == 60)\n"
+                  "  match:finish()\n"
+                  "end\n");
+    serve_instead(fixture, scratch_path(&folder, "board").text, "--quiet");
+    fixture->load =
+        PROCESS_START("juggler-load", fixture->address.text, "--matches=3", "--players=2",
+                      "--settle=0", "--seconds=2", "--require=matches_finished>1");
+    expect_success(fixture->load);
+    scratch_destroy(&folder);
+}
+
 static void wrong_usage_is_told_from_failure(void **state) {
     (void)state;
     Process *load = PROCESS_START("juggler-load", "127.0.0.1:99999");
@@ -175,6 +200,8 @@ int main(void) {
         cmocka_unit_test_setup_teardown(a_search_stops_where_the_server_is_full, set_up, tear_down),
         cmocka_unit_test_setup_teardown(bots_press_buttons_and_finished_matches_are_replaced,
                                         set_up, tear_down),
+        cmocka_unit_test_setup_teardown(bots_tap_where_a_node_that_takes_taps_is, set_up,
+                                        tear_down),
         cmocka_unit_test(wrong_usage_is_told_from_failure),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
