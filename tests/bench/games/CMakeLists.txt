@@ -1,0 +1,3 @@
+if(NOT JUGGLER_TESTS) # The tests have the same program.
+    add_subdirectory(${PROJECT_SOURCE_DIR}/tests/system/bundled/soak soak)
+endif()

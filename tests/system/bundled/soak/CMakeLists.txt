@@ -1,0 +1,2 @@
+add_module(soak USES match replicate)
+add_subdirectory(program)
