@@ -13,7 +13,7 @@ local function show_for(seconds)
   }
 end
 
-local hud = { CONTROLS = "WASD or arrows: move     Space: attack     Tab: change hero" }
+local hud = { CONTROLS = "WASD or arrows: move     Space: attack     Q: change hero" }
 
 ---@class HeroLook
 ---@field title string
@@ -70,7 +70,9 @@ function hud.add(player, look)
     name = "card", x = 130, y = 493, edge = "top_left", shape = hud.plate(234, 68),
   }
   card:add { name = "portrait", x = -82, width = 56, height = 56 }
-  card:add { name = "title", text = "", x = -46, y = 14, font_size = 17, bold = true, align = "left" }
+  card:add {
+    name = "title", text = "", x = -46, y = 14, font_size = 17, bold = true, align = "left",
+  }
   card:add {
     name = "score", text = "0", x = 104, y = 14, font_size = 17, bold = true, align = "right",
     color = GOLD,
@@ -99,7 +101,9 @@ end
 ---@param player Player
 ---@param health number
 ---@param most number
-function hud.show_health(player, health, most) bars.show(player.hud:find("health"), health / most) end
+function hud.show_health(player, health, most)
+  bars.show(player.hud:find("health"), health / most)
+end
 
 ---@param player Player
 ---@param score integer

@@ -23,7 +23,7 @@ function minimap.build(map_name)
   state.minimap:load_map(map_name, { scale = SIZE / state.map.width })
   state.minimap:add {
     x = SIZE / 2, y = SIZE / 2,
-    shape = { rect = { SIZE + 2, SIZE + 2 }, corner_radius = 4, stroke = "#e8c878", stroke_width = 3 },
+    shape = { rect = { SIZE, SIZE }, corner_radius = 4, stroke = "#e8c878", stroke_width = 3 },
   }
 end
 

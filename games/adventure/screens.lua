@@ -20,12 +20,15 @@ local function add_backdrop(map_name, shade)
   local eye = scene:add { x = view.x, y = view.y }
   eye:run(action.move_by(400, 0, 30, { ease = "out" }))
   scene.camera.target = eye
-  scene.hud:add { anchor = { 0, 0 }, width = 960, height = 540, edge = "all", color = INK, alpha = shade }
+  scene.hud:add {
+    anchor = { 0, 0 }, width = 960, height = 540, edge = "all", color = INK, alpha = shade,
+  }
 end
 
 ---@param text string
 local function add_hint(text)
-  scene.hud:add { text = text, x = 480, y = 78, font_size = 22, bold = true, outline = 3 }:run(BLINK)
+  scene.hud:add { text = text, x = 480, y = 78, font_size = 22, bold = true, outline = 3 }
+    :run(BLINK)
 end
 
 ---@param x number
@@ -76,7 +79,9 @@ local function add_row(row, place)
     text = shorten(row.name), x = -154, font_size = 20, bold = true, align = "left",
     color = row.color,
   }
-  plate:add { text = row.score, x = 200, font_size = 22, bold = true, align = "right", color = GOLD }
+  plate:add {
+    text = row.score, x = 200, font_size = 22, bold = true, align = "right", color = GOLD,
+  }
   plate:run(action.move_to(480, y, 0.5, { ease = "out_back", delay = 0.4 + 0.15 * place }))
 end
 
@@ -87,7 +92,7 @@ function screens.ending(won, rows, hint)
   add_backdrop(won and "greenwood" or "depths", won and 0.25 or 0.5)
   scene.hud:add {
     name = "verdict", text = won and "Victory!" or "Defeat", x = 480, y = 456, scale = 0,
-    font_size = 68, bold = true, color = won and GOLD or "#f0505c", outline = 6, outline_color = INK,
+    font_size = 68, bold = true, color = won and GOLD or "#f0505c", outline = 6,
   }:run(action.scale_to(1, 0.7, { ease = "out_back", delay = 0.3 }))
   scene.hud:add {
     text = won and "The Ogre King has fallen" or "The goblins keep the Greenwood",
