@@ -1,0 +1,103 @@
+local boss = require "boss"
+local caves = require "caves"
+local combat = require "combat"
+local goblins = require "goblins"
+local hearts = require "hearts"
+local helpers = require "tests.helpers"
+
+local function alone(t)
+  local ann = helpers.enter(t, 1, "Ann")
+  helpers.go_outside(ann)
+  return ann, ann.data.hero
+end
+
+local function goblin_at(x, y) return goblins.add(x, y, scene:add { x = x, y = y }) end
+
+test("a hammer aims itself, and goes through a row of goblins", function(t)
+  local ann, hero = alone(t)
+  local first, second = goblin_at(hero.x, hero.y + 150), goblin_at(hero.x, hero.y + 210)
+  t:press(ann, "attack")
+  t:wait(0.6)
+  t:equal({ first.data.health, second.data.health, ann.data.score }, { 0, 0, 20 })
+  t:wait_until(function() return not first.alive end, 3)
+end)
+
+test("a swap gives the archer, whose arrow stops at the first goblin", function(t)
+  local ann, hero = alone(t)
+  t:press(ann, "swap")
+  local first, second = goblin_at(hero.x + 150, hero.y), goblin_at(hero.x + 210, hero.y)
+  t:press(ann, "attack")
+  t:wait(0.4)
+  t:equal({ ann.data.class, first.data.health, second.data.health }, { "archer", 15, 30 })
+end)
+
+test("a wall hides a hero and stops a hammer", function(t)
+  local ann, hero = alone(t)
+  scene:add {
+    x = hero.x + 80, y = hero.y, body = { rect = { 20, 900 }, dynamic = false, category = "wall" },
+  }
+  local goblin = goblin_at(hero.x + 180, hero.y)
+  t:press(ann, "attack")
+  t:wait(0.6)
+  t:equal(goblin.data.health, 30)
+  t:equal(goblin.data.prey, nil)
+end)
+
+test("a hero stands, walks, attacks, flinches and falls", function(t)
+  local ann, hero = alone(t)
+  local function shows(pose)
+    t:wait_until(function() return hero.data.figure.texture:find("warrior_" .. pose) end, 0.5)
+  end
+  shows("idle")
+  t:input(ann, { move = { -1, 0 } })
+  shows("walk")
+  t:ok(hero.data.figure.flip_x)
+  t:press(ann, "attack")
+  shows("attack")
+  combat.hurt(hero, 1)
+  shows("hit")
+  t:wait(0.5)
+  combat.hurt(hero, 100)
+  shows("death")
+end)
+
+test("a goblin chases a hero in sight and hurts them, and a heart heals", function(t)
+  local _, hero = alone(t)
+  goblin_at(hero.x + 300, hero.y)
+  t:wait_until(function() return hero.data.health < 100 end, 4)
+  local heart = hearts.drop(hero.x, hero.y)
+  t:tick(2)
+  t:equal({ hero.data.health, heart.alive }, { 100, false })
+end)
+
+test("caves breed up to a limit, and not once they are destroyed", function(t)
+  alone(t)
+  t:wait(12)
+  local most = #caves.standing() * goblins.pack_size()
+  t:equal(#scene:find_all("goblin"), most)
+  helpers.destroy_caves()
+  for _, goblin in ipairs(scene:find_all("goblin")) do
+    combat.hurt(goblin, 100)
+  end
+  t:wait(4)
+  t:equal(scene:find_all("goblin"), {})
+end)
+
+test("a missile outlasts the player who threw it", function(t)
+  local ann, hero = alone(t)
+  local goblin = goblin_at(hero.x + 150, hero.y)
+  t:press(ann, "attack")
+  t:leave(ann)
+  t:wait_until(function() return goblin.data.health == 0 end, 1)
+end)
+
+test("the king's slam hurts only those who stay on its mark", function(t)
+  local ann, bob = helpers.enter(t, 2, "Ann", "Bob")
+  helpers.go_outside(ann, bob)
+  local king = boss.wake(state.level.lair.x, state.level.lair.y)
+  game.boss_winds_up(king, ann.data.hero)
+  game.boss_winds_up(king, bob.data.hero)
+  t:input(bob, { move = { 1, 0 } })
+  t:wait(1.1)
+  t:equal({ ann.data.hero.data.health, bob.data.hero.data.health }, { 70, 100 })
+end)
