@@ -21,10 +21,7 @@ function caves.standing()
   return standing
 end
 
-local function show_goal()
-  local total = #state.level.caves
-  hud.set_goal(("Destroy the caves: %d of %d"):format(total - #caves.standing(), total))
-end
+local function show_goal() hud.set_goal("Destroy the caves: " .. #caves.standing() .. " left") end
 
 ---@param place MapObject
 ---@return Node
@@ -54,7 +51,7 @@ end
 ---@param cave Node
 ---@return number x Of the free ground in front of it.
 ---@return number y
-function caves.mouth(cave) return cave.x, cave.y - caves.RADIUS - 22 end
+function caves.mouth(cave) return cave.x, cave.y - caves.RADIUS - 26 end
 
 ---@param cave Node
 ---@param share number Of its health.

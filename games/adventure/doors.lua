@@ -39,14 +39,16 @@ end
 ---@param place MapObject
 ---@param door Node
 local function add_switch(place, door)
-  table.insert(door.data.switches, scene:add {
+  local switch = scene:add {
     name = "switch", texture = "switch_off", x = place.x, y = place.y, z = -40,
     data = { door = door },
     body = {
       circle = 16, dynamic = false, category = "switch", collides = {},
       contacts = { hero = "press_switch" },
     },
-  })
+  }
+  switch:add { text = "Stop door", y = -32, font_size = 12, bold = true, outline = 2 }
+  table.insert(door.data.switches, switch)
 end
 
 ---@param map Node

@@ -26,7 +26,7 @@ local hud = { CONTROLS = "WASD or arrows: move     Space: attack     Q: change h
 ---@return table shape
 function hud.plate(width, height)
   return {
-    rect = { width, height }, corner_radius = 10, fill = INK, fill_alpha = 0.72,
+    rect = { width, height }, corner_radius = 10, fill = INK, fill_alpha = 0.82,
     stroke = "#e8c878", stroke_alpha = 0.6, stroke_width = 1.5,
   }
 end

@@ -2,7 +2,7 @@
 
 local CROWN_Z = 20 -- Above the actors and their missiles.
 local TREE_LEAN = 11 -- Points between one layer and the next, at the edge of the screen.
-local TREE_FADE_DISTANCE = 150
+local TREE_FADE_DISTANCE = 175
 
 local FLICKER = action.forever(action.sequence {
   action.fade_to(0.5, 0.23), action.fade_to(0.36, 0.31),
@@ -25,7 +25,10 @@ local function plant_tree(place)
   for layer = 3, 5 do
     tree:add { texture = crown .. layer, z = layer }
   end
-  if crown == "autumn" then trunk:add { name = "leaves", emitter = "leaves", z = CROWN_Z + 6 } end
+  if crown == "autumn" then
+    local leaves = { file = "leaves", birth_rate = 2, position_range = { 240, 200 } }
+    trunk:add { name = "leaves", emitter = leaves, z = CROWN_Z + 6 }
+  end
 end
 
 ---@param place MapObject
@@ -53,7 +56,9 @@ function scenery.load(name)
     light_torch(place)
   end
   if map.properties.air then
-    local air = { file = map.properties.air, position_range = { map.width, map.height } }
+    local air = {
+      file = map.properties.air, position_range = { map.width, map.height }, birth_rate = 30,
+    }
     scene:add { x = map.width / 2, y = map.height / 2, z = CROWN_Z, emitter = air }
   end
   scene.hud:add {

@@ -8,7 +8,7 @@ local NAME_LETTERS = 14
 local ROW_HEIGHT = 58
 
 local BLINK = action.forever(action.sequence {
-  action.fade_to(0.45, 0.7, { ease = "in_out" }), action.fade_to(1, 0.7, { ease = "in_out" }),
+  action.fade_to(0.65, 0.7, { ease = "in_out" }), action.fade_to(1, 0.7, { ease = "in_out" }),
 })
 
 local screens = { FADE = { kind = "fade", duration = 1, color = INK } }
@@ -38,7 +38,7 @@ end
 local function introduce(x, kind, title, detail)
   local card = scene.hud:add { x = x, y = 216, shape = hud.plate(220, 180) }
   local frames = atlas.names(kind, kind .. "_idle")
-  card:add { texture = frames[1], y = 36, scale = 1.5, flip_x = x > 480 }
+  card:add { texture = frames[1], y = 28, scale = 1.5, flip_x = x > 480 }
     :run(action.forever(action.animate(frames, 0.18)))
   card:add { text = title, y = -40, font_size = 22, bold = true, color = GOLD }
   card:add { text = detail, y = -67, font_size = 14 }
@@ -52,7 +52,7 @@ function screens.title(hint)
   introduce(355, "warrior", "Warrior", "Throws heavy hammers")
   introduce(605, "archer", "Archer", "Shoots fast and far")
   add_hint(hint or "Press Space")
-  scene.hud:add { text = hud.CONTROLS, x = 480, y = 36, font_size = 15, outline = 2 }
+  scene.hud:add { text = hud.CONTROLS, x = 480, y = 28, font_size = 15, outline = 2 }
   match.music = { name = "forest", volume = 0.5, fade = 2 }
 end
 
