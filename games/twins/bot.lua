@@ -3,8 +3,9 @@
 
 local paths = require "paths"
 
-local SECONDS_TO_SPOT, SECONDS_OF_LUCK = 1.8, 3
-local SECONDS_PER_POINT_AHEAD = 0.04
+local SECONDS_TO_SPOT, SECONDS_OF_LUCK = 1.2, 4
+local SECONDS_PER_OTHER_BOT = 1 -- So that a crowd of them still leaves people something to find.
+local SECONDS_PER_POINT_AHEAD = 0.02
 local SECONDS_BETWEEN_TAPS = 0.7
 local SECONDS_OF_PATIENCE = 6
 
@@ -17,12 +18,16 @@ local bot = {}
 ---@param player Player
 ---@return Plan
 local function look_around(player)
-  local best_rival = nil
+  local best_rival, other_bots = nil, 0
   for _, other in ipairs(match:players()) do
-    if other ~= player then best_rival = math.max(best_rival or 0, other.data.score) end
+    if other ~= player then
+      best_rival = math.max(best_rival or 0, other.data.score)
+      if other.is_bot then other_bots = other_bots + 1 end
+    end
   end
   local lead = math.max(0, player.data.score - (best_rival or player.data.score))
-  local seconds = SECONDS_TO_SPOT + SECONDS_OF_LUCK * math.random() + SECONDS_PER_POINT_AHEAD * lead
+  local seconds = SECONDS_TO_SPOT + SECONDS_OF_LUCK * math.random()
+    + SECONDS_PER_OTHER_BOT * other_bots + SECONDS_PER_POINT_AHEAD * lead
   return { time = match.time + seconds }
 end
 
