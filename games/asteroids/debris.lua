@@ -3,7 +3,7 @@
 
 local SHARD = { -5, -3, 2, -5, 6, 1, -2, 5 }
 
-local LIFE = action.sequence { action.wait(5), action.fade_out(1), action.remove() }
+local LIFE = action.sequence { action.wait(4), action.fade_out(1), action.remove() }
 
 local debris = {}
 

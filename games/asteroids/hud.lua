@@ -114,8 +114,8 @@ end
 
 ---@param color string
 function hud.celebrate(color)
-  scene:burst { file = "fireworks", x = 300, y = 500, color = color }
-  scene:burst { file = "fireworks", x = field.WIDTH - 300, y = 500, color = color }
+  scene:burst { file = "fireworks", x = 220, y = 500, color = color }
+  scene:burst { file = "fireworks", x = field.WIDTH - 220, y = 500, color = color }
 end
 
 return hud

@@ -14,14 +14,14 @@ local outlines = {}
 ---@return integer
 local function round(value) return math.floor(value + 0.5) end
 
----A lumpy ball, with three bites taken out of it.
+---A lumpy ball, with three bites taken out of it. It will crack at those.
 ---@param radius number
 ---@return Corner[]
 function outlines.random(radius)
   local outline = {}
   for index = 1, CORNERS do
     local angle = TURN * (index + 0.5 * math.random()) / CORNERS
-    local reach = radius * ((index % 6 == 3 and 0.56 or 0.84) + 0.18 * math.random())
+    local reach = radius * ((index % 6 == 1 and 0.56 or 0.84) + 0.18 * math.random())
     outline[index] = { x = round(reach * math.cos(angle)), y = round(reach * math.sin(angle)) }
   end
   return outline

@@ -105,7 +105,7 @@ function rocks.damage(rock, damage)
     return 0
   end
   if size.pieces then split(rock) end
-  debris.scatter(rock, 3, data.mineral.edge)
+  debris.scatter(rock, data.size + 1, data.mineral.edge)
   rock:burst { file = "dust", scale = size.radius / 24, color = data.mineral.edge }
   rock:play("crack", { volume = 0.3 + 0.2 * data.size })
   rock:remove()

@@ -7,6 +7,7 @@ local ships = require "ships"
 
 local ROCKS_IN_WAVE = { 3, 4, 6 }
 local SECONDS_READY, SECONDS_TO_PLAY, SECONDS_OVER = 3, 90, 5
+local SECONDS_TO_SPREAD_OUT = 3 -- Ships start close together, so they start shielded.
 
 local rounds = {}
 
@@ -33,6 +34,9 @@ end
 
 function rounds.begin()
   state.phase = "playing"
+  for _, ship in ipairs(scene:find_all("ship")) do
+    ships.shield(ship, SECONDS_TO_SPREAD_OUT)
+  end
   send_wave()
 end
 

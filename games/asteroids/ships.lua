@@ -38,7 +38,7 @@ end
 
 ---@param ship Node
 ---@param seconds number
-local function shield(ship, seconds)
+function ships.shield(ship, seconds)
   ship.data.safe_until = match.time + seconds
   ship:add { texture = "shield", blend = "add", z = 1 }:run(action.sequence {
     action.wait(seconds - 0.3), action.fade_out(0.3), action.remove(),
@@ -63,7 +63,7 @@ function ships.launch(player)
   ship:add { texture = "ship_paint", color = pilot.color, color_blend = 1 }
   ship:add { texture = "halo", color = pilot.color, color_blend = 1, visible_to = player }
   ship.data.engine = ship:add { x = -16, z = -1 }
-  shield(ship, SAFE_AFTER_LAUNCH)
+  ships.shield(ship, SAFE_AFTER_LAUNCH)
   player:drive(ship, ENGINES)
   pilot.ship = ship
   hud.show_armor(player, 1)
@@ -107,7 +107,7 @@ function ships.damage(ship, damage)
     explode(ship)
   else
     ship:play("clang")
-    shield(ship, SAFE_AFTER_HIT)
+    ships.shield(ship, SAFE_AFTER_HIT)
   end
   return data.armor == 0
 end

@@ -12,6 +12,7 @@ local function alone(t)
   rocks.add(1100, 560, 1) -- With no body, it only holds off the next wave.
   local ship = ann.data.ship
   ship:teleport(200, 300)
+  ship.data.safe_until = 0
   return ann, ship
 end
 
@@ -94,8 +95,8 @@ end)
 test("a rock is not solid in its hollows", function(t)
   local rock = still_rock(600, 300, rocks.LARGE)
   local hollows, outline = 0, rock.data.outline
-  for index = 2, #outline - 1 do
-    local before, after = outline[index - 1], outline[index + 1]
+  for index, before in ipairs(outline) do
+    local after = outline[(index + 1) % #outline + 1]
     local x, y = 600 + (before.x + after.x) / 2, 300 + (before.y + after.y) / 2
     if #scene:at(x, y) == 0 then hollows = hollows + 1 end
   end
