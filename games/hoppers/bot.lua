@@ -47,7 +47,7 @@ end
 ---@return boolean
 local function sees_carrot_above(hopper)
   local carrot = scene:near(hopper.x + 60, hopper.y + 115, 20, CARROTS)[1]
-  return carrot ~= nil and not carrot.hidden
+  return carrot ~= nil and not carrot.data.eaten_by[hopper.data.player]
 end
 
 ---@param hopper Node

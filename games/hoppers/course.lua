@@ -8,7 +8,6 @@ local GRAVITY = 1800
 local CRATE_SIZE = 44
 local GATE_HEIGHT = 192
 local PLATFORM_REST = 0.7 -- Seconds at each end.
-local REGROW_SECONDS = 2.5
 
 local BOB = action.forever(action.sequence {
   action.move_by(0, 6, 0.7, { ease = "in_out" }),
@@ -43,7 +42,7 @@ function builders.flag(layer, object) state.flag = add_flag(layer, object) end
 
 function builders.carrot(layer, object)
   local carrot = layer:add {
-    name = "carrot", x = object.x, y = object.y,
+    name = "carrot", x = object.x, y = object.y, data = { eaten_by = {} },
     body = { circle = 16, dynamic = false, category = "carrot" },
   }
   carrot:add { texture = "carrot" }:run(BOB)
@@ -102,21 +101,16 @@ function course.open_gate()
   state.gate:run(action.sequence { action.move_by(0, -GATE_HEIGHT, 0.15), action.remove() })
 end
 
----Carrots grow back, so that the leader does not get them all.
+---Each player can eat each carrot once, so the leader leaves plenty for the rest.
 ---@param carrot Node
----@return boolean picked False if it has not grown back yet.
-function course.pick_carrot(carrot)
-  if carrot.hidden then return false end
-  effects.crumbs(carrot)
-  carrot.hidden = true
-  match:after(REGROW_SECONDS, "regrow_carrot", carrot)
+---@param player Player
+---@return boolean picked False if they have had this one already.
+function course.pick_carrot(carrot, player)
+  if carrot.data.eaten_by[player] then return false end
+  carrot.data.eaten_by[player] = true
+  carrot:hide_from(player)
+  effects.crumbs(player)
   return true
-end
-
----@param carrot Node
-function course.regrow_carrot(carrot)
-  carrot.hidden, carrot.scale = false, 0.1
-  carrot:run(action.scale_to(1, 0.3, { ease = "out_back" }))
 end
 
 ---The cliff cannot be climbed without a crate, so none is ever lost.

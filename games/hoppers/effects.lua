@@ -9,7 +9,7 @@ local DUST = {
 
 local CRUMBS = {
   texture = "dot", total = 12, lifetime = 0.45, angle_range = 2 * math.pi, speed = 150,
-  speed_range = 100, acceleration = { 0, -500 }, scale = 0.45, scale_sequence = SHRINK,
+  speed_range = 100, acceleration = { 0, -300 }, scale = 0.45, scale_sequence = SHRINK,
   color = "#ff9b30",
 }
 
@@ -30,10 +30,10 @@ local effects = {}
 ---@param node Node
 function effects.dust(node) node:burst(DUST) end
 
----@param node Node
-function effects.crumbs(node)
-  node:burst(CRUMBS)
-  node:play("munch", { volume = 0.7 })
+---@param player Player
+function effects.crumbs(player)
+  player.data.hopper:burst(CRUMBS)
+  player:play("munch")
 end
 
 ---The node is about to be moved away, so the splash is given a node of its own.

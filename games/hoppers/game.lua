@@ -73,7 +73,6 @@ game.bot = bot.play
 -- Timers.
 game.count_second = race.count_second
 game.show_progress = hud.show_progress
-game.regrow_carrot = course.regrow_carrot
 
 -- Contacts.
 game.eat_carrot = race.eat_carrot

@@ -81,7 +81,7 @@ function hud.show_score(player) player.data.score_label.text = player.data.score
 function hud.show_clock()
   local seconds = state.seconds
   state.clock.text = string.format("%d:%02d", seconds // 60, seconds % 60)
-  state.clock.color = state.phase == "race" and seconds <= 15 and GOLD or "#ffffff"
+  state.clock.color = state.phase == "race" and seconds <= 10 and GOLD or "#ffffff"
 end
 
 ---Makes an empty banner, in place of any that is still showing.

@@ -6,7 +6,7 @@ local effects = require "effects"
 local hud = require "hud"
 
 local COUNTDOWN_SECONDS, RACE_SECONDS, RESULTS_SECONDS = 3, 90, 6
-local LAST_CALL_SECONDS = 15 -- For the others, once someone is home.
+local LAST_CALL_SECONDS = 25 -- For the others, once someone is home.
 local POINTS_BY_PLACE = { 15, 10, 7, 5, 3, 2 }
 
 local race = {}
@@ -78,7 +78,7 @@ end
 ---@param carrot Node
 function race.eat_carrot(hopper, carrot)
   local player = hopper.data.player
-  if is_racing(player) and course.pick_carrot(carrot) then award(player, 1) end
+  if is_racing(player) and course.pick_carrot(carrot, player) then award(player, 1) end
 end
 
 ---@param hopper Node
