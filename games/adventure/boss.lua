@@ -138,6 +138,9 @@ function game.boss_died(king, player)
   for _, goblin in ipairs(scene:find_all("goblin")) do
     combat.hurt(goblin, goblin.data.health)
   end
+  for _, hero in ipairs(heroes.all()) do
+    hero.data.safe_until = math.huge
+  end
 end
 
 return boss

@@ -33,7 +33,9 @@ end
 local function heart_for(hero)
   if hero.data.health > 0.7 * heroes.HEALTH then return nil end
   local heart = scene:near(hero.x, hero.y, HEART_SIGHT, { category = "heart" })[1]
-  if heart and combat.can_see(hero, heart) then return heart end
+  if not heart then return nil end
+  local obstacle = scene:ray(hero.x, hero.y, heart.x, heart.y, { category = { "wall", "cave" } })
+  return not obstacle and heart or nil
 end
 
 ---@param hero Node
@@ -82,7 +84,7 @@ local function choose_way(hero, foe, distance)
   end
 
   local goal = objective(hero)
-  if not goal or distance < FIRING_DISTANCE * heroes.range(hero.data.player) then
+  if not goal or state.outcome or distance < FIRING_DISTANCE * heroes.range(hero.data.player) then
     return spread_out(hero)
   end
   return paths.toward(hero, goal)

@@ -6,6 +6,8 @@ local figures = require "figures"
 ---@class Fighter
 ---@field health number
 ---@field figure Node
+---@field safe_until number? The time before which blows do nothing.
+---@field is_light boolean? Whether missiles knock it back.
 ---@field on_hurt string The handler for each blow, called with the fighter.
 ---@field on_death string The handler for the last, called with the fighter and who dealt it.
 
@@ -23,12 +25,20 @@ function combat.direction(from, to)
   return dx / distance, dy / distance, distance
 end
 
+---Water and lava stop feet, but neither missiles nor eyes.
+---@param wall Node
+---@return boolean
+function combat.is_flat(wall) return wall.name == "Pools" end
+
 ---@param viewer Node
 ---@param target Node
 ---@return boolean
-function combat.can_see(viewer, target)
-  local solid = { category = { "wall", "cave" }, ignore = target }
-  return not scene:ray(viewer.x, viewer.y, target.x, target.y, solid)
+local function can_see(viewer, target)
+  local solid = { category = { "wall", "cave" }, ignore = target, all = true }
+  for _, hit in ipairs(scene:ray(viewer.x, viewer.y, target.x, target.y, solid)) do
+    if not combat.is_flat(hit.node) then return false end
+  end
+  return true
 end
 
 ---The nearest living thing of a category, if any is in range and in plain sight.
@@ -41,7 +51,7 @@ function combat.nearest(viewer, category, range)
   local nearest, least = nil, math.huge
   for _, other in ipairs(scene:near(viewer.x, viewer.y, range, { category = category })) do
     local _, _, distance = combat.direction(viewer, other)
-    if other.data.health > 0 and distance < least and combat.can_see(viewer, other) then
+    if other.data.health > 0 and distance < least and can_see(viewer, other) then
       nearest, least = other, distance
     end
   end

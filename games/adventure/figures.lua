@@ -15,8 +15,8 @@ for _, who in ipairs { "warrior", "archer", "goblin", "boss" } do
 end
 
 local FLASH = action.sequence {
-  action.colorize("#ff5040", 0.9, 0.03),
-  action.colorize("#ff5040", 0, 0.25),
+  action.colorize("#ff5040", 0.7, 0.03),
+  action.colorize("#ff5040", 0, 0.15),
 }
 
 local figures = {}

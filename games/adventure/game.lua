@@ -75,6 +75,7 @@ function game.show_ending() match:present({ transition = screens.FADE }, "ending
 
 function game.ending_screen()
   screens.ending(state.outcome == "won", heroes.scores())
+  scene:play(state.outcome == "won" and "win" or "lose")
   match:after(SECONDS_ON_ENDING, "rematch")
 end
 

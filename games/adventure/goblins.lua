@@ -8,11 +8,11 @@ local hearts = require "hearts"
 local heroes = require "heroes"
 local scores = require "scores"
 
-local HEALTH, DAMAGE = 30, 8
+local HEALTH, DAMAGE = 45, 6
 local ROAMING_SPEED, CHASING_SPEED = 70, 150
-local SIGHT, REACH = 340, 44
-local SECONDS_A_THOUGHT, SECONDS_A_SWING, SECONDS_A_BIRTH = 0.15, 0.9, 1.6
-local HEART_CHANCE = 0.15
+local SIGHT, REACH = 320, 44
+local SECONDS_A_THOUGHT, SECONDS_A_SWING, SECONDS_A_BIRTH = 0.15, 0.9, 1.3
+local HEART_CHANCE = 0.12
 
 local APPEAR = action.scale_to(1, 0.3, { ease = "out_back" })
 local SWING = action.sequence { action.wait(0.15), action.call("goblin_strikes") }
@@ -25,7 +25,7 @@ local THINK = action.forever(action.sequence {
 local goblins = {}
 
 ---@return integer # How many goblins of one cave may be about at once.
-function goblins.pack_size() return 3 + state.level.number + #heroes.all() end
+function goblins.pack_size() return 2 + state.level.number + 2 * #heroes.all() end
 
 ---@param goblin Node
 local function roam(goblin)

@@ -14,11 +14,11 @@ local missiles = {}
 ---By texture. A missile that `pierces` goes on through those whom it hits.
 missiles.KINDS = {
   hammer = {
-    damage = 30, speed = 480, range = 260, radius = 16, knock = 300, pierces = true, spins = true,
+    damage = 30, speed = 480, range = 220, radius = 16, knock = 300, pierces = true, spins = true,
     sound = "throw", contacts = HEROES_CONTACTS,
   },
   arrow = {
-    damage = 15, speed = 760, range = 360, radius = 8, knock = 140,
+    damage = 15, speed = 760, range = 280, radius = 8, knock = 140,
     sound = "shoot", contacts = HEROES_CONTACTS,
   },
   fireball = {
@@ -71,7 +71,9 @@ function game.strike_cave(missile, cave)
 end
 
 ---@param missile Node
-function game.shatter(missile)
+---@param wall Node
+function game.shatter(missile, wall)
+  if combat.is_flat(wall) then return end
   missile:burst("sparks")
   missile:play("clink", { volume = 0.4 })
   missile:remove()
