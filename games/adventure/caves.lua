@@ -10,7 +10,7 @@ local SMOKES_BELOW, BURNS_BELOW = 0.7, 0.4 -- Shares of its health.
 
 local FLINCH = action.sequence { action.scale_to(0.95, 0.05), action.scale_to(1, 0.12) }
 
-local caves = { RADIUS = 62, HEALTH = 200 }
+local caves = { RADIUS = 62, HEALTH = 360 }
 
 ---@return Node[]
 function caves.standing()

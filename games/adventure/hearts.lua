@@ -17,7 +17,9 @@ function hearts.drop(x, y)
     name = "heart", x = x, y = y,
     body = { circle = 22, dynamic = false, category = "heart", contacts = { hero = "take_heart" } },
   }
-  heart:add { texture = "glow", y = 14, scale = 0.7, color = "#ff4060", color_blend = 1, blend = "add" }
+  heart:add {
+    texture = "glow", y = 14, scale = 0.7, color = "#ff4060", color_blend = 1, blend = "add",
+  }
   heart:add { texture = "heart", y = 14 }:run(BOB)
   heart:run(EXPIRE)
   return heart

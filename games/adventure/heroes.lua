@@ -42,9 +42,9 @@ function heroes.range(player) return missiles.KINDS[CLASSES[player.data.class].w
 ---@return table[] # A row for each player, for the ending.
 function heroes.scores()
   local rows = {}
-  for seat, player in ipairs(match:players()) do
+  for place, player in ipairs(match:players()) do
     local data = player.data
-    rows[seat] = {
+    rows[place] = {
       name = player.name, color = data.color, score = data.score,
       portrait = "portrait_" .. data.class,
     }
@@ -53,13 +53,15 @@ function heroes.scores()
 end
 
 ---@param hero Node
-local function show_health(hero) hud.show_health(hero.data.player, hero.data.health, heroes.HEALTH) end
+local function show_health(hero)
+  hud.show_health(hero.data.player, hero.data.health, heroes.HEALTH)
+end
 
 ---@param player Player
 ---@return table # How the hud shows who they are.
 local function badge(player)
-  local class = player.data.class
-  return { title = CLASSES[class].title, color = player.data.color, portrait = "portrait_" .. class }
+  local class, color = player.data.class, player.data.color
+  return { title = CLASSES[class].title, color = color, portrait = "portrait_" .. class }
 end
 
 ---Gives a player's hero the figure, pace and panel of their class.

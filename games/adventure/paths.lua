@@ -4,7 +4,9 @@
 local combat = require "combat"
 
 local CLEARANCE = 16 -- A hero's radius.
-local LOOK_AROUND = { { 1, 0 }, { -1, 0 }, { 0, 1 }, { 0, -1 }, { 1, 1 }, { -1, 1 }, { 1, -1 }, { -1, -1 } }
+local LOOK_AROUND = {
+  { 1, 0 }, { -1, 0 }, { 0, 1 }, { 0, -1 }, { 1, 1 }, { -1, 1 }, { 1, -1 }, { -1, -1 },
+}
 local SOLID = { category = { "wall", "cave" } }
 local GOAL_RADIUS = 2 -- In cells. A goal such as a cave is solid itself, so near is enough.
 

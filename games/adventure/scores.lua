@@ -5,7 +5,10 @@ local hud = require "hud"
 local POINTS = { goblin = 10, cave = 100, boss = 500 }
 
 local FLOAT_AWAY = action.sequence {
-  action.group { action.move_by(0, 50, 0.9, { ease = "out" }), action.fade_out(0.9, { ease = "in" }) },
+  action.group {
+    action.move_by(0, 50, 0.9, { ease = "out" }),
+    action.fade_out(0.9, { ease = "in" }),
+  },
   action.remove(),
 }
 

@@ -83,6 +83,22 @@ test("a goblin chases a hero in sight and hurts them, and a heart heals", functi
   t:equal({ hero.data.health, heart.alive }, { 100, false })
 end)
 
+test("goblins who see nobody roam near their home, as a pack with elbow room", function(t)
+  alone(t)
+  local home, pack = scene:add { x = -6000, y = 0 }, {}
+  for i = 1, 5 do
+    pack[i] = goblins.add(home.x + 30 * i, 0, home)
+  end
+  t:wait(8)
+  local moving = 0
+  for _, goblin in ipairs(pack) do
+    t:ok(select(3, combat.direction(goblin, home)) < 600, "it stays near home")
+    t:ok(#scene:near(goblin.x, goblin.y, 300, { category = "goblin" }) > 1, "it has company")
+    if math.abs(goblin.body.vx) + math.abs(goblin.body.vy) > 10 then moving = moving + 1 end
+  end
+  t:ok(moving >= 3)
+end)
+
 test("caves breed up to a limit, and not once they are destroyed", function(t)
   alone(t)
   t:wait(12)
