@@ -1,5 +1,5 @@
 -- A bot taps the same cells as a person does. It takes a while to spot a pair, longer when it
--- leads, and leaves a creature that somebody else has selected alone, unless the game has stalled.
+-- leads, and leaves selected and hinted creatures alone, unless the game has stalled.
 
 local paths = require "paths"
 
@@ -34,7 +34,8 @@ end
 ---@param place integer
 ---@return boolean
 local function is_spoken_for(place)
-  return #state.cells[place]:find("selection"):children() > 0
+  local cell = state.cells[place]
+  return #cell:find("selection"):children() > 0 or cell:find("hint") ~= nil
 end
 
 ---@param player Player

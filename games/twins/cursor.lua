@@ -3,7 +3,7 @@
 local grid = require "grid"
 
 local TILT = 0.4
-local SECONDS_PER_STEP = 0.2
+local SECONDS_BEFORE_REPEAT, SECONDS_PER_STEP = 0.35, 0.13
 local FIRST_PLACE = grid.place(9, 5)
 
 local cursor = {}
@@ -41,7 +41,8 @@ local function move(node, stick)
   if not step then
     data.next_step = 0
   elseif match.time >= data.next_step and grid.is_inland(data.place + step) then
-    data.place, data.next_step = data.place + step, match.time + SECONDS_PER_STEP
+    local pause = data.next_step == 0 and SECONDS_BEFORE_REPEAT or SECONDS_PER_STEP
+    data.place, data.next_step = data.place + step, match.time + pause
     local x, y = grid.position(data.place)
     node:run(action.move_to(x, y, 0.08), { key = "step" })
   end
