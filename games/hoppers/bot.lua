@@ -63,7 +63,7 @@ local function decide_on_ground(hopper, plan)
   if faces_wall(hopper) then
     if can_climb(hopper) then return plan.pace, true end
     if stalled_for > PATIENCE and scene:near(hopper.x, hopper.y, 400, CRATES)[1] then
-      plan.retreat_until = match.time + 1.2
+      plan.retreat_until = match.time + 1 + math.random()
     end
     return plan.pace, false
   end
