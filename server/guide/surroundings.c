@@ -16,6 +16,7 @@
 #define STRAY 0.25F
 #define SHRINKING 0.7F
 #define LEVEL_SPEED 2.0F
+#define STEADY_CHANGE 0.1F
 
 enum { SURVEYS_PER_SECOND = 5 };
 
@@ -47,12 +48,14 @@ static bool hangs_on(const Scene *scene, NodeId id, NodeId ancestor) {
 }
 
 // Where a dynamic body will be cannot be known. But a figure that was not told of what it stands
-// on, or is about to land on, would be drawn falling through it.
+// on, or is about to land on, would be drawn falling through it. What hangs on joints, as a
+// bridge's planks do, is never quite still and yet does not go far.
 static bool is_worth_telling(void *context, BodyId body) {
     const Subject *subject = context;
     const Player *player = subject->player;
     const NodeId owner = world_body_owner(subject->world, body);
-    if (world_body_settings(subject->world, body).dynamic && owner != player->drive_state.ground) {
+    if (world_body_settings(subject->world, body).dynamic && owner != player->drive_state.ground &&
+        !nearby_is_jointed(subject->world, body)) {
         const Vec2 down = vec2_unit(world_gravity(subject->world));
         const Vec2 velocity = world_body_state(subject->world, body).velocity;
         if (fabsf(vec2_dot(velocity, down)) > LEVEL_SPEED ||
@@ -262,6 +265,13 @@ static void observe_node(const Subject *subject, PredictionState *state) {
     }
 }
 
+// Planks that were taken to go on as they bob would part, and let a figure through. So what hangs
+// on joints is taken to stay where it is, unless it moves steadily, as a cart or a lift does.
+static bool is_bobbing(const World *world, BodyId body, Vec2 velocity, Vec2 before) {
+    return world_body_settings(world, body).dynamic && nearby_is_jointed(world, body) &&
+           vec2_length(vec2_subtract(velocity, before)) > STEADY_CHANGE * vec2_length(velocity);
+}
+
 // What an action carries has no velocity of its own, so motion is measured between looks.
 static void observe_neighbours(Surroundings *surroundings, const Subject *subject, uint32_t held,
                                PredictionState *state) {
@@ -277,6 +287,9 @@ static void observe_neighbours(Surroundings *surroundings, const Subject *subjec
             continue;
         }
         const PredictionPose pose = pose_of(subject->world, body), last = neighbour->last;
+        const Vec2 velocity = vec2_scale(vec2_subtract(pose.position, last.position), share);
+        const bool bobs = is_bobbing(subject->world, body, velocity, neighbour->velocity);
+        neighbour->velocity = velocity;
         neighbour->last = pose;
         neighbour->is_moving = !prediction_same_pose(pose, last);
         neighbour->was_rebased &= held != surroundings->serial;
@@ -289,9 +302,10 @@ static void observe_neighbours(Surroundings *surroundings, const Subject *subjec
         state->mover_count -=
             state->mover_count == PREDICTION_MOVERS_MAX && owner == state->drive.ground;
         if (state->mover_count < PREDICTION_MOVERS_MAX) {
-            state->movers[state->mover_count++] = (PredictionMover){
-                owner, pose, vec2_scale(vec2_subtract(pose.position, last.position), share),
-                (pose.rotation - last.rotation) * share};
+            state->movers[state->mover_count++] =
+                bobs ? (PredictionMover){owner, pose, {0, 0}, 0}
+                     : (PredictionMover){owner, pose, velocity,
+                                         (pose.rotation - last.rotation) * share};
         }
     }
 }

@@ -15,6 +15,7 @@ typedef struct {
     PredictionPose last; // When it was last observed.
     bool is_moving;
     bool was_rebased; // The client may hold a setting with another `base`.
+    Vec2 velocity;    // In points a tick, between the last two looks.
 } Neighbour;
 
 // All zero is ready. Callers only read the first two fields.

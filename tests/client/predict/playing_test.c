@@ -264,6 +264,35 @@ static void figure_stands_on_a_dynamic_crate(void **state) {
     }
 }
 
+static void figure_is_not_drawn_falling_through_a_swaying_bridge(void **state) {
+    Play play = begin(
+        state,
+        (Scenario){
+            .start = "scene.gravity = { 0, -1800 }\n"
+                     "local last\n"
+                     "for x = -160, 160, 32 do\n"
+                     "  local plank = scene:add { x = x, body = { rect = { 32, 12 } } }\n"
+                     "  scene:joint { kind = 'pin', a = plank, b = last, anchor = { x - 16, 0 } }\n"
+                     "  last = plank\n"
+                     "end\n"
+                     "scene:joint { kind = 'spring', a = last, anchor_a = { 176, 0 }, "
+                     "anchor_b = { 200, 0 }, frequency = 20 }",
+            .hero = "y = 25, body = { rect = { 20, 30 } }",
+            .drive = "kind = 'platformer', jump = 'jump', speed = 120",
+            .conditions = FAR});
+    float lowest = 0, lowest_in_truth = 0;
+    for (int leg = 0; leg < 8; leg++) {
+        hold(&play, leg % 4 == 0 || leg % 4 == 3 ? 127 : -127, 0, leg % 2 ? 0 : JUMP);
+        for (int i = 0; i < VENUE_STEPS_PER_SECOND * 3 / 4; i++) {
+            lowest = fminf(lowest, step(&play).y);
+            lowest_in_truth = fminf(lowest_in_truth, mirrored(&play).y);
+        }
+    }
+    print_message("drawn down to %.0f, truly %.0f\n", (double)lowest, (double)lowest_in_truth);
+    assert_true(lowest_in_truth > -150);
+    assert_true(lowest > lowest_in_truth - 30);
+}
+
 static void shove_is_blended_in(void **state) {
     Play play =
         begin(state, (Scenario){.drive = "kind = 'top_down'",
@@ -369,6 +398,7 @@ int main(void) {
         VENUE_TEST(hidden_wall_is_not_told_of),
         VENUE_TEST(rider_is_drawn_on_its_platform),
         VENUE_TEST(figure_stands_on_a_dynamic_crate),
+        VENUE_TEST(figure_is_not_drawn_falling_through_a_swaying_bridge),
         VENUE_TEST(shove_is_blended_in),
         VENUE_TEST(teleport_is_never_drawn_in_between),
         VENUE_TEST(node_that_is_let_go_returns_smoothly_to_the_mirror),
