@@ -5,7 +5,7 @@ set -euo pipefail
 # shellcheck source=tests/bench/support/report.sh
 source tests/bench/support/report.sh
 
-MATCHES=20 ROUNDS=100 SETTLE_SECONDS=5 MEASURED_SECONDS=5
+MATCHES=20 ROUNDS=${ROUNDS:-100} SETTLE_SECONDS=15 MEASURED_SECONDS=6
 PROGRAMS=${PROGRAMS:-build/release/bin}
 
 [[ -r /proc/self/stat ]] || fail "the games benchmark reads Linux's /proc"
@@ -50,6 +50,7 @@ soak_games() {
 # load_game GAME: leaves juggler-load's figures in GAME.load, and the server's CPU in GAME.cpu.
 load_game() {
     local file=$scratch/$1 server load line players start_time start_cpu end_time end_cpu
+    trap stop_programs EXIT
     players=$(json_number players "$(cat "$file.soak")")
     echo "bench: $1, $MATCHES matches of $players" >&2
     "$PROGRAMS/juggler-server" serve "games/$1" --bind 127.0.0.1 --port 0 --seed 1 --quiet \
@@ -64,7 +65,6 @@ load_game() {
     sleep $((MEASURED_SECONDS - 1)).7 # The matches end as soon as the clients have finished.
     read -r end_time end_cpu < <(read_accounts $server)
     wait $load || fail "the load test of $1 failed: $(cat "$file.log")"
-    stop_programs
     calculate 2 "1000 * ($end_cpu - $start_cpu) / ($end_time - $start_time) / $MATCHES" >"$file.cpu"
 }
 
@@ -88,8 +88,16 @@ weigh() {
 }
 
 soak_games
+# While one game is measured, the next ones get through their menus.
+runs=()
 for game in "${games[@]}"; do
-    load_game "$game"
+    [[ -s $scratch/$game.soak ]] || fail "$game did not last $ROUNDS rounds"
+    load_game "$game" &
+    runs+=($!)
+    sleep $MEASURED_SECONDS
+done
+for run in "${runs[@]}"; do
+    wait "$run"
 done
 
 for game in "${games[@]}"; do

@@ -103,10 +103,12 @@ static Status advance(Table *table, Error *error) {
     return STATUS_OK;
 }
 
+enum { NO_ROUND = -1 };
+
 static void read_round(lua_State *lua, void *round) {
     lua_getglobal(lua, "state");
     lua_getfield(lua, -1, "round");
-    *(lua_Integer *)round = lua_tointeger(lua, -1);
+    *(lua_Integer *)round = lua_isinteger(lua, -1) ? lua_tointeger(lua, -1) : NO_ROUND;
 }
 
 static Status play_round(Table *table, Error *error) {
@@ -116,9 +118,10 @@ static Status play_round(Table *table, Error *error) {
     for (uint32_t ticks = 0; status == STATUS_OK; ticks++) {
         lua_Integer now = 0;
         status = sandbox_protect(sandbox, read_round, &now, error);
-        round = round ? round : now; // A game may count from its first round, after a menu.
+        round = round > 0 ? round : now; // A menu may come before the first round.
         const uint32_t seconds = ticks / table->info->tick_rate;
-        if (status != STATUS_OK || now != round || (!round && seconds == SOAK_ROUND_SECONDS)) {
+        if (status != STATUS_OK || now != round ||
+            (round == NO_ROUND && seconds == SOAK_ROUND_SECONDS)) {
             break;
         }
         if (match_finished(table->match) || seconds == SOAK_LONGEST_ROUND_SECONDS) {
