@@ -33,7 +33,8 @@ local function roam(goblin)
   goblin:steer {
     speed = ROAMING_SPEED, acceleration = 700,
     wander = 1, seek = { home.x, home.y, weight = 0.4 },
-    align = 0.5, cohere = 0.3, separate = { within = 50, weight = 2 },
+    align = { within = 200, weight = 0.5 }, cohere = { within = 400, weight = 1.2 },
+    separate = { within = 50, weight = 2 },
   }
 end
 

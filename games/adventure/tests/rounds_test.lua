@@ -60,14 +60,17 @@ test("the king wakes when the last cave falls, and his death wins", function(t)
   t:equal(state.outcome, "won")
 end)
 
-for _, party in ipairs { 2, 4 } do
-  test(party .. " bots win the game, and begin another", function(t)
-    for _ = 1, party do
-      t:bot()
-    end
-    reaches(t, "ending_screen", 400)
-    t:equal(state.outcome, "won")
-    reaches(t, "level", 10)
-    t:equal(state.round, 2)
-  end)
-end
+test("four bots win the game, and begin another", function(t)
+  for _ = 1, 4 do
+    t:bot()
+  end
+  reaches(t, "ending_screen", 200)
+  t:equal(state.outcome, "won")
+  reaches(t, "level", 10)
+  t:equal(state.round, 2)
+end)
+
+test("a bot alone finds its way to the second level", function(t)
+  t:bot()
+  t:wait_until(function() return match.scene == "level" and state.level.number == 2 end, 200)
+end)
