@@ -125,6 +125,12 @@ typedef struct {
     uint64_t resumes;       // Seats that were taken up again...
     uint64_t seats_expired; // ...or not in time.
     uint64_t chat_lines;
+    uint64_t checkpoints; // Given to the store...
+    uint64_t checkpoint_bytes;
+    uint64_t checkpoints_failed; // ...or not, as the match could not be encoded or queued.
+    uint64_t matches_restored;
+    uint64_t matches_adopted;  // From another worker or server...
+    uint64_t matches_released; // ...and to one.
     uint64_t refusals[REFUSAL_REASON_COUNT];
 } LobbyCounters;
 

@@ -21,7 +21,8 @@ ServiceOptions service_default_options(void) {
                             .max_matches = directory_default_options().max_matches,
                             .max_per_address = 64,
                             .grace_seconds = LOBBY_GRACE_SECONDS,
-                            .load_limit = 0.8};
+                            .load_limit = 0.8,
+                            .checkpoint_seconds = 5};
 }
 
 static uint32_t seats_per_worker(const ServiceOptions *options) {

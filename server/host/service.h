@@ -41,6 +41,12 @@ typedef struct {
     const char *bans_path;              // The file that keeps bans. NULL forgets them on stopping.
     // A worker takes no match that would keep it busy for over this share. Zero for no limit.
     double load_limit;
+    // Matches are restored from it at the start, and saved to it. NULL keeps none.
+    struct Store *store;
+    double checkpoint_seconds; // Between saves of one match. Zero for no checkpoints at all.
+    // Asked at the start of each stored match: true restores it frozen (travel.h). May be NULL.
+    bool (*is_in_doubt)(void *context, uint32_t match_id);
+    void *doubt_context;
 } ServiceOptions;
 
 ServiceOptions service_default_options(void); // With no games.
