@@ -1,0 +1,1 @@
+add_module(recording USES base PACKAGES libzstd)
