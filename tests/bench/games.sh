@@ -5,7 +5,7 @@ set -euo pipefail
 # shellcheck source=tests/bench/support/report.sh
 source tests/bench/support/report.sh
 
-MATCHES=20 ROUNDS=${ROUNDS:-100} SETTLE_SECONDS=15 MEASURED_SECONDS=6
+MATCHES=20 ROUNDS=100 SETTLE_SECONDS=13 MEASURED_SECONDS=4
 PROGRAMS=${PROGRAMS:-build/release/bin}
 
 [[ -r /proc/self/stat ]] || fail "the games benchmark reads Linux's /proc"
@@ -88,13 +88,13 @@ weigh() {
 }
 
 soak_games
-# While one game is measured, the next ones get through their menus.
+# While one game is measured, the next gets through its menu. More at once would crowd two cores.
 runs=()
 for game in "${games[@]}"; do
     [[ -s $scratch/$game.soak ]] || fail "$game did not last $ROUNDS rounds"
     load_game "$game" &
     runs+=($!)
-    sleep $MEASURED_SECONDS
+    sleep "$(calculate 1 "($SETTLE_SECONDS + $MEASURED_SECONDS) / 2")"
 done
 for run in "${runs[@]}"; do
     wait "$run"
