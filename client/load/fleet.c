@@ -32,7 +32,8 @@ typedef struct {
 } Place;
 
 typedef struct {
-    uint32_t id; // Zero until it has been made.
+    uint32_t id;    // Zero until it has been made.
+    Address server; // Where it was last played, once it has been moved. Otherwise, all zero.
     bool is_being_made;
     uint32_t playing;
 } Table;
@@ -49,7 +50,7 @@ struct Fleet {
     Place *places; // Table by table.
     Table *tables;
     Outlet *outlets;
-    uint32_t capacity, wanted, joining, playing;
+    uint32_t capacity, wanted, joining, playing, seated;
     bool leaving, was_refused;
     double now, churn_rate, churn_owed;
     Random random;
@@ -178,11 +179,12 @@ static Status dial(Fleet *fleet, uint32_t index, Error *error) {
         }
     }
     Place *place = &fleet->places[index];
+    const Address moved_to = table_of(fleet, place)->server;
     char name[PLAYER_NAME_BYTES];
     snprintf(name, sizeof name, "load %u", rank_of(fleet, index) + 1);
     const ConnectionOptions options = {
         .transport = link_transport(*link),
-        .server = fleet->options.server,
+        .server = place->match_id && moved_to.port ? moved_to : fleet->options.server,
         .game = fleet->options.game,
         .name = name,
         .match_id = place->match_id,
@@ -217,6 +219,12 @@ static void handle_end(Fleet *fleet, Place *place) {
     Table *table = table_of(fleet, place);
     const RefusalReason refusal = connection_refusal(place->connection);
     const bool is_finished = connection_stats(place->connection).is_finished;
+    if (refusal == REFUSAL_SEAT_GONE && fleet->options.reconnects) {
+        // It joined after the last checkpoint. As a player would, it joins again.
+        fleet->tally.sums[SUM_SEATS_LOST]++;
+        vacate(fleet, place);
+        return;
+    }
     const bool is_missed = !place->playing && refusal == REFUSAL_NO_SUCH_MATCH;
     // On a poor network, a newcomer can overtake the goodbye of the client that it replaces.
     const bool is_early = place->was_filled && refusal == REFUSAL_MATCH_FULL;
@@ -250,10 +258,23 @@ static void tap_something(Place *place, const GameInfo *game) {
     }
 }
 
+// A match that has moved may have another id, and newcomers must look for it where it is.
+static void follow_match(Fleet *fleet, Place *place) {
+    Table *table = table_of(fleet, place);
+    if (table->id == place->match_id) {
+        table->id = connection_match_id(place->connection);
+        table->server = connection_server(place->connection);
+    }
+    place->match_id = connection_match_id(place->connection);
+}
+
 static void play(Fleet *fleet, Place *place) {
     const double now = fleet->now, period = 1.0 / CONNECTION_SENDS_PER_SECOND;
     const GameInfo *game = connection_game(place->connection);
     const ConnectionStats stats = connection_stats(place->connection);
+    if (stats.redirects > 0 && stats.reconnects != place->gauge.reconnects) {
+        follow_match(fleet, place);
+    }
     gauge_read(&place->gauge, &stats, game, now, &fleet->tally);
     if (now >= place->next_step) {
         place->next_step = (place->next_step + period > now ? place->next_step : now) + period;
@@ -270,6 +291,7 @@ static void advance_client(Fleet *fleet, Place *place) {
     if (place->match_id == 0 && connection_match_id(connection) != 0) {
         Table *table = table_of(fleet, place);
         table->id = place->match_id = connection_match_id(connection);
+        table->server = (Address){0};
         table->is_being_made = false;
     }
     const ConnectionState state = connection_state(connection);
@@ -354,8 +376,19 @@ static uint32_t count_overflows(const Link *link) {
     return 0;
 }
 
+static uint32_t count_seated(const Fleet *fleet) {
+    uint32_t count = 0;
+    for (const Place *place = fleet->places; place < fleet->places + fleet->wanted; place++) {
+        count += place->playing && !connection_is_reconnecting(place->connection);
+    }
+    return count;
+}
+
 void fleet_account(Fleet *fleet, bool closes) {
     double *sums = fleet->tally.sums;
+    sums[SUM_SEATED] -= fleet->seated;
+    fleet->seated = count_seated(fleet);
+    sums[SUM_SEATED] += fleet->seated;
     for (uint32_t i = 0; i < outlets_for(fleet->wanted); i++) {
         Outlet *outlet = &fleet->outlets[i];
         if (outlet->link) {

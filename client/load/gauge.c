@@ -6,6 +6,10 @@ static void read_totals(Gauge *gauge, const ConnectionStats *stats, Tally *tally
     tally->sums[SUM_MISMATCHES] += (double)(mismatches - gauge->mismatches);
     tally->sums[SUM_CHECKSUMS] += (double)(stats->checksums - gauge->checksums);
     tally->sums[SUM_RECONNECTS] += stats->reconnects - gauge->reconnects;
+    if (gauge->period > 0) { // Those on the way in only led to the right worker.
+        tally->sums[SUM_REDIRECTS] += stats->redirects - gauge->redirects;
+    }
+    gauge->redirects = stats->redirects;
     gauge->mismatches = mismatches;
     gauge->checksums = stats->checksums;
     gauge->reconnects = stats->reconnects;
@@ -21,8 +25,10 @@ void gauge_read(Gauge *gauge, const ConnectionStats *stats, const GameInfo *game
     if (gauge->period > 0) {
         tally_overdue(tally, TIMING_LATE, gauge->due, gauge->period, now);
         tally->sums[SUM_GAP_SECONDS] += now - gauge->arrived;
-        tally->sums[SUM_MATCH_SECONDS] +=
-            (double)(stats->snapshot_tick - gauge->tick) / game->tick_rate;
+        if (stats->snapshot_tick > gauge->tick) { // A restored match has gone back.
+            tally->sums[SUM_MATCH_SECONDS] +=
+                (double)(stats->snapshot_tick - gauge->tick) / game->tick_rate;
+        }
         for (; gauge->snapshots < stats->snapshots; gauge->snapshots++) {
             histogram_add(&tally->timings[TIMING_GAP], (now - gauge->arrived) * 1000);
             histogram_add(&tally->timings[TIMING_ROUND_TRIP], stats->round_trip_seconds * 1000);

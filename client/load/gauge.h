@@ -6,7 +6,7 @@
 
 typedef struct {
     uint64_t snapshots, checksums, mismatches;
-    uint32_t reconnects, tick;
+    uint32_t reconnects, redirects, tick;
     double arrived; // When the last snapshot did.
     double due;     // When the next should...
     double period;  // ...and each one after it. Zero before the first.

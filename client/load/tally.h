@@ -15,6 +15,9 @@ typedef enum {
     SUM_CHURNED,     // Left on purpose.
     SUM_FINISHED,    // Matches that their rules ended.
     SUM_RECONNECTS,
+    SUM_REDIRECTS,  // Followed during play.
+    SUM_SEATS_LOST, // Came back to a server that had no seat for them, and joined afresh.
+    SUM_SEATED,     // The change in how many are playing and hear their server.
     SUM_CHECKSUMS,
     SUM_MISMATCHES,
     SUM_SNAPSHOTS,

@@ -210,6 +210,10 @@ const PublicKey *connection_server_key(const Connection *connection) {
     return connection->line.has_key ? &connection->line.key : NULL;
 }
 
+Address connection_server(const Connection *connection) {
+    return connection->line.server;
+}
+
 bool connection_is_reconnecting(const Connection *connection) {
     return connection->is_mending;
 }

@@ -88,6 +88,7 @@ const char *connection_message(const Connection *connection);
 RefusalReason connection_refusal(const Connection *connection); // REFUSAL_OTHER if there was none.
 bool connection_distrusts_server(const Connection *connection); // Its key was not accepted.
 const PublicKey *connection_server_key(const Connection *connection); // The last proved, or NULL.
+Address connection_server(const Connection *connection); // Where redirects have led it.
 
 // While this holds, the last picture stays, and chat and gestures are not sent.
 bool connection_is_reconnecting(const Connection *connection);
@@ -169,7 +170,7 @@ typedef struct {
     uint32_t reconnects;            // That succeeded.
     uint64_t checksums, mismatches; // As in MirrorStats, over all the mirrors that it has had.
     uint64_t snapshots;             // Ticks of which every datagram arrived.
-    uint32_t snapshot_tick;         // The newest of them.
+    uint32_t snapshot_tick;         // The newest of them. It goes back when a match is restored.
     bool is_quiet;                  // Only heartbeats are due, until something changes.
     bool is_finished;               // The rules have ended the match.
     uint64_t frames;                // Calls of connection_advance while playing...

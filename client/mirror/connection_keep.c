@@ -5,8 +5,10 @@
 #include "client/mirror/connection_private.h"
 
 static const double SUSPICION_SECONDS = 2; // Four heartbeats of a quiet match.
+static const double BRISK_SECONDS = 0.7;   // Longer than the first heartbeat of a pause takes.
 static const double REDIAL_SECONDS = 0.5;  // After a call that failed.
 static const double MOVE_SECONDS = 10;     // The least time that a redirect in mid-play is given.
+enum { BRISK_SNAPSHOTS = 8 };              // So many may be lost in a row, if they are far apart.
 
 static bool is_over(const Connection *connection) {
     return connection->state == CONNECTION_ENDED || connection->state == CONNECTION_FAILED;
@@ -66,7 +68,7 @@ void connection_follow(Connection *connection, const Redirect *redirect) {
     memcpy(key.bytes, redirect->key, sizeof key.bytes);
     line_move(&connection->line, redirect->address, redirect->has_key ? &key : NULL);
     connection->hello.ticket = redirect->ticket;
-    if (connection->talk == TALK_SEATED) {
+    if (connection->hello.resume_only) {
         connection->hello.match_id = 0; // Its new server may number the match otherwise.
     }
     connection->talk = TALK_NONE;
@@ -78,8 +80,11 @@ void connection_follow(Connection *connection, const Redirect *redirect) {
 
 static void lose(Connection *connection, DisconnectReason reason, uint32_t version) {
     const bool had_joined = connection->state != CONNECTION_JOINING;
-    if (reason == DISCONNECT_TIMED_OUT &&
-        (connection->is_mending || grace_seconds(connection) > 0)) {
+    // A server that is restarting may take one more call on its way out.
+    const bool is_leaving =
+        reason == DISCONNECT_SHUTDOWN && connection->is_mending && connection->talk != TALK_SEATED;
+    if (is_leaving || (reason == DISCONNECT_TIMED_OUT &&
+                       (connection->is_mending || grace_seconds(connection) > 0))) {
         // A call that is already on its way may yet be answered.
         line_drop_peer(&connection->line);
         connection->talk = TALK_NONE;
@@ -117,13 +122,26 @@ void connection_handle(Connection *connection, const TransportEvent *event, doub
     case LINE_UNANSWERED:
         // Anyone could have sent that refusal, and a full server may be counting our old self.
         connection->next_dial = now + REDIAL_SECONDS;
-        if (!connection->is_mending) {
+        if (connection->is_mending) {
+            connection->redirects_in_a_row = 0;
+            line_try_spare(&connection->line);
+        } else {
             lose(connection, event->reason, event->version);
         }
         break;
     case LINE_NOTHING:
         break;
     }
+}
+
+// How long a seated client waits for a snapshot before it dials again.
+static double patience_seconds(const Connection *connection) {
+    const GameInfo *game = &connection->briefing.welcome.game;
+    if (!connection->is_brisk || connection->tempo.is_paused || connection->tempo.slowdown > 1) {
+        return SUSPICION_SECONDS;
+    }
+    const double period = (double)game->ticks_per_snapshot / game->tick_rate;
+    return fmin(SUSPICION_SECONDS, fmax(BRISK_SECONDS, BRISK_SNAPSHOTS * period));
 }
 
 // While dialling or loading nothing is owed to us, and the transport's own limits hold.
@@ -133,7 +151,7 @@ static double silence_deadline(const Connection *connection) {
     }
     if (connection->talk == TALK_SEATED && grace_seconds(connection) > 0) {
         return connection->is_mending ? (double)INFINITY
-                                      : connection->last_progress + SUSPICION_SECONDS;
+                                      : connection->last_progress + patience_seconds(connection);
     }
     return connection->last_progress + LINE_SILENCE_MS / 1000.0;
 }
@@ -155,7 +173,8 @@ void connection_keep(Connection *connection) {
     }
     if (connection->now >= silence_deadline(connection)) {
         if (connection->talk == TALK_SEATED && grace_seconds(connection) > 0) {
-            start_mending(connection, grace_seconds(connection));
+            const double head_start = SUSPICION_SECONDS - patience_seconds(connection);
+            start_mending(connection, grace_seconds(connection) + head_start);
         } else {
             lose(connection, DISCONNECT_TIMED_OUT, 0);
         }

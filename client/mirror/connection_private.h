@@ -17,6 +17,8 @@ struct Connection {
     Talk talk;
     double now; // As last given.
     double last_progress;
+    uint32_t heard_tick; // Of the newest snapshot of this seating...
+    bool is_brisk;       // ...which showed a match on the move, so the next is due at once.
     uint32_t redirects_in_a_row;
     uint32_t welcomes;
     bool never_reconnects;

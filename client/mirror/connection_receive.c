@@ -43,6 +43,7 @@ void connection_await_briefing(Connection *connection) {
     connection->talk = TALK_BRIEFING;
     connection->last_progress = connection->now;
     connection->has_seat = false;
+    connection->heard_tick = 0;
     connection->notice.kind = NOTICE_NONE;
     connection->arriving_notice = (Notice){0};
     connection->tempo = (Tempo){.slowdown = 1};
@@ -87,6 +88,7 @@ static void accept_briefing(Connection *connection) {
     }
     mirror_start_at((*feed)->mirror, connection->rebrief.first_snapshot);
     connection->welcomes++;
+    connection->stats.snapshot_tick = 0; // A restored match is back at an earlier tick.
     if (connection->state == CONNECTION_LOADING) {
         connection->stats.reconnects += connection->is_mending;
         connection->talk = TALK_LOADING;
@@ -264,6 +266,13 @@ static void receive_snapshot(Connection *connection, const TransportEvent *event
         return;
     }
     connection->last_progress = connection->now;
+    if (receipt.tick > connection->heard_tick) {
+        connection->is_brisk = connection->heard_tick > 0 && !receipt.is_quiet;
+        connection->heard_tick = receipt.tick;
+    } else if (receipt.tick == connection->heard_tick && receipt.completes_tick &&
+               receipt.tick == connection->stats.snapshot_tick) {
+        connection->is_brisk = false; // A paused match repeats its tick.
+    }
     if (receipt.completes_tick) {
         connection->stats.snapshots++;
         if (receipt.tick > connection->stats.snapshot_tick) {

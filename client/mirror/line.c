@@ -7,6 +7,7 @@ const char LINE_WRONG_KEY_TEXT[] =
     "the server's key is not the one that was expected; another machine may be posing as it";
 
 void line_open(Line *line, const KeyPair *identity, const PublicKey *server_key) {
+    line->spare = line->entrance = line->server;
     if (identity) {
         line->identity = *identity;
     } else {
@@ -51,9 +52,20 @@ void line_move(Line *line, Address target, const PublicKey *key) {
     line_hang_up(line, DISCONNECT_TIMED_OUT);
     line->server =
         (Address){target.host == ADDRESS_ANY ? line->server.host : target.host, target.port};
+    const bool is_another = target.host != ADDRESS_ANY && target.host != line->entrance.host;
+    if (is_another || (key && !public_key_equal(key, &line->wanted_key))) {
+        line->entrance = line->server;
+    }
+    line->spare = line->entrance;
     if (key) {
         line->wanted_key = *key;
     }
+}
+
+void line_try_spare(Line *line) {
+    const Address tried = line->server;
+    line->server = line->spare;
+    line->spare = tried;
 }
 
 static LineNews take_answer(Line *line) {

@@ -26,6 +26,8 @@ typedef struct {
     bool has_key;
     PublicKey key; // The last that was proved, trusted or not.
 
+    Address entrance; // Where this server was first met.
+    Address spare;    // The one to try next.
     KeyPair identity;
     bool insists;
     PublicKey wanted_key;
@@ -41,6 +43,10 @@ void line_cancel_dial(Line *line);
 // Hangs up, but does not give up the seat. The target must have `key`, or if that is NULL the
 // present one. A host of ADDRESS_ANY means the same one.
 void line_move(Line *line, Address target, const PublicKey *key);
+
+// After a call that failed: takes turns between the worker that it was sent to, which a restarted
+// server may not have, and the address at which that server was first met.
+void line_try_spare(Line *line);
 
 void line_drop_peer(Line *line); // As lost, so the seat is kept. A call on its way goes on.
 

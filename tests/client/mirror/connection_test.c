@@ -15,11 +15,12 @@ typedef struct {
     Transport *servers[2];
     Transport *client;
     Connection *connection;
-    double now;
+    double now, time_limit;
 } Fixture;
 
 static int set_up(void **state) {
     Fixture *fixture = *state = test_calloc(1, sizeof *fixture);
+    fixture->time_limit = 5;
     fixture->network = network_create(1);
     fixture->servers[0] = network_listen(fixture->network, FIRST);
     fixture->servers[1] = network_listen(fixture->network, SECOND);
@@ -61,7 +62,7 @@ static void serve(Transport *server, Answer *answer, double now) {
 static void expect_failure(Fixture *fixture, Answer *first, Answer *second, const char *message) {
     while (connection_state(fixture->connection) != CONNECTION_FAILED) {
         const double now = fixture->now += 0.02;
-        assert_true(now < 5);
+        assert_true(now < fixture->time_limit);
         serve(fixture->servers[0], first, now);
         serve(fixture->servers[1], second, now);
         transport_receive(fixture->client, now);
@@ -229,6 +230,43 @@ static void loaded_art_is_never_used_for_another_game(void **state) {
     assert_string_equal(connection_game(fixture->connection)->name, "game");
 }
 
+static void redirect_to_a_lost_worker(Transport *server, PeerId peer, const Hello *hello) {
+    if (hello->ticket.size > 0) {
+        refuse_with_ticket(server, peer, hello);
+        return;
+    }
+    welcome_only(server, peer, hello);
+    const Redirect redirect = {.address = {ADDRESS_ANY, 7009}, .ticket = {4, "back"}};
+    message_send_redirect(server, peer, &redirect);
+}
+
+static void worker_that_is_gone_is_given_up_for_the_first_address(void **state) {
+    Fixture *fixture = *state;
+    fixture->time_limit = 6;
+    expect_failure(fixture, redirect_to_a_lost_worker, NULL,
+                   "cannot return to 127.0.0.1:7000: shown back");
+}
+
+static void move_to_another_server(Transport *server, PeerId peer, const Hello *hello) {
+    assert_int_equal(hello->ticket.size, 0); // The client never comes back here.
+    welcome_only(server, peer, hello);
+    redirect_with_key(server, peer, hello);
+}
+
+static void stop_at_once(Transport *server, PeerId peer, const Hello *hello) {
+    (void)hello;
+    transport_disconnect(server, peer, DISCONNECT_SHUTDOWN);
+}
+
+static void new_server_is_called_again_while_it_restarts(void **state) {
+    Fixture *fixture = *state;
+    fixture->time_limit = 11;
+    rekey_second(fixture);
+    expect_failure(fixture, move_to_another_server, stop_at_once,
+                   "disconnected from 127.0.0.2:7001: the server stopped answering");
+    assert_true(fixture->now > 10);
+}
+
 static void password_that_does_not_fit_is_refused_whole(void **state) {
     Fixture *fixture = *state;
     char password[MESSAGE_PASSWORD_BYTES + 1] = {0};
@@ -255,8 +293,9 @@ int main(void) {
         TEST(redirect_vouches_for_the_key_that_it_names),
         TEST(redirect_vouches_for_no_other_key),
         TEST(loaded_art_is_never_used_for_another_game),
+        TEST(worker_that_is_gone_is_given_up_for_the_first_address),
+        TEST(new_server_is_called_again_while_it_restarts),
         TEST(password_that_does_not_fit_is_refused_whole),
-
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

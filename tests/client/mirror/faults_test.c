@@ -168,6 +168,18 @@ static void change_of_address_is_mended_in_under_three_seconds(void **state) {
     assert_int_equal(connection_stats(visitor->connection).bad_messages, 0);
 }
 
+static void silence_is_acted_on_sooner_in_a_match_that_was_moving(void **state) {
+    Venue *venue = open_venue(state, GLIDING, FAIR);
+    Visitor *visitor = join(venue);
+    for (int tap = 0; tap < 10; tap++) {
+        venue_tap(visitor, SCATTER);
+        venue_run(venue, 0.04);
+    }
+    network_change_address(visitor->transport, (Address){0x0A000001, 5000});
+    assert_true(await_reconnect(venue, visitor) < 1.2);
+    expect_one_seat(venue, visitor);
+}
+
 static void held_stick_and_prediction_go_on_after_a_reconnect(void **state) {
     const char *rules = "game.inputs = { move = { stick = 'left' } }\n"
                         "game.size = { 2400, 800 }\n"
@@ -258,7 +270,7 @@ static void connection_lost_while_loading_is_mended(void **state) {
 static void redirect_in_mid_play_keeps_the_seat_and_the_picture(void **state) {
     Venue *venue = open_venue(state, GLIDING, FAIR);
     Visitor *visitor = venue_visit(venue, (ConnectionOptions){.name = "Ann"});
-    // No lobby sends one yet, so the test speaks on the server's end of the connection.
+    // The test speaks on the server's end of the connection.
     PeerId peer = 0;
     venue->server_frozen = true;
     while (!peer) {
@@ -376,6 +388,7 @@ int main(void) {
         VENUE_TEST(motion_is_steady_again_within_a_second_of_a_frozen_second),
         VENUE_TEST(client_restarted_before_the_server_notices_has_its_seat_and_score),
         VENUE_TEST(change_of_address_is_mended_in_under_three_seconds),
+        VENUE_TEST(silence_is_acted_on_sooner_in_a_match_that_was_moving),
         VENUE_TEST(held_stick_and_prediction_go_on_after_a_reconnect),
         VENUE_TEST(seat_outlasts_twenty_seconds_without_a_network),
         VENUE_TEST(server_that_is_gone_is_given_up_after_the_grace_period),
