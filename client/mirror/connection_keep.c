@@ -5,7 +5,7 @@
 #include "client/mirror/connection_private.h"
 
 static const double SUSPICION_SECONDS = 2; // Four heartbeats of a quiet match.
-static const double BRISK_SECONDS = 0.7;   // Longer than the first heartbeat of a pause takes.
+static const double BRISK_SECONDS = 0.7;   // In a moving match. Longer than a heartbeat.
 static const double REDIAL_SECONDS = 0.5;  // After a call that failed.
 static const double MOVE_SECONDS = 10;     // The least time that a redirect in mid-play is given.
 enum { BRISK_SNAPSHOTS = 8 };              // So many may be lost in a row, if they are far apart.

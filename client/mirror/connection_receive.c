@@ -269,9 +269,6 @@ static void receive_snapshot(Connection *connection, const TransportEvent *event
     if (receipt.tick > connection->heard_tick) {
         connection->is_brisk = connection->heard_tick > 0 && !receipt.is_quiet;
         connection->heard_tick = receipt.tick;
-    } else if (receipt.tick == connection->heard_tick && receipt.completes_tick &&
-               receipt.tick == connection->stats.snapshot_tick) {
-        connection->is_brisk = false; // A paused match repeats its tick.
     }
     if (receipt.completes_tick) {
         connection->stats.snapshots++;

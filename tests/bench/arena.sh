@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
 # What it costs to host the arena, beside Colyseus. docs/performance.md gives the method.
+# With CHECKPOINTS=1, what checkpoints add to that cost instead.
 set -euo pipefail
 # shellcheck source=tests/bench/support/report.sh
 source tests/bench/support/report.sh
@@ -41,12 +42,14 @@ await_line() {
     fail "waited in vain for '$2'"
 }
 
+# Its arguments are further flags for the server.
 measure_juggler() {
     local line start_time start_user start_system end_time end_user end_system
     clock_rate=$(getconf CLK_TCK)
+    rm -f "$scratch/server" "$scratch/load"
     mkfifo "$scratch/server" "$scratch/load"
     $PROGRAMS/juggler-server serve games/arena --bind 127.0.0.1 --port 0 --seed 1 --quiet \
-        --temporary-key >"$scratch/server" &
+        "$@" >"$scratch/server" &
     server=$!
     exec 3<"$scratch/server"
     await_line 3 "listening on"
@@ -85,8 +88,29 @@ peer() {
     [[ -z $theirs ]] || json_number "$1" "$theirs"
 }
 
+# The runs take turns and the least of each kind counts, since noise only ever adds.
+compare_checkpoints() {
+    local round plain=1e9 saving=1e9
+    MEASURED_SECONDS=15 # A whole number of checkpoints for each match.
+    for round in 1 2 3; do
+        echo "bench: without checkpoints and with them, round $round of 3" >&2
+        measure_juggler --temporary-key
+        plain=$(calculate 2 "$cpu_ms < $plain ? $cpu_ms : $plain")
+        measure_juggler --data "$scratch/data-$round"
+        saving=$(calculate 2 "$cpu_ms < $saving ? $cpu_ms : $saving")
+    done
+    begin_table "arena with checkpoints: $MATCHES matches of $PLAYERS clients" Without
+    row "CPU, ms per match-second" "$saving" "$plain" "under 10% more" "ours < 1.1 * theirs"
+    end_table
+}
+
+if [[ ${CHECKPOINTS:-} == 1 ]]; then
+    compare_checkpoints
+    exit
+fi
+
 echo "bench: Juggler, $MATCHES matches of $PLAYERS" >&2
-measure_juggler
+measure_juggler --temporary-key
 echo "bench: Colyseus, $MATCHES rooms of $PLAYERS" >&2
 measure_colyseus
 
