@@ -88,16 +88,9 @@ weigh() {
 }
 
 soak_games
-# While one game is measured, the next gets through its menu. More at once would crowd two cores.
-runs=()
 for game in "${games[@]}"; do
     [[ -s $scratch/$game.soak ]] || fail "$game did not last $ROUNDS rounds"
-    load_game "$game" &
-    runs+=($!)
-    sleep "$(calculate 1 "($SETTLE_SECONDS + $MEASURED_SECONDS) / 2")"
-done
-for run in "${runs[@]}"; do
-    wait "$run"
+    (load_game "$game")
 done
 
 for game in "${games[@]}"; do
