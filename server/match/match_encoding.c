@@ -32,7 +32,8 @@ Status match_encode(Match *match, Writer *writer, Error *error) {
     }
     const Rewind *rewind = rules_rewind(match->rules);
     const bool has_gestures = rewind || gestures_are_waiting(match->rules);
-    writer_array(writer, 5 + (size_t)has_gestures + (rewind != NULL));
+    const Ledger *ledger = rules_ledger(match->rules);
+    writer_array(writer, 5 + (size_t)has_gestures + (rewind != NULL) + (ledger != NULL));
     writer_uint(writer, MATCH_ENCODING_VERSION);
     writer_uint(writer, match->seed);
     writer_uint(writer, match->last_player);
@@ -46,6 +47,9 @@ Status match_encode(Match *match, Writer *writer, Error *error) {
     }
     if (rewind) {
         rewind_encode(rewind, writer);
+    }
+    if (ledger) {
+        ledger_encode(ledger, writer);
     }
     if (status == STATUS_OK && writer->failed) {
         return error_set(error, STATUS_FULL,
@@ -116,6 +120,17 @@ static Status restore_seats(Match *match, Reader arrivals, PlayerId last_player,
     return status == STATUS_OK && damaged ? refuse_damage(error) : status;
 }
 
+// Takes the ledger off the end of the parts, where it is the only map.
+static Status restore_ledger(Match *match, Reader *parts, Error *error) {
+    if (parts->left == 0 || parts->next[parts->left - 1].type != MSGPACK_OBJECT_MAP) {
+        return STATUS_OK;
+    }
+    parts->left--;
+    Reader last = {parts->next + parts->left, 1, parts->failed};
+    Ledger *ledger = rules_ledger(match->rules);
+    return !ledger || ledger_restore(ledger, &last) ? STATUS_OK : refuse_damage(error);
+}
+
 static Status restore(const Game *game, MatchOptions options, Reader parts, Match **out,
                       Error *error) {
     reader_int(&parts, MATCH_ENCODING_VERSION, MATCH_ENCODING_VERSION);
@@ -126,6 +141,9 @@ static Status restore(const Game *game, MatchOptions options, Reader parts, Matc
         *parts.failed ? refuse_damage(error) : match_prepare(game, &options, out, error);
     if (status == STATUS_OK) {
         status = rules_restore((*out)->rules, (*out)->scene, &parts, error);
+    }
+    if (status == STATUS_OK) {
+        status = restore_ledger(*out, &parts, error);
     }
     if (status == STATUS_OK && parts.left > 0) {
         gestures_restore((*out)->rules, &parts);

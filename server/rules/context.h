@@ -56,6 +56,7 @@ struct Rules {
     GameInfo info;
     uint32_t category_count;
     Rewind *rewind; // NULL unless the game declares it.
+    Ledger *ledger; // Likewise.
     bool loaded;
     bool finished;
     bool presenting; // TABLE_REQUEST holds a request.

@@ -5,6 +5,7 @@
 #include "server/rules/habits.h"
 #include "server/rules/handler.h"
 #include "server/rules/mistake.h"
+#include "server/rules/progress_binding.h"
 #include "server/rules/source_words.h"
 #include "server/rules/value.h"
 #include "shared/base/suggest.h"
@@ -215,6 +216,8 @@ static const struct {
     {"scale_mode", read_scale_mode},
     {"categories", read_categories},
     {"inputs", read_inputs},
+    {"progress", progress_binding_declare},
+    {"scores", progress_binding_declare_scores},
 };
 
 static void refuse_unknown(lua_State *lua, int game) {

@@ -10,7 +10,9 @@
 #include "shared/base/suggest.h"
 
 static const char *const STAGE_NAMES[STAGE_COUNT] = {
-    "start", "join", "leave", "bot", "update", "after_actions", "after_physics", "engine_reloaded",
+    "start",          "join",          "leave",         "bot",
+    "update",         "after_actions", "after_physics", "engine_reloaded",
+    "engine_migrate", "engine_scores",
 };
 
 Handler handler_number_of(const char *name) {

@@ -4,6 +4,7 @@
 #include "server/rules/mistake.h"
 #include "server/rules/player_object.h"
 #include "server/rules/presentation.h"
+#include "server/rules/progress_binding.h"
 #include "server/rules/sound_binding.h"
 #include "server/rules/value.h"
 #include "server/sim/player.h"
@@ -162,8 +163,14 @@ static const Field MATCH_FIELDS[] = {
     {"scene", presentation_get_name, NULL, 0, false},
 };
 static const luaL_Reg MATCH_METHODS[] = {
-    {"after", after},     {"every", every},   {"juggler", juggler},
-    {"players", players}, {"finish", finish}, {"present", presentation_request},
+    {"after", after},
+    {"every", every},
+    {"juggler", juggler},
+    {"players", players},
+    {"finish", finish},
+    {"present", presentation_request},
+    {"scores", progress_binding_scores},
+    {"submit_score", progress_binding_submit_score},
     {NULL, NULL},
 };
 

@@ -6,6 +6,7 @@
 #include "server/rules/input_object.h"
 #include "server/rules/mistake.h"
 #include "server/rules/node_object.h"
+#include "server/rules/progress_binding.h"
 #include "server/rules/sound_binding.h"
 #include "server/rules/value.h"
 
@@ -129,6 +130,8 @@ static const luaL_Reg METHODS[] = {
     {"change", gestures_change},
     {"submit", gestures_submit},
     {"follow", camera_object_follow},
+    {"load", progress_binding_load},
+    {"save", progress_binding_save},
     {NULL, NULL},
 };
 

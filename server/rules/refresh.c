@@ -80,13 +80,17 @@ static Status refresh_emitters(Rules *rules, Error *error) {
     return status;
 }
 
-static Status tell_rules(Rules *rules, Error *error) {
-    if (rules->finished || !rules_handles(rules, STAGE_RELOADED)) {
+static Status tell_rules(Rules *rules, RulesStage stage, Error *error) {
+    if (rules->finished || !rules_handles(rules, stage)) {
         return STATUS_OK;
     }
     sandbox_refill_as_for_loading(rules->sandbox); // It may build a level, as game.start does.
-    const Status status = rules_run(rules, STAGE_RELOADED, 0, error);
+    const Status status = rules_run(rules, stage, 0, error);
     return status == STATUS_OK ? rules_present(rules, error) : status;
+}
+
+Status refresh_migrate(Rules *rules, Error *error) {
+    return tell_rules(rules, STAGE_MIGRATE, error);
 }
 
 Status refresh_rules(Rules *rules, const Rules *old, Error *error) {
@@ -98,5 +102,8 @@ Status refresh_rules(Rules *rules, const Rules *old, Error *error) {
     if (status == STATUS_OK) {
         status = refresh_emitters(rules, error);
     }
-    return status == STATUS_OK ? tell_rules(rules, error) : status;
+    if (status == STATUS_OK) {
+        status = refresh_migrate(rules, error);
+    }
+    return status == STATUS_OK ? tell_rules(rules, STAGE_RELOADED, error) : status;
 }

@@ -8,6 +8,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "server/rules/ledger.h"
 #include "server/sandbox/sandbox.h"
 #include "server/sim/scene.h"
 #include "shared/base/error.h"
@@ -62,6 +63,8 @@ typedef enum {
     STAGE_AFTER_ACTIONS,
     STAGE_AFTER_PHYSICS,
     STAGE_RELOADED,
+    STAGE_MIGRATE,
+    STAGE_SCORES,
     STAGE_COUNT,
 } RulesStage;
 
@@ -71,6 +74,7 @@ void rules_destroy(Rules *rules); // Accepts NULL. Destroy the scene first.
 
 const GameInfo *rules_info(const Rules *rules);
 struct Rewind *rules_rewind(const Rules *rules); // NULL unless the game declares game.rewind.
+Ledger *rules_ledger(const Rules *rules);        // NULL unless it declares progress or scores.
 SceneHooks rules_hooks(Rules *rules);
 
 // Gives the rules a scene that was made with their hooks, and runs game.start.
@@ -84,6 +88,9 @@ bool rules_handles(const Rules *rules, RulesStage stage);
 // STAGE_LEAVE and STAGE_BOT, and must be in the scene. Otherwise it is zero.
 MUST_USE Status rules_run(Rules *rules, RulesStage stage, PlayerId player, Error *error);
 void rules_forget_player(Rules *rules, PlayerId player); // Once they have left the scene.
+
+// Runs game.engine_scores if a table of scores has changed since it last ran.
+MUST_USE Status rules_show_scores(Rules *rules, Error *error);
 
 // After game.start and at the end of each tick: changes the scene, if they have asked for that.
 MUST_USE Status rules_present(Rules *rules, Error *error);

@@ -1,0 +1,1 @@
+add_module(progress USES match rules store base)
