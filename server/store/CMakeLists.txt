@@ -1,0 +1,1 @@
+add_module(store USES base pthread PACKAGES sqlite3 libzstd)
