@@ -3,7 +3,7 @@
 # shellcheck disable=SC2034 # ./dev reads these lists.
 
 SERVER_LIBRARIES=(libc6-dev libenet-dev libuv1-dev libmsgpack-dev liblua5.4-dev libsodium-dev
-    libjansson-dev libexpat1-dev libstb-dev zlib1g-dev libzstd-dev libmicrohttpd-dev)
+    libjansson-dev libexpat1-dev libstb-dev zlib1g-dev libzstd-dev libmicrohttpd-dev libsqlite3-dev)
 BUILD_PACKAGES=(gcc cmake ninja-build pkg-config "${SERVER_LIBRARIES[@]}"
     libsdl2-dev libsdl2-image-dev libsdl2-mixer-dev libsdl2-ttf-dev fonts-dejavu-core)
 PACKAGING_PACKAGES=(dpkg-dev)
