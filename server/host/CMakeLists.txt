@@ -1,3 +1,3 @@
 add_module(host USES protocol link trust discovery delivery check match replicate guide content
-           watch inspect
+           watch inspect store
            PACKAGES libuv libsodium)

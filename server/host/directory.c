@@ -46,6 +46,7 @@ void directory_destroy(Directory *directory) {
         uv_mutex_destroy(&directory->lock);
         array_free(&directory->postings);
         array_free(&directory->bookings);
+        array_free(&directory->forwardings);
         free(directory);
     }
 }
@@ -58,7 +59,7 @@ void directory_revise(Directory *directory, uint32_t game, const GameInfo *info)
 
 // Counting seats
 
-static Booking *find_booking(Directory *directory, const PublicKey *key) {
+Booking *directory_find_booking(Directory *directory, const PublicKey *key) {
     for (uint32_t i = 0; i < directory->bookings.count; i++) {
         if (memcmp(&directory->bookings.items[i].key, key, sizeof *key) == 0) {
             return &directory->bookings.items[i];
@@ -93,7 +94,8 @@ static void expire_holds(Directory *directory, double now) {
     }
 }
 
-static void book(Directory *directory, Posting *posting, const Applicant *applicant) {
+void directory_book(Directory *directory, Posting *posting, const Applicant *applicant) {
+    directory_drop_forwarding(directory, &applicant->key);
     const bool spectates = applicant->hello.spectate;
     *(spectates ? &posting->spectators : &posting->players) += 1;
     directory->loads[posting->worker].people++;
@@ -146,7 +148,7 @@ static bool admit(Directory *directory, const Applicant *applicant, Berth *out, 
                            "the server is out of memory; try again later");
         return false;
     }
-    Booking *former = find_booking(directory, &applicant->key);
+    Booking *former = directory_find_booking(directory, &applicant->key);
     if (former && follow_booking(directory, former, applicant, out)) {
         return true;
     }
@@ -159,7 +161,7 @@ static bool admit(Directory *directory, const Applicant *applicant, Berth *out, 
     if (!posting) {
         return false;
     }
-    book(directory, posting, applicant);
+    directory_book(directory, posting, applicant);
     *out = placement_at(directory, posting);
     out->booking = directory->last_booking;
     if (former) {
@@ -195,7 +197,7 @@ bool directory_open(Directory *directory, uint32_t worker, const char *game, boo
 
 bool directory_has_seat(Directory *directory, const Applicant *applicant) {
     uv_mutex_lock(&directory->lock);
-    const Booking *booking = find_booking(directory, &applicant->key);
+    const Booking *booking = directory_find_booking(directory, &applicant->key);
     const bool has_seat =
         booking && booking->is_claimed && is_wanted(directory, booking, &applicant->hello);
     uv_mutex_unlock(&directory->lock);
@@ -213,8 +215,7 @@ void directory_release(Directory *directory, uint64_t booking) {
     uv_mutex_unlock(&directory->lock);
 }
 
-void directory_close(Directory *directory, uint32_t match_id) {
-    uv_mutex_lock(&directory->lock);
+void directory_unpost(Directory *directory, uint32_t match_id) {
     for (uint32_t i = directory->bookings.count; i-- > 0;) {
         if (directory->bookings.items[i].match_id == match_id) {
             cancel(directory, &directory->bookings.items[i]);
@@ -224,6 +225,21 @@ void directory_close(Directory *directory, uint32_t match_id) {
     if (kept) {
         kept->is_kept = false;
         forget_if_unused(directory, kept);
+    }
+}
+
+void directory_close(Directory *directory, uint32_t match_id) {
+    uv_mutex_lock(&directory->lock);
+    directory_unpost(directory, match_id);
+    uv_mutex_unlock(&directory->lock);
+}
+
+void directory_keep(Directory *directory, uint32_t match_id, bool is_kept) {
+    uv_mutex_lock(&directory->lock);
+    Posting *posting = matchmaking_find(directory, match_id);
+    if (posting) {
+        posting->is_kept = is_kept;
+        forget_if_unused(directory, posting);
     }
     uv_mutex_unlock(&directory->lock);
 }

@@ -9,6 +9,7 @@
 #include "protocol/discovery/discovery.h"
 #include "protocol/listing.h"
 #include "protocol/message.h"
+#include "server/host/luggage.h"
 #include "server/host/match_code.h"
 #include "server/match/game.h"
 #include "shared/base/error.h"
@@ -16,6 +17,7 @@
 enum {
     DIRECTORY_WORKERS_MAX = 64,
     DIRECTORY_HOLD_SECONDS = 10, // How long a seat waits for a client that has been redirected.
+    DIRECTORY_FORWARDINGS_MAX = 32768, // Seats that have moved away. More replace earlier ones.
 };
 
 typedef struct Directory Directory;
@@ -111,3 +113,31 @@ void directory_release(Directory *directory, uint64_t booking);
 void directory_close(Directory *directory, uint32_t match_id);
 
 void directory_list(Directory *directory, double now, Listing *out); // Without the server's name.
+
+// For matches that travel.
+
+// Fills in the game of `out`, and its index. The name must be exact.
+bool directory_find_game(const Directory *directory, const char *name, Berth *out);
+void directory_skip_ids(Directory *directory, uint32_t highest); // New matches get higher ones.
+// Whether a match stays listed while it has no seat booked.
+void directory_keep(Directory *directory, uint32_t match_id, bool is_kept);
+
+typedef struct {
+    uint32_t worker;
+    uint32_t game;
+    bool changes_worker; // It replaces the match with that id.
+    bool ignores_limits;
+    uint32_t match_id;                     // The one that is wanted, and then the one that it has.
+    MatchCode code;                        // Filled in, as is the next.
+    uint64_t bookings[ROSTER_MEMBERS_MAX]; // By seat. Left zero for a key with another seat here.
+} Lodging;
+
+// Lists a match that has arrived, as kept, and books its seats. A failure changes nothing.
+MUST_USE Status directory_lodge(Directory *directory, const Luggage *luggage, Lodging *lodging,
+                                Error *error);
+
+// Notes where the seats of a match are going. A note ends when its key next gets a seat here.
+void directory_forward(Directory *directory, uint32_t match_id, const Redirect *redirect,
+                       double until);
+bool directory_find_forwarding(Directory *directory, const PublicKey *key, double now,
+                               Redirect *out);

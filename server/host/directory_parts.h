@@ -35,6 +35,13 @@ typedef struct {
     uint32_t running_matches;
 } Load;
 
+// Where a key's seat has gone.
+typedef struct {
+    PublicKey key;
+    double expires;
+    Redirect redirect;
+} Forwarding;
+
 struct Directory {
     DirectoryOptions options;
     uv_mutex_t lock; // Over all that follows.
@@ -43,12 +50,23 @@ struct Directory {
     uint64_t last_booking;
     ARRAY(Posting) postings; // Oldest first.
     ARRAY(Booking) bookings;
+    ARRAY(Forwarding) forwardings;
+    uint32_t replaced_forwardings;
     Load loads[DIRECTORY_WORKERS_MAX];
     Guessers guessers;
     GameInfo infos[]; // One for each game, as it was last loaded.
 };
 
-Posting *matchmaking_find(Directory *directory, uint32_t id); // Or NULL.
+Booking *directory_find_booking(Directory *directory, const PublicKey *key); // Or NULL.
+// There must be space for one more booking.
+void directory_book(Directory *directory, Posting *posting, const Applicant *applicant);
+void directory_unpost(Directory *directory, uint32_t match_id);
+void directory_drop_forwarding(Directory *directory, const PublicKey *key);
+
+Posting *matchmaking_find(Directory *directory, uint32_t id);                // Or NULL.
+Posting *matchmaking_find_code(Directory *directory, const MatchCode *code); // Or NULL.
+MatchCode matchmaking_unused_code(Directory *directory);
+uint32_t matchmaking_unused_id(Directory *directory);
 
 // Whether a seat in this match is what `hello` asks for.
 bool matchmaking_suits(const Directory *directory, const Posting *posting, const Hello *hello);

@@ -88,15 +88,19 @@ static bool let_in(Lobby *lobby, Guest *guest, Applicant *applicant) {
     return hold_to_pass(lobby, guest, &pass, hello);
 }
 
+static void send_on(Lobby *lobby, Guest *guest, const Redirect *message) {
+    message_send_redirect(lobby->shared.options.transport, guest->peer, message);
+    lobby->shared.counters.redirects++;
+    lobby_drop_guest(lobby, guest, DISCONNECT_REFUSED);
+}
+
 static void redirect(Lobby *lobby, Guest *guest, const Berth *placement) {
     const LobbyOptions *options = &lobby->shared.options;
     Redirect message = {.address = {ADDRESS_ANY, placement->port}, .has_key = options->key != NULL};
     if (options->key) {
         memcpy(message.key, options->key->bytes, sizeof message.key);
     }
-    message_send_redirect(options->transport, guest->peer, &message);
-    lobby->shared.counters.redirects++;
-    lobby_drop_guest(lobby, guest, DISCONNECT_REFUSED);
+    send_on(lobby, guest, &message);
 }
 
 static const char *texture_name(const void *catalog, uint32_t texture) {
@@ -153,7 +157,13 @@ static void place(Lobby *lobby, Guest *guest, const Applicant *applicant) {
     Berth placement;
     Refusal refusal;
     if (!directory_admit(options->directory, applicant, &placement, &refusal)) {
-        guest_refuse(lobby, guest, refusal.reason, "%s", refusal.text);
+        Redirect onward;
+        if (applicant->hello.resume_only &&
+            directory_find_forwarding(options->directory, &guest->key, applicant->now, &onward)) {
+            send_on(lobby, guest, &onward);
+        } else {
+            guest_refuse(lobby, guest, refusal.reason, "%s", refusal.text);
+        }
         return;
     }
     if (placement.worker != options->worker) {

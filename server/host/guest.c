@@ -59,6 +59,17 @@ static void check_silence(Lobby *lobby, Guest *guest, double now) {
     lobby_set_deadline(lobby, guest, (is_silent ? now : guest->last_heard) + LOBBY_SILENCE_SECONDS);
 }
 
+// Nobody can be expected back while it is unsettled where the match runs.
+static void check_absence(Lobby *lobby, Guest *guest, double now) {
+    if (guest->table->room.is_frozen) {
+        lobby_set_deadline(lobby, guest,
+                           now + fmax(lobby->shared.options.grace_seconds, DIRECTORY_HOLD_SECONDS));
+    } else {
+        lobby->shared.counters.seats_expired++;
+        lobby_drop_guest(lobby, guest, DISCONNECT_TIMED_OUT);
+    }
+}
+
 void guest_time_out(Lobby *lobby, Guest *guest, double now) {
     switch (guest->state) {
     case GUEST_ARRIVING:
@@ -72,8 +83,7 @@ void guest_time_out(Lobby *lobby, Guest *guest, double now) {
         check_silence(lobby, guest, now);
         break;
     case GUEST_ABSENT:
-        lobby->shared.counters.seats_expired++;
-        lobby_drop_guest(lobby, guest, DISCONNECT_TIMED_OUT);
+        check_absence(lobby, guest, now);
         break;
     }
 }

@@ -34,8 +34,13 @@ void lobby_destroy(Lobby *lobby) {
     if (!lobby) {
         return;
     }
+    DisconnectReason reason = DISCONNECT_SHUTDOWN;
+    if (checkpoint_is_on(lobby)) {
+        checkpoint_all(lobby);
+        reason = DISCONNECT_RESTARTING;
+    }
     for (uint32_t i = lobby->guests.count; i-- > 0;) {
-        lobby_drop_guest(lobby, lobby->guests.items[i], DISCONNECT_SHUTDOWN);
+        lobby_drop_guest(lobby, lobby->guests.items[i], reason);
     }
     while (lobby->tables.count > 0) {
         lobby_end_table(lobby, lobby->tables.items[0], &(Ended){0});
@@ -92,6 +97,7 @@ static void remove_table(Lobby *lobby, Table *table) {
     }
     lobby->tables.items[index] = lobby->tables.items[--lobby->tables.count];
     lobby->shared.counters.matches--;
+    checkpoint_forget(lobby, table);
     room_free(&table->room);
     edition_release(table->edition);
     free(table->trouble);
@@ -99,8 +105,19 @@ static void remove_table(Lobby *lobby, Table *table) {
     free(table);
 }
 
+static bool is_held(const Table *table) {
+    return table->is_kept || table->room.is_frozen;
+}
+
+void lobby_settle_table(Lobby *lobby, Table *table) {
+    directory_keep(lobby->shared.options.directory, table->room.id, is_held(table));
+    if (table->guest_count == 0 && !is_held(table)) {
+        remove_table(lobby, table);
+    }
+}
+
 // The phase with the fewest snapshots, so that every tick has about as many to send.
-static uint32_t quietest_phase(const Lobby *lobby, const GameInfo *game) {
+uint32_t lobby_quietest_phase(const Lobby *lobby, const GameInfo *game) {
     uint32_t rooms[GAME_TICK_RATE_MAX] = {0};
     for (uint32_t i = 0; i < lobby->tables.count; i++) {
         const Room *room = &lobby->tables.items[i]->room;
@@ -118,22 +135,41 @@ static uint32_t quietest_phase(const Lobby *lobby, const GameInfo *game) {
 
 // Guests
 
-Guest *lobby_add_guest(Lobby *lobby, PeerId peer) {
+static Guest *new_guest(Lobby *lobby) {
     Guest *guest = malloc(sizeof *guest);
     if (!guest || !array_push(&lobby->guests, guest)) {
         free(guest);
         return NULL;
     }
-    const PeerInfo info = transport_peer_info(lobby->shared.options.transport, peer);
-    *guest = (Guest){.peer = peer,
-                     .index = lobby->guests.count - 1,
-                     .host = info.address.host,
-                     .key = info.key,
+    *guest = (Guest){.index = lobby->guests.count - 1,
                      .second_ends = -(double)INFINITY,
                      .chat_rested = -(double)INFINITY,
                      .chat_warned = -(double)INFINITY};
+    return guest;
+}
+
+Guest *lobby_add_guest(Lobby *lobby, PeerId peer) {
+    Guest *guest = new_guest(lobby);
+    if (!guest) {
+        return NULL;
+    }
+    const PeerInfo info = transport_peer_info(lobby->shared.options.transport, peer);
+    guest->peer = peer;
+    guest->host = info.address.host;
+    guest->key = info.key;
     transport_set_context(lobby->shared.options.transport, peer, guest);
     lobby->shared.counters.clients++;
+    return guest;
+}
+
+Guest *lobby_add_absentee(Lobby *lobby, Table *table) {
+    Guest *guest = new_guest(lobby);
+    if (guest) {
+        guest->state = GUEST_ABSENT;
+        guest->table = table;
+        table->guest_count++;
+        lobby->shared.counters.absent++;
+    }
     return guest;
 }
 
@@ -167,7 +203,7 @@ static void remove_guest(Lobby *lobby, Guest *guest) {
         if (guest->seat.player) {
             room_give_up_seat(&table->room, &guest->seat);
         }
-        if (--table->guest_count == 0 && !table->is_kept) {
+        if (--table->guest_count == 0 && !is_held(table)) {
             log_match(lobby->shared.options.log, LOG_DEBUG, table->room.id, table->room.info->name,
                       "match %" PRIu32 " is empty, and ends", table->room.id);
             remove_table(lobby, table);
@@ -243,6 +279,17 @@ bool lobby_show_to_table(Lobby *lobby, Guest *guest, const Berth *placement) {
     return guest->table != NULL;
 }
 
+void lobby_clear_table(Lobby *lobby, Table *table, DisconnectReason reason) {
+    for (uint32_t i = lobby->guests.count; i-- > 0;) {
+        Guest *guest = lobby->guests.items[i];
+        if (guest->table == table) {
+            transport_disconnect(lobby->shared.options.transport, guest->peer, reason);
+            free_guest(lobby, guest);
+        }
+    }
+    remove_table(lobby, table);
+}
+
 void lobby_end_table(Lobby *lobby, Table *table, const Ended *ended) {
     const LobbyOptions *options = &lobby->shared.options;
     const Room *room = &table->room;
@@ -251,11 +298,9 @@ void lobby_end_table(Lobby *lobby, Table *table, const Ended *ended) {
         Guest *guest = lobby->guests.items[i];
         if (guest->table == table) {
             message_send_ended(options->transport, guest->peer, ended);
-            transport_disconnect(options->transport, guest->peer, DISCONNECT_REFUSED);
-            free_guest(lobby, guest);
         }
     }
-    remove_table(lobby, table);
+    lobby_clear_table(lobby, table, DISCONNECT_REFUSED);
 }
 
 void lobby_fail_table(Lobby *lobby, Table *table, const Error *failure) {
@@ -274,7 +319,8 @@ void lobby_fail_table(Lobby *lobby, Table *table, const Error *failure) {
 
 Status lobby_start_table(Lobby *lobby, Table *table, double now, Error *error) {
     Room *room = &table->room;
-    Status status = room_start(room, quietest_phase(lobby, room->info), now, error);
+    checkpoint_enrol(lobby, table, now);
+    Status status = room_start(room, lobby_quietest_phase(lobby, room->info), now, error);
     if (status != STATUS_OK && room->is_broken) {
         workshop_halt(lobby, table, error);
         status = STATUS_OK;
@@ -365,6 +411,7 @@ void lobby_advance(Lobby *lobby, double now) {
     }
     if (now >= lobby->next_tick) {
         advance_rooms(lobby, now);
+        checkpoint_advance(lobby, now);
     }
     delivery_advance(lobby->delivery, now);
 }

@@ -61,6 +61,7 @@ typedef struct {
     uint64_t seed;        // A match's seed comes from this and its id.
     ShowsBodies shows_bodies;
     double grace_seconds;      // How long a lost connection keeps its seat. May be zero.
+    double checkpoint_seconds; // Between saves of a match to the store. Zero for none.
     uint32_t bytes_per_second; // Of snapshots, to one client. Zero for the default, as is the next.
     uint32_t download_bytes_per_second; // To all its clients together.
 
@@ -71,6 +72,7 @@ typedef struct {
     const char *save_folder;      // For the inspector: see server/inspect/probe.h.
     Admission *admission;
     Bans *bans;
+    struct Store *store;
     double (*wall_seconds)(void *context); // Since 1970. An admission needs it.
     void *wall_context;
 } LobbyOptions;
@@ -79,7 +81,8 @@ typedef struct {
 MUST_USE Status lobby_create(const LobbyOptions *options, Lobby **out, Error *error);
 
 // Ends every match, and disconnects everyone with DISCONNECT_SHUTDOWN: flush the transport
-// afterwards. Accepts NULL.
+// afterwards. One that keeps checkpoints saves its matches instead, and says DISCONNECT_RESTARTING.
+// Accepts NULL.
 void lobby_destroy(Lobby *lobby);
 
 void lobby_handle(Lobby *lobby, const TransportEvent *event, double now);

@@ -22,6 +22,9 @@ typedef struct {
     Edition *edition;      // NULL until the game is reloaded.
     Error *trouble;        // What stopped the match, or kept it from being reloaded; or NULL.
     Error *remark;         // Why the last reload started it again, or NULL.
+    double next_checkpoint;
+    bool is_unsaved; // Its last checkpoint could not be made.
+    bool lives_on;   // Beyond this table, so its checkpoints stay.
 } Table;
 
 // Where the making of one game stands.
@@ -62,8 +65,9 @@ struct Lobby {
     ARRAY(Table *) tables;
     ARRAY(Draft) drafts; // By game, as far as any has changed.
     uint32_t rebriefs;
-    double next_tick;    // Of any room.
-    double next_timeout; // No guest's deadline is before this.
+    uint32_t checkpoint_cursor; // Among the tables.
+    double next_tick;           // Of any room.
+    double next_timeout;        // No guest's deadline is before this.
 };
 
 // entrance.c. Each may remove the guest, unless it fails the reader.
@@ -85,6 +89,20 @@ void workshop_halt(Lobby *lobby, Table *table, const Error *failure); // Until a
 // After its game or its match has been replaced.
 void workshop_rebrief(Lobby *lobby, Table *table, RebriefCause cause, double now);
 
+// travel.c
+
+MUST_USE Status travel_pack_table(const Lobby *lobby, const Table *table, Writer *writer,
+                                  Error *error);
+
+// checkpoint.c
+
+bool checkpoint_is_on(const Lobby *lobby);
+void checkpoint_enrol(Lobby *lobby, Table *table, double now); // Once its id is certain.
+bool checkpoint_put(Lobby *lobby, const Table *table, const void *bytes, size_t size);
+void checkpoint_advance(Lobby *lobby, double now);
+void checkpoint_all(Lobby *lobby); // The last ones. It may wait for the disk.
+void checkpoint_forget(Lobby *lobby, const Table *table);
+
 // guest.c
 
 void guest_arrive(Lobby *lobby, PeerId peer, double now);
@@ -98,6 +116,7 @@ void guest_refuse_banned(Lobby *lobby, Guest *guest, const Ban *ban); // Likewis
 // lobby.c. Whatever removes a guest frees it.
 
 Guest *lobby_add_guest(Lobby *lobby, PeerId peer);             // NULL when memory runs out.
+Guest *lobby_add_absentee(Lobby *lobby, Table *table);         // Likewise.
 Guest *lobby_find_guest(const Lobby *lobby, uint64_t booking); // Or NULL.
 void lobby_set_deadline(Lobby *lobby, Guest *guest, double deadline);
 void lobby_drop_guest(Lobby *lobby, Guest *guest, DisconnectReason reason);
@@ -114,6 +133,11 @@ void lobby_seat_guest(Lobby *lobby, Guest *guest, double now);
 
 Table *lobby_find_table(const Lobby *lobby, uint32_t match_id); // Or NULL.
 Table *lobby_add_table(Lobby *lobby, const Berth *placement);   // NULL when memory runs out.
+uint32_t lobby_quietest_phase(const Lobby *lobby, const GameInfo *game);
+// After it has been frozen, thawed or adopted. Removes it if nothing holds it any longer.
+void lobby_settle_table(Lobby *lobby, Table *table);
+// Removes it and its guests, with no word to them but `reason`, and none to the directory.
+void lobby_clear_table(Lobby *lobby, Table *table, DisconnectReason reason);
 MUST_USE Status lobby_start_table(Lobby *lobby, Table *table, double now, Error *error);
 
 // These remove the table and its guests. A failure is logged, and not shown to players, since it

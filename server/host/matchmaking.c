@@ -69,7 +69,7 @@ static bool match_has_room(const Directory *directory, const Posting *posting, b
                      : posting->players < directory->infos[posting->game].max_players;
 }
 
-static Posting *find_code(Directory *directory, const MatchCode *code) {
+Posting *matchmaking_find_code(Directory *directory, const MatchCode *code) {
     for (uint32_t i = 0; code->text[0] && i < directory->postings.count; i++) {
         if (strcmp(directory->postings.items[i].code.text, code->text) == 0) {
             return &directory->postings.items[i];
@@ -109,7 +109,7 @@ static Posting *choose_by_code(Directory *directory, const Applicant *applicant,
             MATCH_CODE_GUESS_SECONDS);
     }
     const MatchCode code = match_code_tidy(applicant->hello.code);
-    Posting *posting = find_code(directory, &code);
+    Posting *posting = matchmaking_find_code(directory, &code);
     if (!posting) {
         match_code_count_miss(&directory->guessers, applicant->host, applicant->now);
         return matchmaking_refuse(
@@ -158,9 +158,9 @@ static Posting *choose_fullest(Directory *directory, const Game *game, bool spec
     return best;
 }
 
-static MatchCode unused_code(Directory *directory) {
+MatchCode matchmaking_unused_code(Directory *directory) {
     MatchCode code = match_code_make();
-    while (find_code(directory, &code)) {
+    while (matchmaking_find_code(directory, &code)) {
         code = match_code_make();
     }
     return code;
@@ -212,16 +212,20 @@ bool matchmaking_choose_worker(const Directory *directory, uint32_t *out, Refusa
     return is_found;
 }
 
+uint32_t matchmaking_unused_id(Directory *directory) {
+    do {
+        directory->last_id++;
+    } while (directory->last_id == 0 || matchmaking_find(directory, directory->last_id));
+    return directory->last_id;
+}
+
 static Posting *post_match(Directory *directory, uint32_t worker, const Game *game,
                            bool is_private) {
     const DirectoryOptions *options = &directory->options;
     directory->loads[worker].matches++;
-    do {
-        directory->last_id++;
-    } while (directory->last_id == 0 || matchmaking_find(directory, directory->last_id));
-    Posting posting = {.id = directory->last_id, .worker = worker};
+    Posting posting = {.id = matchmaking_unused_id(directory), .worker = worker};
     if (is_private) {
-        posting.code = unused_code(directory);
+        posting.code = matchmaking_unused_code(directory);
     }
     while (game && options->games[posting.game] != game) {
         posting.game++;

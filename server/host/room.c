@@ -130,6 +130,19 @@ Status room_start(Room *room, uint32_t phase, double now, Error *error) {
     return replicating == STATUS_OK ? status : replicating;
 }
 
+Status room_restore(Room *room, const RoomState *state, uint32_t phase, double now, Error *error) {
+    const MatchOptions options = room_match_options(room);
+    room->scrutiny = (Scrutiny){.game = room->game, .seed = options.seed};
+    const Status status =
+        match_restore(room->game, &options, state->bytes, state->size, &room->match, error);
+    if (status != STATUS_OK) {
+        return status;
+    }
+    room->shared->counters.running_matches++;
+    room->phase = phase;
+    return begin_replicating(room, now, error);
+}
+
 Status room_replace_match(Room *room, Match *fresh, double now, Error *error) {
     room_unplug_seats(room);
     replicator_destroy(room->replicator);
@@ -261,6 +274,10 @@ static Status run_tick(Room *room, Error *error) {
     return is_due || match_finished(room->match) ? send_snapshots(room, error) : STATUS_OK;
 }
 
+static bool is_in_transit(const Room *room) {
+    return room->is_frozen || room->is_waiting;
+}
+
 // Clients take silence for a lost connection, so they are sent the last tick again and again.
 static Status pass_paused_slot(Room *room, Error *error) {
     const int64_t slot = room->next_slot++;
@@ -269,6 +286,11 @@ static Status pass_paused_slot(Room *room, Error *error) {
         if (room->seats[i]->peer && room->pace.is_paused) {
             input_queue_step(&room->seats[i]->input);
         }
+    }
+    if (is_in_transit(room)) { // At the full rate, so that a hand-over's gap is no longer for it.
+        const bool is_due = (slot - room->phase) % room->info->ticks_per_snapshot == 0;
+        return is_due && match_current_tick(room->match) > 0 ? send_snapshots(room, error)
+                                                             : STATUS_OK;
     }
     const uint32_t period = room->info->tick_rate / ROOM_PAUSED_SNAPSHOTS_PER_SECOND + 1;
     const bool shows_edit = room->is_edited && room->pace.is_paused && slot % 2 == 0;
@@ -281,7 +303,7 @@ double room_next_deadline(const Room *room) {
 }
 
 static void tell_pace(Room *room) {
-    const Tempo pace = {room->is_paused || room->is_broken,
+    const Tempo pace = {room->is_paused || room->is_broken || is_in_transit(room),
                         (uint32_t)fmin(1 / probe_speed(&room->probe) + 0.5, PACE_SLOWDOWN_MAX)};
     if (pace.is_paused == room->pace.is_paused && pace.slowdown == room->pace.slowdown) {
         return;
@@ -296,8 +318,9 @@ static void tell_pace(Room *room) {
 
 // There is nothing to show before the first tick, so no pause holds that one back.
 static bool takes_slot(Room *room) {
-    return !room->is_broken && (probe_take_slot(&room->probe, room->match, room->is_paused) ||
-                                match_current_tick(room->match) == 0);
+    return !room->is_broken && !is_in_transit(room) &&
+           (probe_take_slot(&room->probe, room->match, room->is_paused) ||
+            match_current_tick(room->match) == 0);
 }
 
 Status room_advance(Room *room, double now, Error *error) {
@@ -309,9 +332,10 @@ Status room_advance(Room *room, double now, Error *error) {
     const int64_t excess = present - room->next_slot + 1 - ROOM_CATCH_UP_TICKS;
     if (excess > 0) {
         room->next_slot += excess;
-        counters->ticks_dropped += (uint64_t)excess;
+        counters->ticks_dropped += is_in_transit(room) ? 0 : (uint64_t)excess;
     }
     Status status = STATUS_OK;
+    room_check_wait(room, now);
     tell_pace(room);
     while (status == STATUS_OK && room_next_deadline(room) <= now && !room_is_over(room)) {
         if (!takes_slot(room)) {

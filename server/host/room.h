@@ -41,12 +41,13 @@ typedef struct {
     char name[PLAYER_NAME_BYTES];
 } Seat;
 
-// Callers may set the first five fields, and only read the rest.
+// Callers may set the first six fields, and only read the rest.
 typedef struct {
     bool is_paused; // Time passes, and input is dropped, but the match does not tick.
     uint32_t bots_wanted;
     bool is_broken; // Paused by an error in the rules, on a server that reloads.
     bool is_edited; // By an inspector, since the last snapshot.
+    bool is_frozen; // See travel.h.
     Probe probe;
     RoomShared *shared;
     const Game *game;
@@ -59,6 +60,10 @@ typedef struct {
     // The clock is cut into slots of one tick from its zero, so all rooms at a rate tick together.
     int64_t next_slot;
     uint32_t phase; // Snapshots follow the slots that leave this over from ticks_per_snapshot.
+
+    bool is_waiting;     // For those who were connected before it travelled...
+    double wait_seconds; // ...for this long...
+    double wait_ends;    // ...from its first slot here. Zero before that.
 
     Tempo pace; // As the clients were last told.
     uint32_t captured_tick;
@@ -79,6 +84,16 @@ Room room_make(RoomShared *shared, const Game *game, uint32_t id);
 void room_free(Room *room); // Forgets any seats.
 
 MUST_USE Status room_start(Room *room, uint32_t phase, double now, Error *error);
+
+typedef struct {
+    const void *bytes; // From match_encode.
+    size_t size;
+    bool migrates; // It was played under other rules.
+} RoomState;
+
+// In place of room_start.
+MUST_USE Status room_restore(Room *room, const RoomState *state, uint32_t phase, double now,
+                             Error *error);
 
 MatchOptions room_match_options(Room *room); // For a match that is to replace its own.
 
@@ -101,6 +116,11 @@ MUST_USE Status room_advance(Room *room, double now, Error *error);
 // it is seated. It sends a bot away if it must. There has to be room. An empty name becomes
 // "Player" or "Spectator" and a number.
 MUST_USE Status room_take_seat(Room *room, Seat *seat, PeerId peer, Error *error);
+// Borrows a vacant seat whose member the restored match already has.
+MUST_USE Status room_keep_seat(Room *room, Seat *seat, Error *error);
+// No tick runs until each vacant seat that counts as connected is taken, or the time has passed.
+void room_await_seats(Room *room, double seconds);
+void room_check_wait(Room *room, double now);            // For room_advance.
 bool room_has_place(const Room *room, const Seat *seat); // A reload may have taken it away.
 void room_unplug_seats(Room *room);                      // For room_replace_match.
 void room_vacate_seat(Room *room, Seat *seat); // Its player stays, with the controls let go.

@@ -61,6 +61,41 @@ static Status add_seat(Room *room, Seat *seat, Error *error) {
     return STATUS_OK;
 }
 
+Status room_keep_seat(Room *room, Seat *seat, Error *error) {
+    REQUIRE(room->match && room->seat_count < COUNT_OF(room->seats));
+    if (!array_push(&room->guides, (Guide){0})) {
+        return error_set(error, STATUS_NO_MEMORY, "no memory for a seat");
+    }
+    room->seats[room->seat_count++] = seat;
+    room->spectator_count += seat->spectates;
+    LobbyCounters *counters = &room->shared->counters;
+    *(seat->spectates ? &counters->spectators : &counters->players) += 1;
+    return STATUS_OK;
+}
+
+void room_await_seats(Room *room, double seconds) {
+    room->is_waiting = room->match != NULL;
+    room->wait_seconds = seconds;
+}
+
+void room_check_wait(Room *room, double now) {
+    if (!room->is_waiting || room->is_frozen) {
+        return;
+    }
+    room->wait_ends = room->wait_ends > 0 ? room->wait_ends : now + room->wait_seconds;
+    for (uint32_t i = 0; i < room->seat_count; i++) {
+        Seat *seat = room->seats[i];
+        if (seat->peer || !seat->is_connected) {
+            continue;
+        }
+        if (now < room->wait_ends && !seat->spectates) {
+            return;
+        }
+        room_vacate_seat(room, seat);
+    }
+    room->is_waiting = false;
+}
+
 Status room_take_seat(Room *room, Seat *seat, PeerId peer, Error *error) {
     const Status status = seat->player ? STATUS_OK : add_seat(room, seat, error);
     if (status != STATUS_OK) {

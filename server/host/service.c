@@ -7,6 +7,7 @@
 
 #include "protocol/clean_text.h"
 #include "protocol/company.h"
+#include "server/host/checkpoint.h"
 #include "server/host/service_parts.h"
 
 enum {
@@ -141,7 +142,7 @@ static double wall_seconds(void *unused) {
     return (double)time.tv_sec + time.tv_usec * 1e-6;
 }
 
-static Status start_worker(Service *service, uint32_t index, Error *error) {
+static Status create_worker(Service *service, uint32_t index, Error *error) {
     const LobbyOptions lobby = {.transport = link_transport(service->links[index]),
                                 .directory = service->directory,
                                 .log = service->options.log,
@@ -162,8 +163,25 @@ static Status start_worker(Service *service, uint32_t index, Error *error) {
                                 .parcels = (const Parcel *const *)service->parcels,
                                 .admission = service->options.admission,
                                 .bans = service->bans,
+                                .store = service->options.store,
+                                .checkpoint_seconds = service->options.checkpoint_seconds,
                                 .wall_seconds = wall_seconds};
-    return worker_start(service->links[index], &lobby, &service->workers[index], error);
+    return worker_create(service->links[index], &lobby, &service->workers[index], error);
+}
+
+// Before any worker starts, so that no client is told that its seat has gone.
+static Status restore_matches(Service *service, Error *error) {
+    const ServiceOptions *options = &service->options;
+    Lobby *lobbies[DIRECTORY_WORKERS_MAX];
+    for (uint32_t i = 0; i < options->workers; i++) {
+        lobbies[i] = worker_lobby(service->workers[i]);
+    }
+    const Restoration restoration = {.lobbies = lobbies,
+                                     .lobby_count = options->workers,
+                                     .now = worker_now(),
+                                     .is_in_doubt = options->is_in_doubt,
+                                     .doubt_context = options->doubt_context};
+    return checkpoint_restore(&restoration, error);
 }
 
 // A small buffer holds enough for a few matches, so only a server that may have more is warned.
@@ -196,7 +214,11 @@ Status service_start(const ServiceOptions *options, Service **out, Error *error)
     }
     status = status == STATUS_OK ? pack_parcels(service, error) : status;
     for (uint32_t i = 0; status == STATUS_OK && i < options->workers; i++) {
-        status = start_worker(service, i, error);
+        status = create_worker(service, i, error);
+    }
+    status = status == STATUS_OK ? restore_matches(service, error) : status;
+    for (uint32_t i = 0; status == STATUS_OK && i < options->workers; i++) {
+        status = worker_start(service->workers[i], error);
     }
     if (status == STATUS_OK && options->reloads) {
         status = reloader_start(service, &service->reloader, error);

@@ -63,5 +63,6 @@ typedef struct {
     uint64_t datagrams_in, datagrams_out;
 } ServiceTotals;
 
-// Ends every match, tells every client, and frees the service, within a second. Accepts NULL.
+// Saves or ends every match, tells every client, and frees the service, within a second. Accepts
+// NULL.
 ServiceTotals service_stop(Service *service);

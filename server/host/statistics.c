@@ -49,6 +49,12 @@ static void add_lobby(LobbyCounters *total, const LobbyCounters *part) {
     total->resumes += part->resumes;
     total->seats_expired += part->seats_expired;
     total->chat_lines += part->chat_lines;
+    total->checkpoints += part->checkpoints;
+    total->checkpoint_bytes += part->checkpoint_bytes;
+    total->checkpoints_failed += part->checkpoints_failed;
+    total->matches_restored += part->matches_restored;
+    total->matches_adopted += part->matches_adopted;
+    total->matches_released += part->matches_released;
     for (size_t i = 0; i < COUNT_OF(total->refusals); i++) {
         total->refusals[i] += part->refusals[i];
     }

@@ -43,9 +43,8 @@ typedef struct {
 } Adoption;
 
 // Its seats wait for their keys. `*match_id` is its id here. A failure changes nothing.
-MUST_USE Status travel_adopt(Lobby *lobby, const void *luggage, size_t size,
-                             const Adoption *adoption, double now, uint32_t *match_id,
-                             Error *error);
+MUST_USE Status travel_adopt(Lobby *lobby, const void *bytes, size_t size, const Adoption *adoption,
+                             double now, uint32_t *match_id, Error *error);
 
 typedef struct {
     Redirect redirect;

@@ -231,7 +231,7 @@ static int start_thread(Worker *worker) {
     return result;
 }
 
-Status worker_start(Link *link, const LobbyOptions *options, Worker **out, Error *error) {
+Status worker_create(Link *link, const LobbyOptions *options, Worker **out, Error *error) {
     REQUIRE(options->transport == link_transport(link));
     *out = NULL;
     Worker *worker = calloc(1, sizeof *worker);
@@ -247,17 +247,25 @@ Status worker_start(Link *link, const LobbyOptions *options, Worker **out, Error
     worker->index = options->worker;
     worker->meter.clock = worker_now;
     worker->due = worker_now();
-    Status status = lobby_create(options, &worker->lobby, error);
-    const int result = status == STATUS_OK ? start_thread(worker) : 0;
-    if (result != 0) {
-        status = error_set(error, STATUS_SYSTEM, "cannot start a worker: %s", uv_strerror(result));
-    }
+    const Status status = lobby_create(options, &worker->lobby, error);
     if (status != STATUS_OK) {
         worker_destroy(worker);
         return status;
     }
     *out = worker;
     return STATUS_OK;
+}
+
+Lobby *worker_lobby(Worker *worker) {
+    REQUIRE(!worker->has_thread);
+    return worker->lobby;
+}
+
+Status worker_start(Worker *worker, Error *error) {
+    const int result = start_thread(worker);
+    return result == 0
+               ? STATUS_OK
+               : error_set(error, STATUS_SYSTEM, "cannot start a worker: %s", uv_strerror(result));
 }
 
 Errands *worker_errands(Worker *worker) {

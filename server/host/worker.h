@@ -16,7 +16,9 @@ double worker_now(void); // In seconds, on the clock that every worker gives its
 
 // The link is the worker's alone until worker_destroy, and is the lobby's transport. The caller
 // owns `*out`, which is NULL on failure.
-MUST_USE Status worker_start(Link *link, const LobbyOptions *options, Worker **out, Error *error);
+MUST_USE Status worker_create(Link *link, const LobbyOptions *options, Worker **out, Error *error);
+Lobby *worker_lobby(Worker *worker); // Only until it starts.
+MUST_USE Status worker_start(Worker *worker, Error *error);
 
 // For any thread, until worker_stop. The statistics are as of its last wake, and leave
 // `is_overloaded` to the directory.

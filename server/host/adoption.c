@@ -1,0 +1,134 @@
+// The way into a lobby for a match that began elsewhere: travel_adopt.
+#include <inttypes.h>
+#include <math.h>
+#include <string.h>
+
+#include "server/host/lobby_parts.h"
+#include "server/host/travel.h"
+
+static Status out_of_memory(Error *error) {
+    return error_set(error, STATUS_NO_MEMORY, "no memory for another match");
+}
+
+static Status check_fit(const Room *room, const Luggage *luggage, ArrivalKind kind, Error *error) {
+    if (kind != ARRIVAL_FROM_STORE && luggage->rules != luggage_rules(room->game)) {
+        return error_set(error, STATUS_INVALID,
+                         "the target has other rules for %s; give both the same files",
+                         luggage->game);
+    }
+    uint32_t players = luggage->bot_count;
+    for (uint32_t i = 0; i < luggage->seat_count; i++) {
+        players += luggage->seats[i].member && !luggage->seats[i].spectates;
+    }
+    if (players > room->info->max_players) {
+        return error_set(error, STATUS_INVALID,
+                         "the match has %" PRIu32 " players, and %s now seats %" PRIu32
+                         "; raise game.max_players",
+                         players, luggage->game, room->info->max_players);
+    }
+    return STATUS_OK;
+}
+
+static Status restore_room(Lobby *lobby, Table *table, const Luggage *luggage, double now,
+                           Error *error) {
+    Room *room = &table->room;
+    room->is_paused = luggage->is_paused;
+    room->bots_wanted = luggage->bots_wanted;
+    room->arrivals = luggage->arrivals;
+    room->spectator_arrivals = luggage->spectator_arrivals;
+    room->bot_count = luggage->bot_count;
+    memcpy(room->bots, luggage->bots, sizeof room->bots);
+    if (luggage->state_size == 0) {
+        return STATUS_OK;
+    }
+    const RoomState state = {.bytes = luggage->state,
+                             .size = luggage->state_size,
+                             .migrates = luggage->rules != luggage_rules(room->game)};
+    return room_restore(room, &state, lobby_quietest_phase(lobby, room->info), now, error);
+}
+
+static Status keep_seat(Lobby *lobby, Table *table, const LuggageSeat *seat, double deadline,
+                        Guest **out, Error *error) {
+    Guest *guest = *out = lobby_add_absentee(lobby, table);
+    if (!guest) {
+        return out_of_memory(error);
+    }
+    guest->key = seat->key;
+    guest->seat.player = seat->member;
+    guest->seat.spectates = seat->spectates;
+    guest->seat.is_connected = seat->member && seat->is_connected;
+    memcpy(guest->seat.name, seat->name, sizeof seat->name);
+    lobby_set_deadline(lobby, guest, deadline);
+    return seat->member ? room_keep_seat(&table->room, &guest->seat, error) : STATUS_OK;
+}
+
+// The directory comes last, since other workers act on it at once.
+static Status furnish(Lobby *lobby, Table *table, const Luggage *luggage, const Adoption *adoption,
+                      double now, Error *error) {
+    const LobbyOptions *options = &lobby->shared.options;
+    Status status = check_fit(&table->room, luggage, adoption->kind, error);
+    status = status == STATUS_OK ? restore_room(lobby, table, luggage, now, error) : status;
+    const double deadline =
+        now + adoption->wait_seconds + fmax(options->grace_seconds, DIRECTORY_HOLD_SECONDS);
+    Guest *guests[ROSTER_MEMBERS_MAX] = {0};
+    for (uint32_t i = 0; status == STATUS_OK && i < luggage->seat_count; i++) {
+        status = keep_seat(lobby, table, &luggage->seats[i], deadline, &guests[i], error);
+    }
+    Lodging lodging = {.worker = options->worker,
+                       .game = table->game,
+                       .changes_worker = adoption->kind == ARRIVAL_FROM_WORKER,
+                       .ignores_limits = adoption->kind == ARRIVAL_FROM_STORE,
+                       .match_id = table->room.id};
+    if (status == STATUS_OK) {
+        status = directory_lodge(options->directory, luggage, &lodging, error);
+    }
+    if (status != STATUS_OK) {
+        return status;
+    }
+    table->room.id = lodging.match_id;
+    table->code = lodging.code;
+    for (uint32_t i = 0; i < luggage->seat_count; i++) {
+        guests[i]->booking = lodging.bookings[i];
+    }
+    return STATUS_OK;
+}
+
+Status travel_adopt(Lobby *lobby, const void *bytes, size_t size, const Adoption *adoption,
+                    double now, uint32_t *match_id, Error *error) {
+    Luggage luggage;
+    Status status = luggage_decode(bytes, size, &luggage, error);
+    if (status != STATUS_OK) {
+        return status;
+    }
+    Berth berth = {.match_id = adoption->match_id ? adoption->match_id : luggage.match_id};
+    if (!directory_find_game(lobby->shared.options.directory, luggage.game, &berth)) {
+        return error_set(error, STATUS_NOT_FOUND, "the server does not host the game %s",
+                         luggage.game);
+    }
+    Table *table = lobby_add_table(lobby, &berth);
+    if (!table) {
+        return out_of_memory(error);
+    }
+    status = furnish(lobby, table, &luggage, adoption, now, error);
+    if (status != STATUS_OK) {
+        table->lives_on = true; // Its id may be that of another match.
+        lobby_clear_table(lobby, table, DISCONNECT_REFUSED);
+        return status;
+    }
+    Room *room = &table->room;
+    table->is_kept = luggage.is_kept;
+    room->is_frozen = adoption->is_frozen;
+    lobby_settle_table(lobby, table);
+    room_await_seats(room, adoption->wait_seconds);
+    checkpoint_enrol(lobby, table, now);
+    LobbyCounters *counters = &lobby->shared.counters;
+    if (adoption->kind == ARRIVAL_FROM_STORE) {
+        counters->matches_restored++;
+    } else {
+        counters->matches_adopted++;
+        table->next_checkpoint = now;
+    }
+    lobby->next_tick = fmin(lobby->next_tick, room_next_deadline(room));
+    *match_id = room->id;
+    return STATUS_OK;
+}
