@@ -10,6 +10,8 @@
 // Multiples of this fall evenly around a circle, however many there are.
 static const double GOLDEN_FRACTION = 0.6180339887498949;
 
+static const double NEWCOMER_SECONDS = 0.1; // Those who come together share one checkpoint.
+
 bool checkpoint_is_on(const Lobby *lobby) {
     const LobbyOptions *options = &lobby->shared.options;
     return options->checkpoint_seconds > 0 && store_is_durable(options->store);
@@ -26,6 +28,10 @@ void checkpoint_enrol(Lobby *lobby, Table *table, double now) {
         store_note_match_id(lobby->shared.options.store, table->room.id);
         schedule(lobby, table, now);
     }
+}
+
+void checkpoint_soon(Table *table, double now) {
+    table->next_checkpoint = fmin(table->next_checkpoint, now + NEWCOMER_SECONDS);
 }
 
 bool checkpoint_put(Lobby *lobby, const Table *table, const void *bytes, size_t size) {
@@ -128,7 +134,7 @@ static Status restore_one(void *context, const StoreCheckpoint *checkpoint, Erro
     if (status == STATUS_OK) {
         progression->count++;
         log_match(lobby->shared.options.log, LOG_INFO, id, checkpoint->game,
-                  "match %" PRIu32 " of %s is restored at tick %" PRIu64, id, checkpoint->game,
+                  "restored match %" PRIu32 " of %s at tick %" PRIu64, id, checkpoint->game,
                   checkpoint->tick);
     }
     return status;

@@ -234,11 +234,12 @@ void directory_close(Directory *directory, uint32_t match_id) {
     uv_mutex_unlock(&directory->lock);
 }
 
-void directory_keep(Directory *directory, uint32_t match_id, bool is_kept) {
+void directory_mark(Directory *directory, uint32_t match_id, bool is_kept, bool is_frozen) {
     uv_mutex_lock(&directory->lock);
     Posting *posting = matchmaking_find(directory, match_id);
     if (posting) {
         posting->is_kept = is_kept;
+        posting->is_frozen = is_frozen;
         forget_if_unused(directory, posting);
     }
     uv_mutex_unlock(&directory->lock);

@@ -119,8 +119,8 @@ void directory_list(Directory *directory, double now, Listing *out); // Without 
 // Fills in the game of `out`, and its index. The name must be exact.
 bool directory_find_game(const Directory *directory, const char *name, Berth *out);
 void directory_skip_ids(Directory *directory, uint32_t highest); // New matches get higher ones.
-// Whether a match stays listed while it has no seat booked.
-void directory_keep(Directory *directory, uint32_t match_id, bool is_kept);
+// Whether a match stays listed while it has no seat booked, and whether it is shut to newcomers.
+void directory_mark(Directory *directory, uint32_t match_id, bool is_kept, bool is_frozen);
 
 typedef struct {
     uint32_t worker;
@@ -132,7 +132,8 @@ typedef struct {
     uint64_t bookings[ROSTER_MEMBERS_MAX]; // By seat. Left zero for a key with another seat here.
 } Lodging;
 
-// Lists a match that has arrived, as kept, and books its seats. A failure changes nothing.
+// Lists a match that has arrived, as kept and frozen, and books its seats. A failure changes
+// nothing.
 MUST_USE Status directory_lodge(Directory *directory, const Luggage *luggage, Lodging *lodging,
                                 Error *error);
 

@@ -15,7 +15,8 @@ typedef struct {
     uint32_t players;
     uint32_t spectators;
     MatchCode code;
-    bool is_kept; // Even with no seat booked.
+    bool is_kept;   // Even with no seat booked.
+    bool is_frozen; // It takes nobody new.
 } Posting;
 
 // One key's seat.

@@ -63,7 +63,8 @@ static Posting *post(Directory *directory, const Luggage *luggage, Lodging *lodg
                          .worker = lodging->worker,
                          .game = lodging->game,
                          .code = lodging->code,
-                         .is_kept = true}; // Its lobby closes it.
+                         .is_kept = true,
+                         .is_frozen = true};
     return posting;
 }
 

@@ -30,17 +30,19 @@ Status lobby_create(const LobbyOptions *options, Lobby **out, Error *error) {
     return STATUS_OK;
 }
 
+DisconnectReason lobby_farewell(const Lobby *lobby) {
+    return checkpoint_is_on(lobby) ? DISCONNECT_TIMED_OUT : DISCONNECT_SHUTDOWN;
+}
+
 void lobby_destroy(Lobby *lobby) {
     if (!lobby) {
         return;
     }
-    DisconnectReason reason = DISCONNECT_SHUTDOWN;
     if (checkpoint_is_on(lobby)) {
         checkpoint_all(lobby);
-        reason = DISCONNECT_RESTARTING;
     }
     for (uint32_t i = lobby->guests.count; i-- > 0;) {
-        lobby_drop_guest(lobby, lobby->guests.items[i], reason);
+        lobby_drop_guest(lobby, lobby->guests.items[i], lobby_farewell(lobby));
     }
     while (lobby->tables.count > 0) {
         lobby_end_table(lobby, lobby->tables.items[0], &(Ended){0});
@@ -110,7 +112,8 @@ static bool is_held(const Table *table) {
 }
 
 void lobby_settle_table(Lobby *lobby, Table *table) {
-    directory_keep(lobby->shared.options.directory, table->room.id, is_held(table));
+    directory_mark(lobby->shared.options.directory, table->room.id, is_held(table),
+                   table->room.is_frozen);
     if (table->guest_count == 0 && !is_held(table)) {
         remove_table(lobby, table);
     }
@@ -336,6 +339,7 @@ void lobby_seat_guest(Lobby *lobby, Guest *guest, double now) {
                      "the game has changed, and now has too few seats; join again");
         return;
     }
+    const bool is_newcomer = !guest->seat.player;
     Error error;
     Status status = STATUS_OK;
     if (!room->match) {
@@ -352,16 +356,35 @@ void lobby_seat_guest(Lobby *lobby, Guest *guest, double now) {
               "\"%s\" is member %" PRIu32 " of match %" PRIu32 " of %s", guest->seat.name,
               guest->seat.player, room->id, room->info->name);
     guest->state = GUEST_SEATED;
+    if (is_newcomer) {
+        checkpoint_soon(guest->table, now);
+    }
     workshop_greet(lobby, guest);
     lobby_set_deadline(lobby, guest, now + LOBBY_SILENCE_SECONDS);
 }
 
 // Driving
 
+void lobby_set_side_door(Lobby *lobby, SideDoorHook *hook, void *context) {
+    REQUIRE(hook);
+    lobby->side_door = (SideDoor){hook, context};
+}
+
+static bool wants_side_door(const Lobby *lobby, const Guest *guest, const TransportEvent *event) {
+    return lobby->side_door.hook && guest->state == GUEST_ARRIVING &&
+           event->kind == TRANSPORT_MESSAGE && event->channel == CHANNEL_DOWNLOAD;
+}
+
 void lobby_handle(Lobby *lobby, const TransportEvent *event, double now) {
     Guest *guest = event->context;
     if (event->kind == TRANSPORT_CONNECTED) {
         guest_arrive(lobby, event->peer, now);
+    } else if (event->context == &lobby->side_door) {
+        lobby->side_door.hook(lobby->side_door.context, event, now);
+    } else if (guest && wants_side_door(lobby, guest, event)) {
+        transport_set_context(lobby->shared.options.transport, event->peer, &lobby->side_door);
+        free_guest(lobby, guest);
+        lobby->side_door.hook(lobby->side_door.context, event, now);
     } else if (guest && event->kind == TRANSPORT_MESSAGE) {
         guest_receive(lobby, guest, event, now);
     } else if (guest) {

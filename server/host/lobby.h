@@ -81,11 +81,18 @@ typedef struct {
 MUST_USE Status lobby_create(const LobbyOptions *options, Lobby **out, Error *error);
 
 // Ends every match, and disconnects everyone with DISCONNECT_SHUTDOWN: flush the transport
-// afterwards. One that keeps checkpoints saves its matches instead, and says DISCONNECT_RESTARTING.
-// Accepts NULL.
+// afterwards. One that keeps checkpoints saves its matches instead, and says DISCONNECT_TIMED_OUT,
+// so that clients call again. Accepts NULL.
 void lobby_destroy(Lobby *lobby);
+DisconnectReason lobby_farewell(const Lobby *lobby); // Which of the two it will say.
 
 void lobby_handle(Lobby *lobby, const TransportEvent *event, double now);
+
+// For other servers. A peer that sends on CHANNEL_DOWNLOAD instead of saying hello is the hook's
+// from then on: it gets that event and all later ones, and must see to its own limits and
+// disconnection. It must leave the peer's context alone.
+typedef void SideDoorHook(void *context, const TransportEvent *event, double now);
+void lobby_set_side_door(Lobby *lobby, SideDoorHook *hook, void *context);
 
 // Runs the ticks that are due, sends their snapshots, and drops those who have taken too long.
 void lobby_advance(Lobby *lobby, double now);

@@ -57,8 +57,14 @@ typedef struct {
     bool is_owed_remark;
 } Guest;
 
+typedef struct {
+    SideDoorHook *hook;
+    void *context;
+} SideDoor;
+
 struct Lobby {
     RoomShared shared;
+    SideDoor side_door; // Its address is the context of the peers that have taken it.
     Unpacker unpacker;
     Delivery *delivery;
     ARRAY(Guest *) guests;
@@ -99,6 +105,7 @@ MUST_USE Status travel_pack_table(const Lobby *lobby, const Table *table, Writer
 bool checkpoint_is_on(const Lobby *lobby);
 void checkpoint_enrol(Lobby *lobby, Table *table, double now); // Once its id is certain.
 bool checkpoint_put(Lobby *lobby, const Table *table, const void *bytes, size_t size);
+void checkpoint_soon(Table *table, double now); // A crash must not cost a newcomer the seat.
 void checkpoint_advance(Lobby *lobby, double now);
 void checkpoint_all(Lobby *lobby); // The last ones. It may wait for the disk.
 void checkpoint_forget(Lobby *lobby, const Table *table);

@@ -128,6 +128,11 @@ static Posting *check_choice(Directory *directory, Posting *posting, const Game 
                                   "match %" PRIu32 " is playing %s, not %s", posting->id,
                                   info->name, game_info(game)->name);
     }
+    if (posting->is_frozen) {
+        return matchmaking_refuse(refusal, REFUSAL_MATCH_FULL,
+                                  "match %" PRIu32 " is being moved; try again in a moment",
+                                  posting->id);
+    }
     if (match_has_room(directory, posting, spectates)) {
         return worker_has_room(directory, posting->worker) ? posting : refuse_crowd(refusal);
     }
@@ -148,7 +153,8 @@ static Posting *choose_fullest(Directory *directory, const Game *game, bool spec
     Posting *best = NULL;
     for (uint32_t i = 0; i < directory->postings.count; i++) {
         Posting *posting = &directory->postings.items[i];
-        if (!posting->code.text[0] && (!game || game_of(directory, posting) == game) &&
+        if (!posting->code.text[0] && !posting->is_frozen &&
+            (!game || game_of(directory, posting) == game) &&
             (!best || posting->players > best->players) &&
             match_has_room(directory, posting, spectates) &&
             worker_has_room(directory, posting->worker)) {

@@ -1,8 +1,8 @@
 // How a match leaves a lobby and enters another. All of it is for the lobby's own thread: see
 // errands.h. An id that the lobby lacks gives STATUS_NOT_FOUND, or false.
 //
-// A frozen match never ticks, is never checkpointed, and does not end by itself. Its clients stay,
-// and see it paused.
+// A frozen match never ticks, is never checkpointed, takes nobody new and does not end by itself.
+// Its clients stay, and see it paused.
 #pragma once
 
 #include "server/host/lobby.h"

@@ -188,14 +188,14 @@ static void wake(Worker *worker) {
     set_timer(worker, deadline);
 }
 
-static void say_goodbye(Link *link) {
+static void say_goodbye(Link *link, DisconnectReason reason) {
     Transport *transport = link_transport(link);
     const double deadline = worker_now() + WORKER_GOODBYE_MS / 1000.0;
     for (;;) {
         const double now = worker_now();
         transport_receive(transport, now);
         for (TransportEvent event; transport_next(transport, &event);) {
-            transport_disconnect(transport, event.peer, DISCONNECT_SHUTDOWN);
+            transport_disconnect(transport, event.peer, reason);
         }
         transport_flush(transport, now);
         if (!link_is_closing(link) || now >= deadline) {
@@ -210,9 +210,10 @@ static void work(void *argument) {
     wake(worker);
     uv_run(&worker->loop, UV_RUN_DEFAULT);
     worker->last_counters = *lobby_counters(worker->lobby);
+    const DisconnectReason reason = lobby_farewell(worker->lobby);
     lobby_destroy(worker->lobby);
     worker->lobby = NULL;
-    say_goodbye(worker->link);
+    say_goodbye(worker->link, reason);
 }
 
 // Gives zero, or libuv's error.

@@ -256,7 +256,8 @@ static void a_blocked_worker_shows_as_stuck_and_an_idle_one_does_not(void **stat
     Worker *worker;
     Error error;
     assert_ok(directory_create(&options, &lobby.directory, &error), &error);
-    assert_ok(worker_start(fixture->link, &lobby, &worker, &error), &error);
+    assert_ok(worker_create(fixture->link, &lobby, &worker, &error), &error);
+    assert_ok(worker_start(worker, &error), &error);
     uv_sem_t semaphore;
     assert_int_equal(uv_sem_init(&semaphore, 0), 0);
     assert_true(errands_post(worker_errands(worker), block, &semaphore));
