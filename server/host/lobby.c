@@ -145,6 +145,7 @@ static Guest *new_guest(Lobby *lobby) {
         return NULL;
     }
     *guest = (Guest){.index = lobby->guests.count - 1,
+                     .seat.key = &guest->key,
                      .second_ends = -(double)INFINITY,
                      .chat_rested = -(double)INFINITY,
                      .chat_warned = -(double)INFINITY};

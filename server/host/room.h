@@ -13,6 +13,7 @@
 #include "server/host/lobby.h"
 #include "server/inspect/probe.h"
 #include "server/match/match.h"
+#include "server/progress/courier.h"
 #include "server/replicate/replicator.h"
 
 enum {
@@ -28,7 +29,8 @@ typedef struct {
     LobbyCounters counters;
 } RoomShared;
 
-// A player's or a spectator's. Its owner sets the name and `spectates` in one that is all zero.
+// A player's or a spectator's. Its owner sets the name, key and `spectates` in one that is all
+// zero.
 typedef struct {
     PeerId peer;     // Zero while it is vacant...
     uint32_t player; // Its member's id: see protocol/company.h.
@@ -39,6 +41,7 @@ typedef struct {
     uint32_t last_snapshot; // The last that this connection was sent of a match since replaced.
     InputQueue input;
     char name[PLAYER_NAME_BYTES];
+    const PublicKey *key; // Borrowed.
 } Seat;
 
 // Callers may set the first six fields, and only read the rest.
@@ -55,6 +58,7 @@ typedef struct {
     uint32_t id;
     Match *match; // NULL until it starts.
     Replicator *replicator;
+    Courier courier;
     Scrutiny scrutiny; // Used only by a strict server.
 
     // The clock is cut into slots of one tick from its zero, so all rooms at a rate tick together.
