@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <math.h>
 
+#include "server/match/match_progress.h"
 #include "server/match/reload.h"
 #include "shared/base/hash.h"
 
@@ -24,6 +25,7 @@ void room_free(Room *room) {
         guide_free(&room->guides.items[i]);
     }
     array_free(&room->guides);
+    courier_free(&room->courier);
     probe_free(&room->probe);
     replicator_destroy(room->replicator);
     match_destroy(room->match);
@@ -133,14 +135,15 @@ Status room_start(Room *room, uint32_t phase, double now, Error *error) {
 Status room_restore(Room *room, const RoomState *state, uint32_t phase, double now, Error *error) {
     const MatchOptions options = room_match_options(room);
     room->scrutiny = (Scrutiny){.game = room->game, .seed = options.seed};
-    const Status status =
+    Status status =
         match_restore(room->game, &options, state->bytes, state->size, &room->match, error);
     if (status != STATUS_OK) {
         return status;
     }
     room->shared->counters.running_matches++;
     room->phase = phase;
-    return begin_replicating(room, now, error);
+    status = state->migrates ? match_migrate(room->match, error) : STATUS_OK;
+    return status == STATUS_OK ? begin_replicating(room, now, error) : status;
 }
 
 Status room_replace_match(Room *room, Match *fresh, double now, Error *error) {
@@ -253,6 +256,16 @@ static void apply_input(Room *room) {
     }
 }
 
+static const uint8_t *key_of(void *context, uint32_t player) {
+    const Room *room = context;
+    for (uint32_t i = 0; i < room->seat_count; i++) {
+        if (room->seats[i]->player == player) {
+            return room->seats[i]->key->bytes;
+        }
+    }
+    return NULL;
+}
+
 static Status run_tick(Room *room, Error *error) {
     const int64_t slot = room->next_slot++;
     if (slot % room->info->tick_rate == 0) {
@@ -261,9 +274,11 @@ static Status run_tick(Room *room, Error *error) {
     Status status = room_add_bots(room, error);
     if (status == STATUS_OK) {
         apply_input(room);
+        courier_before_tick(&room->courier, room->shared->options.store, room->match, key_of, room);
         status = room->shared->options.strict && !match_failure(room->match)
                      ? scrutiny_tick(&room->scrutiny, room->match, error)
                      : match_tick(room->match, error);
+        courier_after_tick(&room->courier, room->match);
         room->is_broken = status != STATUS_OK && room->shared->options.reloads;
     }
     if (status != STATUS_OK) {
