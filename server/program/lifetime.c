@@ -28,7 +28,8 @@ static void on_drain_check(uv_timer_t *timer) {
 static void on_signal(uv_signal_t *watcher, int number) {
     Lifetime *lifetime = watcher->data;
     const uint32_t seconds = lifetime->options->supervised ? 0 : lifetime->options->drain_seconds;
-    if (number != SIGTERM || seconds == 0 || lifetime->deadline_ms) {
+    if (number != SIGTERM || seconds == 0 || !lifetime->options->awaits_players ||
+        lifetime->deadline_ms) {
         uv_stop(watcher->loop);
         return;
     }

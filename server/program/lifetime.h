@@ -8,6 +8,7 @@ typedef struct {
     bool has_http;
     OpsOptions http;        // Its service and log are filled in here.
     uint32_t drain_seconds; // After SIGTERM. SIGINT, or a second signal, stops it at once.
+    bool awaits_players;    // Otherwise it drains only for as long as matches are moving.
     bool supervised;        // It never drains, and also stops when standard input is closed.
     bool invites;           // Whether to log how to join.
 } LifetimeOptions;

@@ -13,11 +13,12 @@
 #include "server/program/credentials.h"
 #include "server/program/http_flags.h"
 #include "server/program/lifetime.h"
+#include "server/program/storage.h"
 #include "shared/base/arguments.h"
 #include "shared/content/folder.h"
 
 enum { MATCHES_MAX = 100000, GRACE_SECONDS_MAX = 3600, KILOBYTES_PER_SECOND_MAX = 1000000 };
-enum { DRAIN_SECONDS_DEFAULT = 30, DRAIN_SECONDS_MAX = 24 * 3600 };
+enum { DRAIN_SECONDS_DEFAULT = 30, DRAIN_SECONDS_MAX = 24 * 3600, CHECKPOINT_SECONDS_MAX = 3600 };
 
 typedef struct {
     Game *games[OPERANDS_MAX];
@@ -33,7 +34,7 @@ typedef struct {
     const char *bind, *whom, *given_name, *http, *token_file, *log_format;
     HostAndPort http_place;
     uint32_t port, snapshot_rate, download_rate, drain_seconds;
-    bool seeded, quiet, supervised;
+    bool seeded, quiet, supervised, sets_drain_seconds, sets_checkpoint_seconds;
 } ServeFlags;
 
 static Status add_game(Games *games, const char *folder_or_name, Error *error) {
@@ -99,6 +100,8 @@ static Status host(const ServiceOptions *service, const ServeFlags *flags, Error
     LifetimeOptions options = {.service = *service,
                                .has_http = flags->http != NULL,
                                .drain_seconds = flags->drain_seconds,
+                               .awaits_players =
+                                   flags->sets_drain_seconds || service->checkpoint_seconds == 0,
                                .supervised = flags->supervised,
                                .invites = !flags->supervised || !credentials->temporary_key};
     StatePath bans;
@@ -115,7 +118,14 @@ static Status host(const ServiceOptions *service, const ServeFlags *flags, Error
         status = http_flags_token(flags->token_file, credentials, service->log, &options.http.token,
                                   error);
     }
-    return status == STATUS_OK ? lifetime_run(&options, error) : status;
+    const StorageFlags storage = {credentials->data_folder,
+                                  flags->supervised ? game_info(service->games[0])->name : NULL};
+    if (status == STATUS_OK) {
+        status = storage_open(&storage, service->log, &options.service.store, error);
+    }
+    status = status == STATUS_OK ? lifetime_run(&options, error) : status;
+    store_close(options.service.store);
+    return status;
 }
 
 static void log_warnings(const Games *games, const Log *log) {
@@ -202,6 +212,12 @@ static int check_and_serve(const Command *command, const Arguments *arguments, S
     if (flags->credentials.data_folder && !flags->credentials.data_folder[0]) {
         return arguments_refuse(command, "--data is empty; name a folder");
     }
+    if (!flags->credentials.data_folder) {
+        if (flags->sets_checkpoint_seconds && options.checkpoint_seconds > 0) {
+            return arguments_refuse(command, "--checkpoint-seconds needs --data DIR to save to");
+        }
+        options.checkpoint_seconds = 0;
+    }
     if (flags->supervised && uv_guess_handle(0) != UV_NAMED_PIPE) {
         return arguments_refuse(command, "--supervised needs a pipe as standard input");
     }
@@ -233,14 +249,19 @@ int serve_main(int argc, char **argv) {
          .highest = UINT16_MAX},
         {"name", "NAME", "What lists of servers call it (default: this machine's name)",
          .text = &flags.given_name},
-        {"data", "DIR", "For its key and token (default: ~/.local/state/juggler), and to keep bans",
+        {"data", "DIR", "Keep matches, progress, scores, bans, its key and its token here",
          .text = &flags.credentials.data_folder},
+        {"checkpoint-seconds", "N", "How often --data saves each match (default 5; 0 for never)",
+         .number = &flags.options.checkpoint_seconds, .highest = CHECKPOINT_SECONDS_MAX,
+         .given = &flags.sets_checkpoint_seconds},
         {"http", "ADDR:PORT", "Serve the dashboard, metrics and API; a port alone means loopback",
          .text = &flags.http},
         {"token-file", "F", "The token for HTTP (default: admin-token, made beside the key)",
          .text = &flags.token_file},
-        {"drain-seconds", "N", "How long players may go on after SIGTERM (default 30)",
-         .integer = &flags.drain_seconds, .highest = DRAIN_SECONDS_MAX},
+        {"drain-seconds", "N",
+         "How long players may go on after SIGTERM (default 30; 0 with --data)",
+         .integer = &flags.drain_seconds, .highest = DRAIN_SECONDS_MAX,
+         .given = &flags.sets_drain_seconds},
         {"temporary-key", NULL, "Make up a key for this run, and keep none",
          .on = &flags.credentials.temporary_key},
         {"password-file", "F", "Ask players for the password in this file",
