@@ -13,8 +13,14 @@ function test(name, body) end
 
 ---Adds a person, and runs one tick.
 ---@param name? string
+---@param saved? table What `player:load()` is to give.
 ---@return Player
-function Test:join(name) end
+function Test:join(name, saved) end
+
+---Sets one of `game.scores`, as if these had been stored.
+---@param name string
+---@param scores { name: string, score: number }[] Up to ten, in any order.
+function Test:scores(name, scores) end
 
 ---Adds a bot, and runs one tick.
 ---@param name? string

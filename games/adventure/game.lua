@@ -7,6 +7,7 @@ local caves = require "caves"
 local goblins = require "goblins"
 local heroes = require "heroes"
 local hud = require "hud"
+local journey = require "journey"
 local levels = require "levels"
 local screens = require "screens"
 
@@ -17,6 +18,7 @@ local SECONDS_TO_SINK_IN = 3 -- Between the last blow and the ending.
 game.title = "Adventure"
 game.size = { 960, 540 }
 game.max_players = 4
+game.progress = true
 game.categories = { "hero", "goblin", "wall", "cave", "missile", "heart", "switch", "exit" }
 game.inputs = {
   move = { stick = "left" },
@@ -32,14 +34,23 @@ end
 
 function game.title_screen() screens.title("Press Space to begin") end
 
+function game.offer_level()
+  if match.scene ~= "title_screen" then return end
+  local level = journey.party_level()
+  screens.set_hint("Press Space to " .. (level > 1 and "go on from level " .. level or "begin"))
+end
+
 -- The clock starts only once somebody is there to read the title.
-function game.wait_on_title() match:after(SECONDS_ON_TITLE, "begin_round") end
+function game.wait_on_title()
+  game.offer_level()
+  match:after(SECONDS_ON_TITLE, "begin_round")
+end
 
 function game.begin_round()
   for _, player in ipairs(match:players()) do
     player.data.score = 0
   end
-  levels.present(1, "enter_level")
+  levels.present(journey.party_level(), "enter_level")
 end
 
 ---@param number integer
@@ -68,6 +79,7 @@ end
 function game.end_round(outcome)
   if state.outcome then return end
   state.outcome = outcome
+  if outcome == "won" then journey.complete() end
   match:after(SECONDS_TO_SINK_IN, "show_ending")
 end
 
@@ -85,8 +97,18 @@ function game.rematch()
 end
 
 game.join = heroes.join
-game.leave = heroes.leave
-game.enter_level = heroes.add
+
+---@param player Player
+function game.leave(player)
+  heroes.leave(player)
+  match:after(0, "offer_level") -- Once they are no longer of the party.
+end
+
+---@param player Player
+function game.enter_level(player)
+  heroes.add(player)
+  if not state.outcome then journey.reach(player, state.level.number) end
+end
 
 ---@param player Player
 function game.bot(player)

@@ -27,9 +27,13 @@ end
 
 ---@param text string
 local function add_hint(text)
-  scene.hud:add { text = text, x = 480, y = 78, font_size = 22, bold = true, outline = 3 }
-    :run(BLINK)
+  scene.hud:add {
+    name = "hint", text = text, x = 480, y = 78, font_size = 22, bold = true, outline = 3,
+  }:run(BLINK)
 end
+
+---@param text string
+function screens.set_hint(text) scene.hud:find("hint").text = text end
 
 ---@param x number
 ---@param kind string

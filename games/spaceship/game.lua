@@ -3,6 +3,7 @@
 local bot = require "bot"
 local coins = require "coins"
 local hud = require "hud"
+local records = require "records"
 local ships = require "ships"
 local sky = require "sky"
 
@@ -13,6 +14,7 @@ game.title = "Spaceship"
 game.size = { sky.WIDTH, sky.HEIGHT }
 game.max_players = 8
 game.categories = { "ship", "coin", "wall" }
+game.scores = { fastest_win = "lowest" }
 game.inputs = { move = { stick = "left" } }
 
 ---What this game keeps in `player.data`.
@@ -36,7 +38,8 @@ end
 
 function game.start_round()
   state.round = (state.round or 0) + 1
-  state.round_over = false
+  state.round_over, state.round_began = false, match.time
+  records.show()
   for _, player in ipairs(match:players()) do
     player.data.score = 0
     hud.show_score(player, COINS_TO_WIN)
@@ -48,6 +51,8 @@ end
 local function finish_round(winner)
   state.round_over = true
   winner.data.wins = winner.data.wins + 1
+  records.submit(winner, match.time - state.round_began)
+  records.show()
   ships.celebrate(winner.data.ship)
   scene:play("win")
   hud.announce(hud.short_name(winner) .. " wins!", "Get ready for round " .. state.round + 1,
@@ -81,6 +86,7 @@ function game.after_physics()
 end
 
 game.drop_coin = coins.drop
+game.engine_scores = records.show
 game.bot = bot.fly
 game.bump = ships.bump
 

@@ -10,7 +10,7 @@ local MARKER_HEIGHT = 52
 
 local hud = {}
 
----@param player Player
+---@param player Player|Score
 ---@return string
 function hud.short_name(player)
   if utf8.len(player.name) <= NAME_LETTERS then return player.name end

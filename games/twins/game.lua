@@ -7,6 +7,7 @@ local hints = require "hints"
 local hud = require "hud"
 local picking = require "picking"
 local pond = require "pond"
+local records = require "records"
 local round = require "round"
 local screens = require "screens"
 local seats = require "seats"
@@ -16,6 +17,7 @@ game.size = { pond.WIDTH, pond.HEIGHT }
 game.max_players = seats.COUNT
 game.tick_rate = 30 -- Nothing here is steered, and clients smooth the actions themselves.
 game.pointer = false
+game.scores = { points = "highest" }
 game.inputs = {
   move = { stick = "left" },
   pick = { button = { "space", "pad_a" } },
@@ -97,4 +99,5 @@ game.race = round.start
 game.enter_race = round.enter
 game.pass_second = round.pass_second
 game.show_results = round.show_results
+game.engine_scores = records.show
 game.bot = bot.play

@@ -6,6 +6,7 @@ local hints = require "hints"
 local hud = require "hud"
 local layouts = require "layouts"
 local pond = require "pond"
+local records = require "records"
 local seats = require "seats"
 
 local SECONDS = 120
@@ -54,6 +55,7 @@ end
 function round.finish(reason)
   state.playing = false
   state.clock:cancel()
+  records.submit()
   hud.stop_clock()
   hud.announce(reason)
   match:after(SECONDS_BEFORE_RESULTS, "show_results")

@@ -1,6 +1,7 @@
 -- The menu and the results. Each leads to a round, by its button or when its countdown ends.
 
 local pond = require "pond"
+local records = require "records"
 local seats = require "seats"
 
 local MENU_SECONDS, RESULTS_SECONDS = 12, 8
@@ -83,6 +84,7 @@ function screens.menu()
     x = MIDDLE, y = 198, font_size = 19, color = PALE,
   }
   add_play_button("Play", MENU_SECONDS)
+  records.show()
 end
 
 ---@param player Player
@@ -127,6 +129,7 @@ function screens.results(winners)
     scene:play("win")
   end
   add_play_button("Rematch", RESULTS_SECONDS)
+  records.show()
 end
 
 return screens

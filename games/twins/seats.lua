@@ -26,7 +26,7 @@ function seats.take(player)
   racer.score, racer.wins, racer.hint_marks = 0, 0, {}
 end
 
----@param player Player
+---@param player Player|Score
 ---@return string
 function seats.short_name(player)
   if utf8.len(player.name) <= NAME_LETTERS then return player.name end

@@ -1,12 +1,16 @@
 // The methods by which a test plays its match. Each goes the way that a real client's doings go.
 #include <math.h>
 
+#include "server/match/match_progress.h"
 #include "server/rules/gestures.h"
 #include "server/rules/input_object.h"
 #include "server/rules/mistake.h"
 #include "server/rules/player_object.h"
+#include "server/rules/progress_binding.h"
+#include "server/rules/saved_data.h"
 #include "server/rules/value.h"
 #include "server/trial/attempt.h"
+#include "shared/base/utf8.h"
 
 enum { PATIENCE_SECONDS = 10, LAG_SECONDS_MAX = 10 };
 
@@ -83,8 +87,54 @@ static int finished(lua_State *lua) {
     return 1;
 }
 
+static void tell(lua_State *lua, const Writer *news) {
+    if (!match_tell(attempt_of(lua)->match, news->bytes, news->size)) {
+        mistake_raise(lua, "no memory for progress and scores");
+    }
+}
+
+static void tell_saved(lua_State *lua, uint32_t player, const Writer *saved) {
+    uint8_t buffer[LEDGER_NEWS_BYTES_MAX];
+    Writer news = writer_into(buffer, sizeof buffer);
+    ledger_write_account_news(&news, player, ACCOUNT_OPEN, saved->bytes, saved->size);
+    tell(lua, &news);
+}
+
+static int scores(lua_State *lua) {
+    static const char *const keys[] = {"name", "score"};
+    const uint32_t index = progress_binding_check_table(lua, 2);
+    ScoreTable table = rules_of(lua)->ledger->tables.items[index];
+    table.count = 0;
+    const uint32_t count = value_list(lua, 3, "the scores", LEDGER_ROWS);
+    for (uint32_t position = 1; position <= count; position++) {
+        lua_settop(lua, 3);
+        lua_rawgeti(lua, 3, position);
+        value_options(lua, 4, "a score", keys, COUNT_OF(keys));
+        value_push_option(lua, 4, "name");
+        value_push_option(lua, 4, "score");
+        // For now each has a player of its own, since a table keeps one row for each.
+        ScoreRow row = {.player = position, .value = value_number(lua, 6, "score")};
+        utf8_copy(row.name, sizeof row.name, value_string(lua, 5, "name"));
+        ledger_place(&table, &row);
+    }
+    for (uint32_t place = 0; place < table.count; place++) {
+        table.rows[place].player = 0;
+    }
+    uint8_t buffer[LEDGER_NEWS_BYTES_MAX];
+    Writer news = writer_into(buffer, sizeof buffer);
+    ledger_write_table_news(&news, &table);
+    tell(lua, &news);
+    return 0;
+}
+
 static int admit(lua_State *lua, bool is_bot) {
     Match *match = attempt_of(lua)->match;
+    uint8_t buffer[LEDGER_SAVED_BYTES_MAX];
+    Writer saved = writer_into(buffer, sizeof buffer);
+    if (!is_bot && !lua_isnoneornil(lua, 3)) {
+        progress_binding_check(lua);
+        saved_data_write(lua, 3, &saved);
+    }
     const char *name = lua_isnoneornil(lua, 2)
                            ? lua_pushfstring(lua, "%s %d", is_bot ? "Bot" : "Player",
                                              (int)match_player_count(match) + 1)
@@ -94,6 +144,9 @@ static int admit(lua_State *lua, bool is_bot) {
     }
     uint32_t player = 0;
     mistake_check(lua, match_join(match, name, is_bot, &player, mistake_error(lua)));
+    if (saved.size > 0) {
+        tell_saved(lua, player, &saved);
+    }
     run_tick(lua);
     player_object_push(lua, player);
     return 1;
@@ -209,6 +262,7 @@ const luaL_Reg PLAYING_METHODS[] = {
     {"point", point},
     {"lag", lag},
     {"tap", tap},
+    {"scores", scores},
     {"tick", tick},
     {"wait", wait_seconds},
     {"wait_until", wait_until},

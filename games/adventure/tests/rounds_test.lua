@@ -25,14 +25,14 @@ test("a fallen hero rises while another stands", function(t)
   t:ok(hero.x > -3000)
 end)
 
-test("the round is lost when all have fallen, and a rematch follows", function(t)
+test("the round is lost when all have fallen, and the level is tried again", function(t)
   local ann = helpers.enter(t, 2, "Ann")
   ann.data.score = 70
   combat.hurt(ann.data.hero, 100)
   reaches(t, "ending_screen", 4)
   t:equal(state.outcome, "lost")
   reaches(t, "level", 10)
-  t:equal({ state.round, state.level.number, ann.data.score }, { 2, 1, 0 })
+  t:equal({ state.round, state.level.number, ann.data.score }, { 2, 2, 0 })
   t:equal(ann.data.hero.data.health, 100)
 end)
 

@@ -1,0 +1,26 @@
+local helpers = require "tests.helpers"
+
+test("a party goes on from the level that it had reached", function(t)
+  local ann = t:join("Ann", { level = 2 })
+  t:bot()
+  t:equal(scene.hud:find("hint").text, "Press Space to go on from level 2")
+  t:press(ann, "attack")
+  t:equal(state.level.number, 2)
+end)
+
+test("a newcomer takes the party back, and the others lose nothing", function(t)
+  local ann = t:join("Ann", { level = 2 })
+  t:join("Bob")
+  t:equal(scene.hud:find("hint").text, "Press Space to begin")
+  t:press(ann, "attack")
+  t:equal({ state.level.number, ann:load().level }, { 1, 2 })
+end)
+
+test("a new level is saved, and a victory starts the journey again", function(t)
+  local ann = helpers.enter(t, 1, "Ann")
+  game.level_done()
+  t:tick()
+  t:equal(ann:load(), { level = 2 })
+  game.end_round("won")
+  t:equal(ann:load(), { level = 1 })
+end)
