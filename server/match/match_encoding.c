@@ -32,8 +32,8 @@ Status match_encode(Match *match, Writer *writer, Error *error) {
     }
     const Rewind *rewind = rules_rewind(match->rules);
     const bool has_gestures = rewind || gestures_are_waiting(match->rules);
-    const Ledger *ledger = rules_ledger(match->rules);
-    writer_array(writer, 5 + (size_t)has_gestures + (rewind != NULL) + (ledger != NULL));
+    const Passbook *passbook = rules_passbook(match->rules);
+    writer_array(writer, 5 + (size_t)has_gestures + (rewind != NULL) + (passbook != NULL));
     writer_uint(writer, MATCH_ENCODING_VERSION);
     writer_uint(writer, match->seed);
     writer_uint(writer, match->last_player);
@@ -48,8 +48,8 @@ Status match_encode(Match *match, Writer *writer, Error *error) {
     if (rewind) {
         rewind_encode(rewind, writer);
     }
-    if (ledger) {
-        ledger_encode(ledger, writer);
+    if (passbook) {
+        passbook_encode(passbook, writer);
     }
     if (status == STATUS_OK && writer->failed) {
         return error_set(error, STATUS_FULL,
@@ -120,15 +120,15 @@ static Status restore_seats(Match *match, Reader arrivals, PlayerId last_player,
     return status == STATUS_OK && damaged ? refuse_damage(error) : status;
 }
 
-// Takes the ledger off the end of the parts, where it is the only map.
-static Status restore_ledger(Match *match, Reader *parts, Error *error) {
+// Takes the passbook off the end of the parts, where it is the only map.
+static Status restore_passbook(Match *match, Reader *parts, Error *error) {
     if (parts->left == 0 || parts->next[parts->left - 1].type != MSGPACK_OBJECT_MAP) {
         return STATUS_OK;
     }
     parts->left--;
     Reader last = {parts->next + parts->left, 1, parts->failed};
-    Ledger *ledger = rules_ledger(match->rules);
-    return !ledger || ledger_restore(ledger, &last) ? STATUS_OK : refuse_damage(error);
+    Passbook *passbook = rules_passbook(match->rules);
+    return !passbook || passbook_restore(passbook, &last) ? STATUS_OK : refuse_damage(error);
 }
 
 static Status restore(const Game *game, MatchOptions options, Reader parts, Match **out,
@@ -143,7 +143,7 @@ static Status restore(const Game *game, MatchOptions options, Reader parts, Matc
         status = rules_restore((*out)->rules, (*out)->scene, &parts, error);
     }
     if (status == STATUS_OK) {
-        status = restore_ledger(*out, &parts, error);
+        status = restore_passbook(*out, &parts, error);
     }
     if (status == STATUS_OK && parts.left > 0) {
         gestures_restore((*out)->rules, &parts);

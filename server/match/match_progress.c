@@ -4,8 +4,8 @@
 #include "server/rules/refresh.h"
 #include "server/sim/player.h"
 
-Ledger *match_ledger(Match *match) {
-    return rules_ledger(match->rules);
+Passbook *match_passbook(Match *match) {
+    return rules_passbook(match->rules);
 }
 
 uint32_t match_list_people(const Match *match, uint32_t players[MATCH_PEOPLE_MAX]) {
@@ -26,10 +26,10 @@ uint32_t match_list_people(const Match *match, uint32_t players[MATCH_PEOPLE_MAX
 }
 
 bool match_tell(Match *match, const void *bytes, size_t size) {
-    Ledger *ledger = match_ledger(match);
+    Passbook *passbook = match_passbook(match);
     uint32_t people[MATCH_PEOPLE_MAX];
     const uint32_t count = match_list_people(match, people);
-    if (!ledger || !ledger_take_news(ledger, bytes, size, people, count)) {
+    if (!passbook || !passbook_take_news(passbook, bytes, size, people, count)) {
         return false;
     }
     if (match->keeper) {

@@ -4,16 +4,16 @@
 #pragma once
 
 #include "server/match/match.h"
-#include "server/rules/ledger.h"
+#include "server/rules/passbook.h"
 
 enum { MATCH_PEOPLE_MAX = 5 * GAME_PLAYERS_MAX };
 
-// Takes one value from a ledger_write_ function, between ticks. The bytes may come from anyone.
+// Takes one value from a passbook_write_ function, between ticks. The bytes may come from anyone.
 // False, changing nothing, if they are no news to this match.
 bool match_tell(Match *match, const void *bytes, size_t size);
 
 // To read, and to take posts from. NULL if the game declares neither progress nor scores.
-Ledger *match_ledger(Match *match);
+Passbook *match_passbook(Match *match);
 
 // Fills in the people who are in the match or wait to join it, and counts them.
 uint32_t match_list_people(const Match *match, uint32_t players[MATCH_PEOPLE_MAX]);

@@ -13,11 +13,11 @@ typedef struct {
     uint64_t next_write;
     Blob *unwritten;
     uint32_t scored, unwritten_scores; // A bit for each table.
-    double best[LEDGER_TABLES_MAX];
+    double best[PASSBOOK_TABLES_MAX];
 } Person;
 
 typedef struct {
-    char name[LEDGER_TABLE_NAME_BYTES];
+    char name[PASSBOOK_TABLE_NAME_BYTES];
     bool lowest_wins;
     Enquiry *enquiry;
 } Board;
@@ -31,7 +31,7 @@ typedef struct CourierRound {
     uint64_t next_refresh;
     ARRAY(Person) people;
     uint32_t board_count;
-    Board boards[LEDGER_TABLES_MAX]; // As the ledger's tables.
+    Board boards[PASSBOOK_TABLES_MAX]; // As the passbook's tables.
 } Round;
 
 // Going out
@@ -87,44 +87,44 @@ static Person *find_person(const Round *round, uint32_t player) {
     return NULL;
 }
 
-static void take_post(Person *person, const Ledger *ledger, const Post *post) {
+static void take_post(Person *person, const Passbook *passbook, const Post *post) {
     memcpy(person->name, post->row.name, sizeof person->name);
-    if (post->table == LEDGER_NO_TABLE) {
+    if (post->table == PASSBOOK_NO_TABLE) {
         blob_release(person->unwritten);
         person->unwritten = blob_retain(post->saved);
     } else if (!(person->scored >> post->table & 1) ||
-               ledger_beats(&ledger->tables.items[post->table], post->row.value,
-                            person->best[post->table])) {
+               passbook_beats(&passbook->tables.items[post->table], post->row.value,
+                              person->best[post->table])) {
         person->best[post->table] = post->row.value;
         person->scored |= 1U << post->table;
         person->unwritten_scores |= 1U << post->table;
     }
 }
 
-static void take_posts(const Round *round, Ledger *ledger) {
-    for (uint32_t index = 0; index < ledger->posts.count; index++) {
-        const Post *post = &ledger->posts.items[index];
+static void take_posts(const Round *round, Passbook *passbook) {
+    for (uint32_t index = 0; index < passbook->posts.count; index++) {
+        const Post *post = &passbook->posts.items[index];
         Person *person = find_person(round, post->row.player);
         if (person) {
-            take_post(person, ledger, post);
+            take_post(person, passbook, post);
         }
     }
-    ledger_drop_posts(ledger);
+    passbook_drop_posts(passbook);
 }
 
 // Coming in
 
 static bool tell_account(Match *match, uint32_t player, AccountStanding standing,
                          const Blob *saved) {
-    uint8_t buffer[LEDGER_NEWS_BYTES_MAX];
+    uint8_t buffer[PASSBOOK_NEWS_BYTES_MAX];
     Writer news = writer_into(buffer, sizeof buffer);
-    ledger_write_account_news(&news, player, standing, saved ? saved->bytes : NULL,
-                              saved ? saved->size : 0);
+    passbook_write_account_news(&news, player, standing, saved ? saved->bytes : NULL,
+                                saved ? saved->size : 0);
     return !news.failed && match_tell(match, buffer, news.size);
 }
 
 static void fetch_account(const Round *round, Person *person, Match *match) {
-    const Account *account = ledger_account(match_ledger(match), person->player);
+    const Account *account = passbook_account(match_passbook(match), person->player);
     const AccountStanding standing = account ? account->standing : ACCOUNT_UNTOLD;
     if (standing != ACCOUNT_UNTOLD && standing != ACCOUNT_AWAITED) {
         return;
@@ -158,7 +158,7 @@ static uint32_t player_with_key(const Round *round, const uint8_t *key) {
 }
 
 static void tell_table(const Round *round, uint32_t index, Match *match) {
-    const ScoreTable *known = &match_ledger(match)->tables.items[index];
+    const ScoreTable *known = &match_passbook(match)->tables.items[index];
     const Enquiry *answer = round->boards[index].enquiry;
     ScoreTable table = answer->table;
     memcpy(table.name, known->name, sizeof table.name);
@@ -173,13 +173,13 @@ static void tell_table(const Round *round, uint32_t index, Match *match) {
             ScoreRow row = {.player = player_with_key(round, person->key),
                             .value = person->best[index]};
             memcpy(row.name, person->name, sizeof row.name);
-            ledger_place(&table, &row);
+            passbook_place(&table, &row);
         }
     }
-    if (!ledger_same_rows(&table, known)) {
-        uint8_t buffer[LEDGER_NEWS_BYTES_MAX];
+    if (!passbook_same_rows(&table, known)) {
+        uint8_t buffer[PASSBOOK_NEWS_BYTES_MAX];
         Writer news = writer_into(buffer, sizeof buffer);
-        ledger_write_table_news(&news, &table);
+        passbook_write_table_news(&news, &table);
         match_tell(match, buffer, news.size);
     }
 }
@@ -214,14 +214,14 @@ static Round *begin_round(Store *store, Match *match) {
     if (!round) {
         return NULL;
     }
-    Ledger *ledger = match_ledger(match);
-    ledger->is_served = true;
+    Passbook *passbook = match_passbook(match);
+    passbook->is_served = true;
     round->store = store;
-    round->tick_rate = ledger->tick_rate;
+    round->tick_rate = passbook->tick_rate;
     utf8_copy(round->game, sizeof round->game, game_info(match_game(match))->name);
-    round->board_count = ledger->tables.count;
+    round->board_count = passbook->tables.count;
     for (uint32_t index = 0; index < round->board_count; index++) {
-        const ScoreTable *table = &ledger->tables.items[index];
+        const ScoreTable *table = &passbook->tables.items[index];
         memcpy(round->boards[index].name, table->name, sizeof table->name);
         round->boards[index].lowest_wins = table->lowest_wins;
     }
@@ -243,22 +243,22 @@ static void meet_people(Round *round, const Match *match, CourierKeyOf *key_of, 
 
 void courier_before_tick(Courier *courier, Store *store, Match *match, CourierKeyOf *key_of,
                          void *context) {
-    Ledger *ledger = store ? match_ledger(match) : NULL;
-    if (!ledger || !ledger->is_served) {
+    Passbook *passbook = store ? match_passbook(match) : NULL;
+    if (!passbook || !passbook->is_served) {
         courier_free(courier); // The match has been replaced, and may declare other tables.
     }
-    if (ledger && !courier->round) {
+    if (passbook && !courier->round) {
         courier->round = begin_round(store, match);
     }
     Round *round = courier->round;
-    if (!ledger || !round) {
+    if (!passbook || !round) {
         return;
     }
     round->clock++;
     meet_people(round, match, key_of, context);
-    take_posts(round, ledger); // From handlers that run between ticks.
+    take_posts(round, passbook); // From handlers that run between ticks.
     fetch_scores(round, match);
-    for (uint32_t index = 0; ledger->keeps_progress && index < round->people.count; index++) {
+    for (uint32_t index = 0; passbook->keeps_progress && index < round->people.count; index++) {
         fetch_account(round, &round->people.items[index], match);
     }
 }
@@ -268,7 +268,7 @@ void courier_after_tick(Courier *courier, Match *match) {
     if (!round) {
         return;
     }
-    take_posts(round, match_ledger(match));
+    take_posts(round, match_passbook(match));
     uint32_t players[MATCH_PEOPLE_MAX];
     const uint32_t count = match_list_people(match, players);
     uint32_t kept = 0;

@@ -33,7 +33,7 @@ static void on_progress(void *context, const StoreProgress *progress) {
 static void on_scores(void *context, const StoreScore *scores, size_t count) {
     Enquiry *enquiry = context;
     enquiry->failed = !scores;
-    for (size_t index = 0; scores && index < count && index < LEDGER_ROWS; index++) {
+    for (size_t index = 0; scores && index < count && index < PASSBOOK_ROWS; index++) {
         ScoreRow *row = &enquiry->table.rows[enquiry->table.count++];
         utf8_copy(row->name, sizeof row->name, scores[index].name ? scores[index].name : "");
         row->value = scores[index].value;
@@ -53,7 +53,7 @@ Enquiry *enquiry_ask_progress(Store *store, const char *game, const uint8_t key[
 
 Enquiry *enquiry_ask_scores(Store *store, const char *game, const char *table) {
     Enquiry *enquiry = create();
-    if (enquiry && !store_get_scores(store, game, table, LEDGER_ROWS, on_scores, enquiry)) {
+    if (enquiry && !store_get_scores(store, game, table, PASSBOOK_ROWS, on_scores, enquiry)) {
         free(enquiry);
         return NULL;
     }

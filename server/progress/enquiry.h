@@ -3,15 +3,15 @@
 
 #include <stdatomic.h>
 
-#include "server/rules/ledger.h"
+#include "server/rules/passbook.h"
 #include "server/store/store.h"
 
 typedef struct {
     atomic_int owners; // The asker, and the store until it has answered.
     bool failed;
-    Blob *saved;                                // NULL if the player has none.
-    ScoreTable table;                           // Only its rows, which name no player...
-    uint8_t keys[LEDGER_ROWS][STORE_KEY_BYTES]; // ...but these.
+    Blob *saved;                                  // NULL if the player has none.
+    ScoreTable table;                             // Only its rows, which name no player...
+    uint8_t keys[PASSBOOK_ROWS][STORE_KEY_BYTES]; // ...but these.
 } Enquiry;
 
 // NULL if the store's queue is full or memory ran out.

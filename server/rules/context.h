@@ -55,8 +55,8 @@ struct Rules {
     Random random;
     GameInfo info;
     uint32_t category_count;
-    Rewind *rewind; // NULL unless the game declares it.
-    Ledger *ledger; // Likewise.
+    Rewind *rewind;     // NULL unless the game declares it.
+    Passbook *passbook; // Likewise.
     bool loaded;
     bool finished;
     bool presenting; // TABLE_REQUEST holds a request.

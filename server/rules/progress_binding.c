@@ -15,19 +15,19 @@ static void check_memory(lua_State *lua, bool enough) {
     }
 }
 
-static Ledger *make_ledger(lua_State *lua, const GameInfo *info) {
+static Passbook *make_passbook(lua_State *lua, const GameInfo *info) {
     Rules *rules = rules_of(lua);
-    if (!rules->ledger) {
-        rules->ledger = calloc(1, sizeof *rules->ledger);
+    if (!rules->passbook) {
+        rules->passbook = calloc(1, sizeof *rules->passbook);
     }
-    check_memory(lua, rules->ledger != NULL);
-    rules->ledger->tick_rate = info->tick_rate;
-    return rules->ledger;
+    check_memory(lua, rules->passbook != NULL);
+    rules->passbook->tick_rate = info->tick_rate;
+    return rules->passbook;
 }
 
 void progress_binding_declare(lua_State *lua, int value, GameInfo *info) {
     if (value_boolean(lua, value, "game.progress")) {
-        make_ledger(lua, info)->keeps_progress = true;
+        make_passbook(lua, info)->keeps_progress = true;
     }
 }
 
@@ -35,15 +35,15 @@ void progress_binding_declare(lua_State *lua, int value, GameInfo *info) {
 static bool is_table_name(const char *name) {
     const size_t size =
         strspn(name, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-");
-    return size > 0 && size < LEDGER_TABLE_NAME_BYTES && name[size] == '\0';
+    return size > 0 && size < PASSBOOK_TABLE_NAME_BYTES && name[size] == '\0';
 }
 
 void progress_binding_declare_scores(lua_State *lua, int value, GameInfo *info) {
     static const char *const orders[] = {"highest", "lowest"};
     value_table(lua, value, "game.scores");
     const lua_Integer count = sandbox_push_keys(lua, value);
-    if (count > LEDGER_TABLES_MAX) {
-        mistake_raise(lua, "game.scores has too many tables; use at most %d", LEDGER_TABLES_MAX);
+    if (count > PASSBOOK_TABLES_MAX) {
+        mistake_raise(lua, "game.scores has too many tables; use at most %d", PASSBOOK_TABLES_MAX);
     }
     const int keys = lua_gettop(lua);
     for (lua_Integer position = 1; position <= count; position++, lua_settop(lua, keys)) {
@@ -53,64 +53,64 @@ void progress_binding_declare_scores(lua_State *lua, int value, GameInfo *info) 
             mistake_raise(lua,
                           "each of game.scores needs a name of up to %d letters, digits, _ and -, "
                           "as in { points = \"highest\", lap = \"lowest\" }",
-                          LEDGER_TABLE_NAME_BYTES - 1);
+                          PASSBOOK_TABLE_NAME_BYTES - 1);
         }
         const char *what = lua_pushfstring(lua, "game.scores.%s", name);
         value_push_option(lua, value, name);
         ScoreTable table = {.lowest_wins =
                                 value_choice(lua, keys + 3, what, orders, COUNT_OF(orders)) == 1};
         utf8_copy(table.name, sizeof table.name, name);
-        Ledger *ledger = make_ledger(lua, info);
-        check_memory(lua, array_push(&ledger->tables, table));
+        Passbook *passbook = make_passbook(lua, info);
+        check_memory(lua, array_push(&passbook->tables, table));
     }
 }
 
-Ledger *progress_binding_check(lua_State *lua) {
-    Ledger *ledger = rules_of(lua)->ledger;
-    if (!ledger || !ledger->keeps_progress) {
+Passbook *progress_binding_check(lua_State *lua) {
+    Passbook *passbook = rules_of(lua)->passbook;
+    if (!passbook || !passbook->keeps_progress) {
         mistake_raise(lua, "this game keeps no progress; write game.progress = true at the top of "
                            "game.lua");
     }
-    return ledger;
+    return passbook;
 }
 
 uint32_t progress_binding_check_table(lua_State *lua, int index) {
-    const Ledger *ledger = rules_of(lua)->ledger;
+    const Passbook *passbook = rules_of(lua)->passbook;
     const char *name = value_string(lua, index, "the name of a table of scores");
-    if (!ledger || ledger->tables.count == 0) {
+    if (!passbook || passbook->tables.count == 0) {
         mistake_raise(lua,
                       "this game has no tables of scores; write game.scores = { %.31s = "
                       "\"highest\" } at the top of game.lua",
                       name);
     }
-    const uint32_t table = ledger_find_table(ledger, name);
-    if (table == LEDGER_NO_TABLE) {
-        const char *names[LEDGER_TABLES_MAX];
-        for (uint32_t other = 0; other < ledger->tables.count; other++) {
-            names[other] = ledger->tables.items[other].name;
+    const uint32_t table = passbook_find_table(passbook, name);
+    if (table == PASSBOOK_NO_TABLE) {
+        const char *names[PASSBOOK_TABLES_MAX];
+        for (uint32_t other = 0; other < passbook->tables.count; other++) {
+            names[other] = passbook->tables.items[other].name;
         }
-        mistake_unknown_name(lua, index, "game.scores", "table", names, ledger->tables.count);
+        mistake_unknown_name(lua, index, "game.scores", "table", names, passbook->tables.count);
     }
     return table;
 }
 
 int progress_binding_load(lua_State *lua) {
     const PlayerId player = (PlayerId)object_self(lua, &PLAYER_CLASS)->id;
-    const Account *account = ledger_account(progress_binding_check(lua), player);
+    const Account *account = passbook_account(progress_binding_check(lua), player);
     saved_data_push(lua, account ? account->saved : NULL);
     return 1;
 }
 
 int progress_binding_save(lua_State *lua) {
     const Player *player = player_object_find(lua, (PlayerId)object_self(lua, &PLAYER_CLASS)->id);
-    Ledger *ledger = progress_binding_check(lua);
+    Passbook *passbook = progress_binding_check(lua);
     sandbox_charge(lua, WORK_PER_POST);
-    uint8_t buffer[LEDGER_SAVED_BYTES_MAX];
+    uint8_t buffer[PASSBOOK_SAVED_BYTES_MAX];
     Writer writer = writer_into(buffer, sizeof buffer);
     lua_settop(lua, 2);
     saved_data_write(lua, 2, &writer);
-    check_memory(
-        lua, ledger_save(ledger, player->id, player->name, player->is_bot, buffer, writer.size));
+    check_memory(lua, passbook_save(passbook, player->id, player->name, player->is_bot, buffer,
+                                    writer.size));
     return 0;
 }
 
@@ -123,7 +123,7 @@ int progress_binding_submit_score(lua_State *lua) {
     ScoreRow row = {.player = player->id, .value = value_number(lua, 4, "the score") + 0.0};
     utf8_copy(row.name, sizeof row.name, player->name);
     sandbox_charge(lua, WORK_PER_POST);
-    check_memory(lua, player->is_bot || ledger_submit(rules_of(lua)->ledger, table, &row));
+    check_memory(lua, player->is_bot || passbook_submit(rules_of(lua)->passbook, table, &row));
     return 0;
 }
 
@@ -148,7 +148,7 @@ static void push_row(lua_State *lua, const ScoreRow *row) {
 int progress_binding_scores(lua_State *lua) {
     object_self(lua, &MATCH_CLASS);
     const uint32_t index = progress_binding_check_table(lua, 2);
-    const ScoreTable *table = &rules_of(lua)->ledger->tables.items[index];
+    const ScoreTable *table = &rules_of(lua)->passbook->tables.items[index];
     sandbox_charge(lua, WORK_PER_ROW * (uint64_t)table->count);
     lua_createtable(lua, (int)table->count, 0);
     for (uint32_t place = 0; place < table->count; place++) {

@@ -13,5 +13,5 @@ int progress_binding_submit_score(lua_State *lua); // match:submit_score(table, 
 int progress_binding_scores(lua_State *lua);       // match:scores(table)
 
 // These raise a mistake unless the game has declared progress, or the table named at `index`.
-Ledger *progress_binding_check(lua_State *lua);
+Passbook *progress_binding_check(lua_State *lua);
 uint32_t progress_binding_check_table(lua_State *lua, int index);

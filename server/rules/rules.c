@@ -146,7 +146,7 @@ void rules_destroy(Rules *rules) {
     reader_free_unpacker(&rules->unpacker);
     array_free(&rules->gestures);
     rewind_destroy(rules->rewind);
-    ledger_destroy(rules->ledger);
+    passbook_destroy(rules->passbook);
     free(rules);
 }
 
@@ -244,8 +244,8 @@ Status rules_start(Rules *rules, Scene *scene, Error *error) {
 void rules_begin_tick(Rules *rules) {
     show_observer(rules);
     sandbox_refill(rules->sandbox);
-    if (rules->ledger) {
-        ledger_begin_tick(rules->ledger);
+    if (rules->passbook) {
+        passbook_begin_tick(rules->passbook);
     }
 }
 
@@ -266,20 +266,20 @@ Status rules_run(Rules *rules, RulesStage stage, PlayerId player, Error *error) 
 
 void rules_forget_player(Rules *rules, PlayerId player) {
     rules_clear_entry(rules, TABLE_PLAYERS, player);
-    if (rules->ledger) {
-        ledger_forget(rules->ledger, player);
+    if (rules->passbook) {
+        passbook_forget(rules->passbook, player);
     }
 }
 
-Ledger *rules_ledger(const Rules *rules) {
-    return rules->ledger;
+Passbook *rules_passbook(const Rules *rules) {
+    return rules->passbook;
 }
 
 Status rules_show_scores(Rules *rules, Error *error) {
-    if (!rules->ledger || !rules->ledger->scores_changed) {
+    if (!rules->passbook || !rules->passbook->scores_changed) {
         return STATUS_OK;
     }
-    rules->ledger->scores_changed = false;
+    rules->passbook->scores_changed = false;
     return rules_run(rules, STAGE_SCORES, 0, error);
 }
 
@@ -293,7 +293,7 @@ bool rules_finished(const Rules *rules) {
 
 size_t rules_memory_bytes(const Rules *rules) {
     return sizeof *rules + sandbox_memory_used(rules->sandbox) + rewind_bytes(rules->rewind) +
-           (rules->ledger ? ledger_bytes(rules->ledger) : 0);
+           (rules->passbook ? passbook_bytes(rules->passbook) : 0);
 }
 
 Rewind *rules_rewind(const Rules *rules) {

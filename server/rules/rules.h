@@ -8,7 +8,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#include "server/rules/ledger.h"
+#include "server/rules/passbook.h"
 #include "server/sandbox/sandbox.h"
 #include "server/sim/scene.h"
 #include "shared/base/error.h"
@@ -74,7 +74,7 @@ void rules_destroy(Rules *rules); // Accepts NULL. Destroy the scene first.
 
 const GameInfo *rules_info(const Rules *rules);
 struct Rewind *rules_rewind(const Rules *rules); // NULL unless the game declares game.rewind.
-Ledger *rules_ledger(const Rules *rules);        // NULL unless it declares progress or scores.
+Passbook *rules_passbook(const Rules *rules);    // NULL unless it declares progress or scores.
 SceneHooks rules_hooks(Rules *rules);
 
 // Gives the rules a scene that was made with their hooks, and runs game.start.

@@ -151,7 +151,7 @@ void saved_data_push(lua_State *lua, const Blob *saved) {
     sandbox_charge(lua, saved->size / WORK_PER_VALUE);
     bool failed = false;
     Reader reader = reader_open(&rules_of(lua)->unpacker, saved->bytes, saved->size, &failed);
-    if (failed) { // The ledger has checked the bytes.
+    if (failed) { // The passbook has checked the bytes.
         mistake_raise(lua, "no memory for a player's saved data");
     }
     push_value(lua, reader_any(&reader));

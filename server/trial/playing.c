@@ -94,18 +94,18 @@ static void tell(lua_State *lua, const Writer *news) {
 }
 
 static void tell_saved(lua_State *lua, uint32_t player, const Writer *saved) {
-    uint8_t buffer[LEDGER_NEWS_BYTES_MAX];
+    uint8_t buffer[PASSBOOK_NEWS_BYTES_MAX];
     Writer news = writer_into(buffer, sizeof buffer);
-    ledger_write_account_news(&news, player, ACCOUNT_OPEN, saved->bytes, saved->size);
+    passbook_write_account_news(&news, player, ACCOUNT_OPEN, saved->bytes, saved->size);
     tell(lua, &news);
 }
 
 static int scores(lua_State *lua) {
     static const char *const keys[] = {"name", "score"};
     const uint32_t index = progress_binding_check_table(lua, 2);
-    ScoreTable table = rules_of(lua)->ledger->tables.items[index];
+    ScoreTable table = rules_of(lua)->passbook->tables.items[index];
     table.count = 0;
-    const uint32_t count = value_list(lua, 3, "the scores", LEDGER_ROWS);
+    const uint32_t count = value_list(lua, 3, "the scores", PASSBOOK_ROWS);
     for (uint32_t position = 1; position <= count; position++) {
         lua_settop(lua, 3);
         lua_rawgeti(lua, 3, position);
@@ -115,21 +115,21 @@ static int scores(lua_State *lua) {
         // For now each has a player of its own, since a table keeps one row for each.
         ScoreRow row = {.player = position, .value = value_number(lua, 6, "score")};
         utf8_copy(row.name, sizeof row.name, value_string(lua, 5, "name"));
-        ledger_place(&table, &row);
+        passbook_place(&table, &row);
     }
     for (uint32_t place = 0; place < table.count; place++) {
         table.rows[place].player = 0;
     }
-    uint8_t buffer[LEDGER_NEWS_BYTES_MAX];
+    uint8_t buffer[PASSBOOK_NEWS_BYTES_MAX];
     Writer news = writer_into(buffer, sizeof buffer);
-    ledger_write_table_news(&news, &table);
+    passbook_write_table_news(&news, &table);
     tell(lua, &news);
     return 0;
 }
 
 static int admit(lua_State *lua, bool is_bot) {
     Match *match = attempt_of(lua)->match;
-    uint8_t buffer[LEDGER_SAVED_BYTES_MAX];
+    uint8_t buffer[PASSBOOK_SAVED_BYTES_MAX];
     Writer saved = writer_into(buffer, sizeof buffer);
     if (!is_bot && !lua_isnoneornil(lua, 3)) {
         progress_binding_check(lua);

@@ -14,13 +14,13 @@
 #include "shared/content/game_info.h"
 
 enum {
-    LEDGER_SAVED_BYTES_MAX = 16 << 10,
-    LEDGER_NEWS_BYTES_MAX = LEDGER_SAVED_BYTES_MAX + 64,
-    LEDGER_TABLES_MAX = 16,
-    LEDGER_TABLE_NAME_BYTES = 32,
-    LEDGER_ROWS = 10,
-    LEDGER_PATIENCE_SECONDS = 2, // How long a join waits for its player's data.
-    LEDGER_NO_TABLE = LEDGER_TABLES_MAX,
+    PASSBOOK_SAVED_BYTES_MAX = 16 << 10,
+    PASSBOOK_NEWS_BYTES_MAX = PASSBOOK_SAVED_BYTES_MAX + 64,
+    PASSBOOK_TABLES_MAX = 16,
+    PASSBOOK_TABLE_NAME_BYTES = 32,
+    PASSBOOK_ROWS = 10,
+    PASSBOOK_PATIENCE_SECONDS = 2, // How long a join waits for its player's data.
+    PASSBOOK_NO_TABLE = PASSBOOK_TABLES_MAX,
 };
 
 typedef enum {
@@ -44,15 +44,15 @@ typedef struct {
 } ScoreRow;
 
 typedef struct {
-    char name[LEDGER_TABLE_NAME_BYTES];
+    char name[PASSBOOK_TABLE_NAME_BYTES];
     bool lowest_wins;
     uint32_t count;
-    ScoreRow rows[LEDGER_ROWS]; // Best first.
+    ScoreRow rows[PASSBOOK_ROWS]; // Best first.
 } ScoreTable;
 
 // Something to store: the player's last save, or their best score for one table.
 typedef struct {
-    uint32_t table; // LEDGER_NO_TABLE for a save.
+    uint32_t table; // PASSBOOK_NO_TABLE for a save.
     ScoreRow row;   // A save has no value.
     Blob *saved;
 } Post;
@@ -67,40 +67,40 @@ typedef struct {
     // These are no part of the state.
     ARRAY(Post) posts; // Dropped as the next tick begins.
     bool is_served;    // For server/progress to tell a new match by.
-} Ledger;
+} Passbook;
 
-void ledger_destroy(Ledger *ledger); // Accepts NULL. One is made by calloc.
-size_t ledger_bytes(const Ledger *ledger);
+void passbook_destroy(Passbook *passbook); // Accepts NULL. One is made by calloc.
+size_t passbook_bytes(const Passbook *passbook);
 
-const Account *ledger_account(const Ledger *ledger, uint32_t player); // NULL for none.
-bool ledger_awaits(const Ledger *ledger, uint32_t player);            // Accepts NULL.
-uint32_t ledger_find_table(const Ledger *ledger, const char *name);   // Or LEDGER_NO_TABLE.
+const Account *passbook_account(const Passbook *passbook, uint32_t player); // NULL for none.
+bool passbook_awaits(const Passbook *passbook, uint32_t player);            // Accepts NULL.
+uint32_t passbook_find_table(const Passbook *passbook, const char *name);   // Or PASSBOOK_NO_TABLE.
 
-void ledger_begin_tick(Ledger *ledger);
-void ledger_drop_posts(Ledger *ledger);
-void ledger_forget(Ledger *ledger, uint32_t player);
+void passbook_begin_tick(Passbook *passbook);
+void passbook_drop_posts(Passbook *passbook);
+void passbook_forget(Passbook *passbook, uint32_t player);
 
 // What the rules do. False when memory runs out. A bot's save stays in the match.
-MUST_USE bool ledger_save(Ledger *ledger, uint32_t player, const char *name, bool is_bot,
-                          const void *bytes, size_t size);
-MUST_USE bool ledger_submit(Ledger *ledger, uint32_t table, const ScoreRow *row);
+MUST_USE bool passbook_save(Passbook *passbook, uint32_t player, const char *name, bool is_bot,
+                            const void *bytes, size_t size);
+MUST_USE bool passbook_submit(Passbook *passbook, uint32_t table, const ScoreRow *row);
 
-bool ledger_beats(const ScoreTable *table, double value, double other);
+bool passbook_beats(const ScoreTable *table, double value, double other);
 // Puts a row in its place, instead of a worse one of the same player. False if it has none.
-bool ledger_place(ScoreTable *table, const ScoreRow *row);
-bool ledger_same_rows(const ScoreTable *one, const ScoreTable *other);
+bool passbook_place(ScoreTable *table, const ScoreRow *row);
+bool passbook_same_rows(const ScoreTable *one, const ScoreTable *other);
 
-// ledger_encoding.c
+// passbook_encoding.c
 
-void ledger_write_account_news(Writer *writer, uint32_t player, AccountStanding standing,
-                               const void *saved, size_t size);
-void ledger_write_table_news(Writer *writer, const ScoreTable *table);
+void passbook_write_account_news(Writer *writer, uint32_t player, AccountStanding standing,
+                                 const void *saved, size_t size);
+void passbook_write_table_news(Writer *writer, const ScoreTable *table);
 
 // False, changing nothing, if it is no news. Accounts are taken only for these `people`.
-bool ledger_take_news(Ledger *ledger, const void *bytes, size_t size, const uint32_t *people,
-                      uint32_t people_count);
+bool passbook_take_news(Passbook *passbook, const void *bytes, size_t size, const uint32_t *people,
+                        uint32_t people_count);
 
 // {"progress": [accounts, tables, whether scores have changed]}, each as its news is but for the
 // first number; an account ends with its patience. Restoring skips tables that the game has lost.
-void ledger_encode(const Ledger *ledger, Writer *writer);
-MUST_USE bool ledger_restore(Ledger *ledger, Reader *reader);
+void passbook_encode(const Passbook *passbook, Writer *writer);
+MUST_USE bool passbook_restore(Passbook *passbook, Reader *reader);

@@ -16,14 +16,14 @@ static const char GREETER[] =
 static bool tell_account(Match *match, uint32_t player, AccountStanding standing) {
     uint8_t buffer[64];
     Writer news = writer_into(buffer, sizeof buffer);
-    ledger_write_account_news(&news, player, standing, LEVEL_7,
-                              standing == ACCOUNT_OPEN ? sizeof LEVEL_7 : 0);
+    passbook_write_account_news(&news, player, standing, LEVEL_7,
+                                standing == ACCOUNT_OPEN ? sizeof LEVEL_7 : 0);
     return match_tell(match, buffer, news.size);
 }
 
 static Writer write_lap(void *buffer, size_t size) {
     Writer news = writer_into(buffer, size);
-    ledger_write_table_news(&news, &(ScoreTable){"lap", true, 1, {{"Zoë", 31.5, 0}}});
+    passbook_write_table_news(&news, &(ScoreTable){"lap", true, 1, {{"Zoë", 31.5, 0}}});
     return news;
 }
 
@@ -129,7 +129,7 @@ static void a_join_waits_for_its_data_even_across_a_save(void **state) {
     playing_advance(playing, 1);
 
     assert_string_equal(playing->printed, "Zoë\nAnn\t7\nBot\tnil\n");
-    assert_int_equal(match_ledger(playing->match)->posts.count, 1); // The bot stores nothing.
+    assert_int_equal(match_passbook(playing->match)->posts.count, 1); // The bot stores nothing.
     uint64_t hash = 0;
     assert_ok(match_hash(copy, &hash, &error), &error);
     assert_int_equal(hash, playing_hash(playing));
@@ -143,11 +143,11 @@ static void data_that_never_came_is_not_overwritten(void **state) {
     Playing *playing = playing_start(GREETER);
     const uint32_t ann = playing_join(playing, "Ann", false);
     assert_true(tell_account(playing->match, ann, ACCOUNT_AWAITED));
-    playing_advance(playing, 60 * LEDGER_PATIENCE_SECONDS);
+    playing_advance(playing, 60 * PASSBOOK_PATIENCE_SECONDS);
     assert_string_equal(playing->printed, "");
     playing_advance(playing, 1);
     assert_string_equal(playing->printed, "Ann\tnil\n");
-    assert_int_equal(match_ledger(playing->match)->posts.count, 0);
+    assert_int_equal(match_passbook(playing->match)->posts.count, 0);
     assert_false(tell_account(playing->match, ann, ACCOUNT_OPEN));
     playing_end(playing);
 }
@@ -167,9 +167,9 @@ static void damaged_news_is_refused_or_harmless(void **state) {
         if (round % 2) {
             news = write_lap(buffer, sizeof buffer);
         } else {
-            ledger_write_account_news(&news, ann, ACCOUNT_OPEN, LEVEL_7, sizeof LEVEL_7);
+            passbook_write_account_news(&news, ann, ACCOUNT_OPEN, LEVEL_7, sizeof LEVEL_7);
         }
-        ledger_forget(match_ledger(playing->match), ann);
+        passbook_forget(match_passbook(playing->match), ann);
         assert_false(match_tell(playing->match, buffer, random_next(&random) % news.size));
         buffer[random_next(&random) % news.size] = (uint8_t)random_next(&random);
         const uint64_t before = playing_hash(playing);
