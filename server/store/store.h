@@ -26,7 +26,7 @@ enum {
     STORE_KEY_BYTES = 32,   // A player's public key.
     STORE_NAME_BYTES = 256, // Of a game, table or player, with its zero.
     STORE_TRANSFER_ID_BYTES = 16,
-    STORE_CHECKPOINT_BYTES_MAX = 128 << 20, // Also of a hand-over's record.
+    STORE_CHECKPOINT_BYTES_MAX = 256 << 20, // Also of a hand-over's record.
     STORE_PROGRESS_BYTES_MAX = 64 << 10,
     STORE_PLAYERS_MAX = 1000000, // With progress, in one game. Newcomers past it are not stored.
     STORE_TABLES_MAX = 1024,     // Of scores, in one game. Scores for further ones are not stored.

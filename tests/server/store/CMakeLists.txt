@@ -1,0 +1,1 @@
+add_module_tests(store USES store LABELS threads)
