@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "server/host/checkpoint.h"
 #include "tests/support/testing.h"
 
 static const char TALLY[] =
@@ -27,7 +28,6 @@ static const char TALLY[] =
     "end\n";
 
 static void load_games(Venue *venue, const char *rules, const char *map) {
-    venue->folder = scratch_create();
     scratch_write(&venue->folder, "tally/game.lua", rules);
     if (map) {
         scratch_write(&venue->folder, "tally/level.tmx", map);
@@ -47,16 +47,20 @@ static double wall_seconds(void *venue) {
     return ((const Venue *)venue)->now;
 }
 
-Venue *venue_open(void **state, VenueOptions options) {
-    Venue *venue = *state = calloc(1, sizeof *venue);
-    assert_that(venue && options.workers <= VENUE_WORKERS_MAX);
-    venue->now = 86400.004; // Off the grid of ticks.
-    venue->admission = options.admission;
-    venue->keys = network_keys(1000);
-    venue->network = network_create(1);
-    venue->log = (Log){.file = open_memstream(&venue->log_text, &venue->log_size),
-                       .program = "server",
-                       .lowest = LOG_INFO};
+static void open_store(Venue *venue) {
+    const ScratchPath data = scratch_path(&venue->folder, "data");
+    StoreOptions options = store_default_options();
+    options.folder = data.text;
+    options.log = &venue->log;
+    Error error;
+    assert_ok(store_open(&options, &venue->store, &error), &error);
+}
+
+void venue_start(Venue *venue) {
+    const VenueOptions options = venue->options;
+    if (options.checkpoint_seconds > 0) {
+        open_store(venue);
+    }
     load_games(venue, options.tally ? options.tally : TALLY, options.map);
 
     DirectoryOptions directory = directory_default_options();
@@ -71,8 +75,10 @@ Venue *venue_open(void **state, VenueOptions options) {
     Error error;
     assert_ok(directory_create(&directory, &venue->directory, &error), &error);
     for (uint32_t i = 0; i < venue->worker_count; i++) {
-        venue->transports[i] =
-            network_listen(venue->network, (Address){ADDRESS_LOOPBACK, DEFAULT_PORT + i});
+        if (!venue->transports[i]) {
+            venue->transports[i] =
+                network_listen(venue->network, (Address){ADDRESS_LOOPBACK, DEFAULT_PORT + i});
+        }
         network_set_keys(venue->transports[i], &venue->keys);
         const LobbyOptions lobby = {.transport = venue->transports[i],
                                     .directory = venue->directory,
@@ -90,10 +96,47 @@ Venue *venue_open(void **state, VenueOptions options) {
                                     .key = &venue->keys.public_key,
                                     .parcels = (const Parcel *const *)venue->parcels,
                                     .admission = options.admission,
+                                    .store = venue->store,
+                                    .checkpoint_seconds = options.checkpoint_seconds,
                                     .wall_seconds = wall_seconds,
                                     .wall_context = venue};
         assert_ok(lobby_create(&lobby, &venue->lobbies[i], &error), &error);
     }
+    const Restoration restoration = {
+        .lobbies = venue->lobbies, .lobby_count = venue->worker_count, .now = venue->now};
+    assert_ok(checkpoint_restore(&restoration, &error), &error);
+}
+
+void venue_stop(Venue *venue) {
+    for (uint32_t i = 0; i < venue->worker_count; i++) {
+        lobby_destroy(venue->lobbies[i]);
+        venue->lobbies[i] = NULL;
+    }
+    directory_destroy(venue->directory);
+    store_close(venue->store);
+    venue->directory = NULL;
+    venue->store = NULL;
+    for (size_t i = 0; i < COUNT_OF(venue->games); i++) {
+        parcel_destroy(venue->parcels[i]);
+        game_destroy(venue->games[i]);
+        venue->parcels[i] = NULL;
+        venue->games[i] = NULL;
+    }
+}
+
+Venue *venue_open(void **state, VenueOptions options) {
+    Venue *venue = *state = calloc(1, sizeof *venue);
+    assert_that(venue && options.workers <= VENUE_WORKERS_MAX);
+    venue->now = 86400.004; // Off the grid of ticks.
+    venue->admission = options.admission;
+    venue->keys = network_keys(1000);
+    venue->network = network_create(1);
+    venue->log = (Log){.file = open_memstream(&venue->log_text, &venue->log_size),
+                       .program = "server",
+                       .lowest = LOG_INFO};
+    venue->options = options;
+    venue->folder = scratch_create();
+    venue_start(venue);
     return venue;
 }
 
@@ -102,16 +145,9 @@ int venue_tear_down(void **state) {
     for (uint32_t i = 0; i < venue->visitor_count; i++) {
         connection_destroy(venue->visitors[i].connection);
     }
-    for (uint32_t i = 0; i < venue->worker_count; i++) {
-        lobby_destroy(venue->lobbies[i]);
-    }
+    venue_stop(venue);
     for (uint32_t i = 0; i < venue->stranger_count; i++) {
         free(venue->strangers[i]);
-    }
-    directory_destroy(venue->directory);
-    for (size_t i = 0; i < COUNT_OF(venue->games); i++) {
-        parcel_destroy(venue->parcels[i]);
-        game_destroy(venue->games[i]);
     }
     admission_destroy(venue->admission);
     network_destroy(venue->network);

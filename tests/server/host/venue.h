@@ -9,6 +9,7 @@
 
 #include "client/mirror/connection.h"
 #include "server/host/lobby.h"
+#include "server/store/store.h"
 #include "tests/support/network.h"
 #include "tests/support/scratch.h"
 
@@ -33,12 +34,15 @@ typedef struct {
     const char *map;   // Becomes level.tmx in its folder.
     ShowsBodies shows_bodies;
     double grace_seconds;
+    double checkpoint_seconds; // If not zero, there is a store, in the scratch folder.
     uint32_t download_bytes_per_second;
     Admission *admission; // The venue destroys it. Its wall clock is the venue's `now`.
 } VenueOptions;
 
 typedef struct {
     double now;
+    VenueOptions options;
+    Store *store;
     Network *network;
     ScratchPath folder;
     Game *games[4];
@@ -64,6 +68,9 @@ typedef struct {
 
 Venue *venue_open(void **state, VenueOptions options);
 int venue_tear_down(void **state);
+// Stops the server and starts it with the venue's `options`, which a test may have changed.
+void venue_stop(Venue *venue);
+void venue_start(Venue *venue);
 
 // Fills in the transport, and the address if it has no port.
 Visitor *venue_visit(Venue *venue, ConnectionOptions options);
