@@ -43,38 +43,13 @@ static void take_base(Keeper *keeper, Match *match) {
     keeper->calls.count = 0;
 }
 
-static Status repeat(Match *match, const KeptCall *call, Error *error) {
-    switch (call->kind) {
-    case KEPT_TICK:
-        return match_tick(match, error);
-    case KEPT_JOIN:
-        return match_join(match, call->join.name, call->join.is_bot, &(uint32_t){0}, error);
-    case KEPT_LEAVE:
-        match_leave(match, call->player);
-        break;
-    case KEPT_CONNECTED:
-        match_set_connected(match, call->player, call->connected);
-        break;
-    case KEPT_INPUT:
-        match_set_input(match, call->player, &call->input);
-        break;
-    case KEPT_VIEW_DELAY:
-        match_set_view_delay(match, call->player, call->view_delay);
-        break;
-    case KEPT_GESTURE:
-        match_add_gesture(match, call->player, &call->gesture);
-        break;
-    }
-    return STATUS_OK;
-}
-
 static void go_back(Keeper *keeper, const Game *game) {
     // With none of the caller's options, nothing is printed or timed twice.
     const MatchOptions options = match_default_options();
     keeper->status = match_restore(game, &options, keeper->base.bytes, keeper->base.size,
                                    &keeper->survivor, &keeper->error);
     for (uint32_t i = 0; i < keeper->calls.count && keeper->status == STATUS_OK; i++) {
-        keeper->status = repeat(keeper->survivor, &keeper->calls.items[i], &keeper->error);
+        keeper->status = journal_repeat(keeper->survivor, &keeper->calls.items[i], &keeper->error);
     }
 }
 
@@ -98,8 +73,9 @@ void keeper_note(Keeper *keeper, Match *match, const KeptCall *call) {
         return;
     }
     if (keeper->survivor) {
-        keeper->status = repeat(keeper->survivor, call, &keeper->error);
-    } else if (keeper->calls.count == CALLS_MAX || !array_push(&keeper->calls, *call)) {
+        keeper->status = journal_repeat(keeper->survivor, call, &keeper->error);
+    } else if (call->kind == KEPT_TELL || keeper->calls.count == CALLS_MAX ||
+               !array_push(&keeper->calls, *call)) {
         take_base(keeper, match);
     }
 }

@@ -3,36 +3,9 @@
 // second, notes each call since, and makes those calls again on a copy when a tick fails.
 #pragma once
 
-#include "server/match/match.h"
-#include "shared/content/game_info.h"
+#include "server/match/journal.h"
 
 typedef struct Keeper Keeper;
-
-typedef enum {
-    KEPT_TICK,
-    KEPT_JOIN,
-    KEPT_LEAVE,
-    KEPT_CONNECTED,
-    KEPT_INPUT,
-    KEPT_VIEW_DELAY,
-    KEPT_GESTURE,
-} KeptKind;
-
-// One call of match.h.
-typedef struct {
-    KeptKind kind;
-    uint32_t player;
-    union {
-        struct {
-            char name[PLAYER_NAME_BYTES];
-            bool is_bot;
-        } join;
-        bool connected;
-        InputFrame input;
-        uint32_t view_delay;
-        Gesture gesture;
-    };
-} KeptCall;
 
 Keeper *keeper_create(void);         // NULL when memory runs out.
 void keeper_destroy(Keeper *keeper); // Accepts NULL.

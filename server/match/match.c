@@ -152,12 +152,6 @@ void match_destroy(Match *match) {
     free(match);
 }
 
-static void note(Match *match, const KeptCall *call) {
-    if (match->keeper) {
-        keeper_note(match->keeper, match, call);
-    }
-}
-
 Status match_join(Match *match, const char *name, bool is_bot, uint32_t *player, Error *error) {
     REQUIRE(name && player && error);
     const uint32_t seats = game_info(match->game)->max_players;
@@ -179,7 +173,7 @@ Status match_join(Match *match, const char *name, bool is_bot, uint32_t *player,
     match->player_count++;
     KeptCall call = {.kind = KEPT_JOIN, .join.is_bot = is_bot};
     memcpy(call.join.name, arrival->name, sizeof call.join.name);
-    note(match, &call);
+    match_note(match, &call);
     return STATUS_OK;
 }
 
@@ -199,7 +193,7 @@ void match_leave(Match *match, uint32_t player) {
         REQUIRE(match->arrivals.count < match->arrivals.capacity);
         match->arrivals.items[match->arrivals.count++] = (Arrival){.player = player};
         match->player_count--;
-        note(match, &(KeptCall){.kind = KEPT_LEAVE, .player = player});
+        match_note(match, &(KeptCall){.kind = KEPT_LEAVE, .player = player});
     }
 }
 
@@ -210,7 +204,8 @@ void match_set_connected(Match *match, uint32_t player, bool connected) {
     } else if (arrival && arrival->joins) {
         arrival->connected = connected;
     }
-    note(match, &(KeptCall){.kind = KEPT_CONNECTED, .player = player, .connected = connected});
+    match_note(match,
+               &(KeptCall){.kind = KEPT_CONNECTED, .player = player, .connected = connected});
 }
 
 static void queue_input(Match *match, uint32_t player, const InputFrame *frame) {
@@ -229,8 +224,9 @@ static void queue_input(Match *match, uint32_t player, const InputFrame *frame) 
 
 void match_set_input(Match *match, uint32_t player, const InputFrame *frame) {
     queue_input(match, player, frame);
-    if (match->keeper) { // This is called too often to fill in a call for nothing.
-        note(match, &(KeptCall){.kind = KEPT_INPUT, .player = player, .input = *frame});
+    if (match->keeper ||
+        match->journal.note) { // This is called too often to fill in a call for nothing.
+        match_note(match, &(KeptCall){.kind = KEPT_INPUT, .player = player, .input = *frame});
     }
 }
 
@@ -238,14 +234,15 @@ void match_set_view_delay(Match *match, uint32_t player, uint32_t ticks) {
     Rewind *rewind = rules_rewind(match->rules);
     if (rewind) {
         rewind_set_delay(rewind, match->scene, player, ticks);
-        note(match, &(KeptCall){.kind = KEPT_VIEW_DELAY, .player = player, .view_delay = ticks});
+        match_note(match,
+                   &(KeptCall){.kind = KEPT_VIEW_DELAY, .player = player, .view_delay = ticks});
     }
 }
 
 bool match_add_gesture(Match *match, uint32_t player, const Gesture *gesture) {
     const bool is_taken = gestures_add(match->rules, player, gesture);
     if (is_taken) {
-        note(match, &(KeptCall){.kind = KEPT_GESTURE, .player = player, .gesture = *gesture});
+        match_note(match, &(KeptCall){.kind = KEPT_GESTURE, .player = player, .gesture = *gesture});
     }
     return is_taken;
 }
@@ -273,7 +270,11 @@ static Status run_arrivals(Match *match, Error *error) {
     Status status = STATUS_OK;
     uint32_t done = 0;
     while (status == STATUS_OK && done < match->arrivals.count) {
-        const Arrival *arrival = &match->arrivals.items[done++];
+        const Arrival *arrival = &match->arrivals.items[done];
+        if (arrival->joins && passbook_awaits(rules_passbook(match->rules), arrival->player)) {
+            break; // Those behind it wait too, since ids must rise.
+        }
+        done++;
         status =
             arrival->joins ? admit(match, arrival, error) : dismiss(match, arrival->player, error);
     }
@@ -335,6 +336,9 @@ static Status run_tick(Match *match, Error *error) {
         status = run_arrivals(match, error);
     }
     if (status == STATUS_OK) {
+        status = rules_show_scores(match->rules, error);
+    }
+    if (status == STATUS_OK) {
         status = run_bots(match, error);
     }
     if (status == STATUS_OK) {
@@ -385,6 +389,9 @@ Status match_tick(Match *match, Error *error) {
     enter_phase(match, MATCH_PHASE_NONE);
     if (match->keeper) {
         keeper_after_tick(match->keeper, match);
+    }
+    if (match->journal.note) {
+        match_note(match, &(KeptCall){.kind = KEPT_TICK});
     }
     return report_failure(match, error);
 }

@@ -27,6 +27,7 @@ struct Match {
     PlayerId last_player;
     uint32_t player_count; // As it will be once the arrivals have happened.
     Keeper *keeper;        // NULL unless it is recoverable.
+    Journal journal;
     Status failure;
     Error failure_error;
 };
@@ -34,3 +35,6 @@ struct Match {
 // A match with its rules loaded and an empty scene. The caller owns `*out`, NULL on failure.
 MUST_USE Status match_prepare(const Game *game, const MatchOptions *options, Match **out,
                               Error *error);
+
+// Tells the keeper and the journal, if there are any, of a call that has just been made.
+void match_note(Match *match, const KeptCall *call);

@@ -158,4 +158,7 @@ void match_note_edit(Match *match) {
     if (match->keeper) {
         keeper_note_edit(match->keeper);
     }
+    if (match->journal.note_edit) {
+        match->journal.note_edit(match->journal.context);
+    }
 }

@@ -1,14 +1,17 @@
 #include "server/replicate/news.h"
 
-FieldSet news_fields(const Ledger *ledger, const Viewer *viewer, uint32_t slot) {
-    const Replica *replica = &ledger->nodes.items[slot].replica;
-    const uint32_t acknowledged = viewer_slot(viewer, ledger, slot)->acknowledged;
+static FieldSet fields_since(const Replica *replica, uint32_t acknowledged) {
     FieldSet changed = 0;
     for (FieldSet fields = replica->changed; fields;) {
         const uint32_t field = replica_next_field(&fields);
         changed |= (FieldSet)(replica_get(replica, field).since > acknowledged) << field;
     }
     return changed;
+}
+
+FieldSet news_fields(const Ledger *ledger, const Viewer *viewer, uint32_t slot) {
+    return fields_since(&ledger->nodes.items[slot].replica,
+                        viewer_slot(viewer, ledger, slot)->acknowledged);
 }
 
 void news_write_fields(EntryWriter *entries, const Ledger *ledger, const Viewer *viewer,
@@ -61,5 +64,15 @@ void news_write(EntryWriter *entries, const Ledger *ledger, const Viewer *viewer
     } else if (node->rest_changed_tick > known.acknowledged ||
                !write_axes(entries, slot, node, known.acknowledged)) {
         news_write_fields(entries, ledger, viewer, slot, news_fields(ledger, viewer, slot));
+    }
+}
+
+void news_write_since(EntryWriter *entries, const Ledger *ledger, uint32_t slot, uint32_t tick) {
+    const LedgerNode *node = &ledger->nodes.items[slot];
+    if (!node->is_live) {
+        entry_write_removal(entries, slot, node->turned_tick);
+    } else if (tick == 0 || node->rest_changed_tick > tick ||
+               !write_axes(entries, slot, node, tick)) {
+        entry_write_fields(entries, slot, &node->replica, fields_since(&node->replica, tick));
     }
 }

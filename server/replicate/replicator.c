@@ -15,6 +15,7 @@ struct Replicator {
     ARRAY(Viewer *) viewers;
     uint32_t captures;
     ReplicatorOptions options;
+    ReplicatorTap tap;
 };
 
 Replicator *replicator_create_with(Scene *scene, ReplicatorOptions options) {
@@ -40,6 +41,10 @@ void replicator_destroy(Replicator *replicator) {
     array_free(&replicator->viewers);
     ledger_destroy(&replicator->ledger);
     free(replicator);
+}
+
+void replicator_set_tap(Replicator *replicator, ReplicatorTap tap) {
+    replicator->tap = tap;
 }
 
 static SnapshotChecksum next_checksum(Ledger *ledger, Viewer *viewer) {
@@ -77,6 +82,9 @@ static void share_events(Replicator *replicator) {
                 outbox_add(&viewer->outbox, &event);
             }
         }
+        if (replicator->tap.event) {
+            replicator->tap.event(replicator->tap.context, &event, audience);
+        }
         blob_release(event.payload);
     }
     const uint32_t tick = replicator->ledger.tick,
@@ -105,6 +113,9 @@ Status replicator_capture(Replicator *replicator, uint32_t tick) {
     }
     share_events(replicator);
     replicator->captures++;
+    if (replicator->tap.capture) {
+        replicator->tap.capture(replicator->tap.context, &replicator->ledger);
+    }
     return STATUS_OK;
 }
 

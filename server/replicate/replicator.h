@@ -10,6 +10,7 @@
 #include "server/sim/geometry.h"
 #include "server/sim/observe.h"
 #include "shared/base/error.h"
+#include "shared/node/event.h"
 
 typedef struct Replicator Replicator;
 typedef struct Viewer Viewer; // What one client is known to hold.
@@ -27,6 +28,16 @@ typedef struct {
 Replicator *replicator_create_with(Scene *scene, ReplicatorOptions options);
 Replicator *replicator_create(Scene *scene);
 void replicator_destroy(Replicator *replicator); // With its viewers. Accepts NULL.
+
+// For a recorder: told of every event of a capture, whoever it is for, and then of its ledger.
+struct Ledger;
+typedef struct {
+    void (*event)(void *context, const Event *event, uint32_t audience);
+    void (*capture)(void *context, const struct Ledger *ledger);
+    void *context;
+} ReplicatorTap;
+
+void replicator_set_tap(Replicator *replicator, ReplicatorTap tap); // All zero takes it off.
 
 // Brings the tracks up to date. Call it after each tick that has a snapshot; `tick` starts above
 // zero and rises. After STATUS_NO_MEMORY the replicator can only be destroyed.

@@ -1,1 +1,1 @@
-add_module(recording USES base PACKAGES libzstd)
+add_module(recording USES content base PACKAGES libzstd)

@@ -58,8 +58,20 @@ typedef struct {
 MUST_USE Status recording_read_file(Recording *recording, uint32_t take, uint32_t index,
                                     RecordingFile *out, Error *error);
 
-// For server/record: the chunks themselves. `*out` reads the items of the body, which is an array.
+// The chunks themselves, for reels and replays.
+
+// Holds the body of one. All zero is ready for use.
+typedef struct {
+    uint8_t *bytes;
+    Unpacker unpacker;
+    bool failed; // The flag of its readers.
+} ChunkBody;
+
+void recording_free_body(ChunkBody *body);
+
 const ChunkHeader *recording_chunk(const Recording *recording, uint32_t index);
-MUST_USE Status recording_read_chunk(Recording *recording, uint32_t index, Reader *out,
-                                     Error *error);
+// `*out` reads the items of the body, which is an array, until `body` is next used.
+MUST_USE Status recording_read_chunk(const Recording *recording, uint32_t index, ChunkBody *body,
+                                     Reader *out, Error *error);
+// Says that this chunk is damaged, and where it lies.
 MUST_USE Status recording_refuse_chunk(const Recording *recording, uint32_t index, Error *error);
