@@ -32,9 +32,7 @@ bool match_tell(Match *match, const void *bytes, size_t size) {
     if (!passbook || !passbook_take_news(passbook, bytes, size, people, count)) {
         return false;
     }
-    if (match->keeper) {
-        keeper_note_edit(match->keeper);
-    }
+    match_note(match, &(KeptCall){.kind = KEPT_TELL, .told = {bytes, size}});
     return true;
 }
 
