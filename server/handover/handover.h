@@ -6,22 +6,13 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "server/handover/fleet_secret.h"
 #include "server/host/service.h"
 #include "shared/base/address.h"
 #include "shared/base/error.h"
 #include "shared/base/log.h"
 
-enum { HANDOVER_SECRET_BYTES_MIN = 16, HANDOVER_SECRET_BYTES_MAX = 1024 };
-
 typedef struct Handover Handover;
-
-// The fleet's secret, hashed.
-typedef struct {
-    uint8_t bytes[32];
-} FleetSecret;
-
-// Reads a file of one line. A byte order mark and white space at either end are ignored.
-MUST_USE Status handover_read_secret(const char *path, FleetSecret *out, Error *error);
 
 typedef struct {
     Service *service;          // Outlives the hand-over, as do the next two.
@@ -33,7 +24,9 @@ typedef struct {
 // Call it straight after service_start, with a secret or without: it takes up the moves that the
 // last run left unfinished. The caller owns `*out`, which is NULL on failure.
 MUST_USE Status handover_start(const HandoverOptions *options, Handover **out, Error *error);
-void handover_stop(Handover *handover); // Before service_stop. Accepts NULL.
+
+// Before service_stop, and after every other call. Moves under way get a second. Accepts NULL.
+void handover_stop(Handover *handover);
 
 typedef struct {
     bool is_worker;

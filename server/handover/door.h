@@ -1,0 +1,20 @@
+// Other servers call at the game port, so that a fleet needs no other. The first worker's lobby
+// passes them to this Transport, which belongs to another thread. It only has transport_next, send,
+// disconnect and peer_info, the last for the peer of the latest event.
+#pragma once
+
+#include "protocol/transport.h"
+#include "server/host/service.h"
+
+enum { DOOR_EVENTS_MAX = 8192 }; // Waiting at once. Whoever sends one more is dropped.
+
+typedef struct Door Door;
+
+// `ring` is called on the worker's thread when there is an event. NULL when memory runs out.
+Door *door_open(Service *service, void (*ring)(void *), void *context);
+void door_close(Door *door); // Accepts NULL.
+
+Transport *door_transport(Door *door);
+
+// A busy worker reads its socket once a tick. This has it look now.
+void door_knock(Door *door);
