@@ -1,3 +1,3 @@
 add_module(host USES protocol link trust discovery delivery check match replicate guide content
-           watch inspect store progress
+           watch inspect store progress record
            PACKAGES libuv libsodium)

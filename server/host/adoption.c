@@ -118,7 +118,8 @@ Status travel_adopt(Lobby *lobby, const void *bytes, size_t size, const Adoption
     Room *room = &table->room;
     table->is_kept = luggage.is_kept;
     room->is_frozen = adoption->is_frozen;
-    lobby_settle_table(lobby, table);
+    lobby_settle_table(lobby, table); // Sound luggage has a seat or is kept, so the table stays.
+    room_record(room);
     room_await_seats(room, adoption->wait_seconds);
     checkpoint_enrol(lobby, table, now);
     LobbyCounters *counters = &lobby->shared.counters;

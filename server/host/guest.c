@@ -191,8 +191,8 @@ static bool is_overtaken(const Guest *guest, const Reader *reader) {
 // may have been removed.
 static bool dispatch(Lobby *lobby, Guest *guest, const TransportEvent *event, double now) {
     if (event->channel == CHANNEL_DOWNLOAD) {
-        return guest->table && guest->table->parcel &&
-               delivery_handle(lobby->delivery, event, guest->table->parcel, now);
+        return guest->table && guest->table->room.parcel &&
+               delivery_handle(lobby->delivery, event, guest->table->room.parcel, now);
     }
     bool failed = false;
     uint32_t kind;

@@ -86,7 +86,7 @@ Table *lobby_add_table(Lobby *lobby, const Berth *placement) {
                      .game = placement->game_index,
                      .game_name = game_info(placement->game)->name};
     const Parcel *const *parcels = lobby->shared.options.parcels;
-    table->parcel = parcels ? parcels[placement->game_index] : NULL;
+    table->room.parcel = parcels ? parcels[placement->game_index] : NULL;
     workshop_furnish(lobby, table);
     lobby->shared.counters.matches++;
     return table;

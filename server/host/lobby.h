@@ -73,6 +73,7 @@ typedef struct {
     Admission *admission;
     Bans *bans;
     struct Store *store;
+    struct Archive *archive;               // Records every match.
     double (*wall_seconds)(void *context); // Since 1970. An admission needs it.
     void *wall_context;
 } LobbyOptions;

@@ -16,7 +16,6 @@ typedef struct {
     uint32_t guest_count; // A table goes with its last guest...
     bool is_kept;         // ...unless an operator made it.
     MatchCode code;
-    const Parcel *parcel;  // Or NULL.
     uint32_t game;         // Its place among the directory's.
     const char *game_name; // It outlasts every reload.
     Edition *edition;      // NULL until the game is reloaded.

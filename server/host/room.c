@@ -17,6 +17,7 @@ Room room_make(RoomShared *shared, const Game *game, uint32_t id) {
 }
 
 void room_free(Room *room) {
+    recorder_destroy(room->recorder);
     LobbyCounters *counters = &room->shared->counters;
     counters->players -= room->seat_count - room->spectator_count;
     counters->spectators -= room->spectator_count;
@@ -77,6 +78,19 @@ static Status create_replicator(Room *room, Error *error) {
     return room->replicator ? STATUS_OK : out_of_memory(error);
 }
 
+static Recorder *recorder_of(Room *room) {
+    if (!room->recorder) {
+        room->recorder = recorder_create(room->shared->options.archive, room->info->name, room->id);
+    }
+    return room->recorder;
+}
+
+void room_record(Room *room) {
+    if (room->replicator) {
+        recorder_follow(recorder_of(room), room->match, room->replicator, room->parcel);
+    }
+}
+
 static Status begin_replicating(Room *room, double now, Error *error) {
     room->next_slot = slot_at(room, now) + 1;
     return create_replicator(room, error);
@@ -85,7 +99,9 @@ static Status begin_replicating(Room *room, double now, Error *error) {
 // A replicator's ticks must rise, so it takes a new one to show an edit of a paused match.
 static Status renew_replicator(Room *room, Error *error) {
     Replicator *former = room->replicator;
+    recorder_release(room->recorder);
     Status status = create_replicator(room, error);
+    room_record(room);
     for (uint32_t i = 0; status == STATUS_OK && i < room->seat_count; i++) {
         Seat *seat = room->seats[i];
         const Viewer *before = seat->viewer;
@@ -122,12 +138,15 @@ static Status create_match(Room *room, Error *error) {
 Status room_start(Room *room, uint32_t phase, double now, Error *error) {
     const Status status = create_match(room, error);
     if (!room->match) {
+        recorder_note_failed_start(recorder_of(room), room->game, room_match_options(room).seed,
+                                   error);
         return status;
     }
     room->shared->counters.running_matches++;
     room->shared->counters.matches_started++;
     room->phase = phase;
     const Status replicating = begin_replicating(room, now, error);
+    room_record(room);
     room->is_broken = status != STATUS_OK && replicating == STATUS_OK;
     return replicating == STATUS_OK ? status : replicating;
 }
@@ -147,6 +166,7 @@ Status room_restore(Room *room, const RoomState *state, uint32_t phase, double n
 }
 
 Status room_replace_match(Room *room, Match *fresh, double now, Error *error) {
+    recorder_release(room->recorder);
     room_unplug_seats(room);
     replicator_destroy(room->replicator);
     const RulesObserver observer = room->scrutiny.observer; // It is the fresh match's already.
@@ -157,7 +177,9 @@ Status room_replace_match(Room *room, Match *fresh, double now, Error *error) {
     room->info = game_info(room->game);
     room->phase %= room->info->ticks_per_snapshot;
     room->is_broken = room->is_edited = false;
-    return begin_replicating(room, now, error);
+    const Status status = begin_replicating(room, now, error);
+    room_record(room);
+    return status;
 }
 
 bool room_is_over(const Room *room) {

@@ -14,6 +14,7 @@
 #include "server/inspect/probe.h"
 #include "server/match/match.h"
 #include "server/progress/courier.h"
+#include "server/record/recorder.h"
 #include "server/replicate/replicator.h"
 
 enum {
@@ -44,13 +45,14 @@ typedef struct {
     const PublicKey *key; // Borrowed.
 } Seat;
 
-// Callers may set the first six fields, and only read the rest.
+// Callers may set the first seven fields, and only read the rest.
 typedef struct {
     bool is_paused; // Time passes, and input is dropped, but the match does not tick.
     uint32_t bots_wanted;
-    bool is_broken; // Paused by an error in the rules, on a server that reloads.
-    bool is_edited; // By an inspector, since the last snapshot.
-    bool is_frozen; // See travel.h.
+    bool is_broken;       // Paused by an error in the rules, on a server that reloads.
+    bool is_edited;       // By an inspector, since the last snapshot.
+    bool is_frozen;       // See travel.h.
+    const Parcel *parcel; // Of its game, or NULL.
     Probe probe;
     RoomShared *shared;
     const Game *game;
@@ -58,6 +60,7 @@ typedef struct {
     uint32_t id;
     Match *match; // NULL until it starts.
     Replicator *replicator;
+    Recorder *recorder; // Or NULL.
     Courier courier;
     Scrutiny scrutiny; // Used only by a strict server.
 
@@ -95,9 +98,11 @@ typedef struct {
     bool migrates; // It was played under other rules.
 } RoomState;
 
-// In place of room_start.
+// In place of room_start. Call room_record next, once its id is certain.
 MUST_USE Status room_restore(Room *room, const RoomState *state, uint32_t phase, double now,
                              Error *error);
+
+void room_record(Room *room); // If the server records, and the match has started.
 
 MatchOptions room_match_options(Room *room); // For a match that is to replace its own.
 

@@ -164,6 +164,7 @@ static Status create_worker(Service *service, uint32_t index, Error *error) {
                                 .admission = service->options.admission,
                                 .bans = service->bans,
                                 .store = service->options.store,
+                                .archive = service->options.archive,
                                 .checkpoint_seconds = service->options.checkpoint_seconds,
                                 .wall_seconds = wall_seconds};
     return worker_create(service->links[index], &lobby, &service->workers[index], error);

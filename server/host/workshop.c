@@ -127,7 +127,7 @@ void workshop_rebrief(Lobby *lobby, Table *table, RebriefCause cause, double now
 static void give_edition(Table *table, Edition *edition) {
     Edition *former = table->edition;
     table->edition = edition_hold(edition);
-    table->parcel = edition->parcel;
+    table->room.parcel = edition->parcel;
     table->room.game = edition->game;
     table->room.info = game_info(edition->game);
     edition_release(former);
@@ -177,6 +177,7 @@ static void reload_table(Lobby *lobby, Table *table, Edition *edition, bool was_
             refuse_edition(lobby, table, &error);
             return;
         }
+        room->parcel = edition->parcel;
         status = room_replace_match(room, fresh, now, &error);
     }
     give_edition(table, edition);
