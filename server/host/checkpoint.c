@@ -121,12 +121,9 @@ typedef struct {
 static Status restore_one(void *context, const StoreCheckpoint *checkpoint, Error *error) {
     Progression *progression = context;
     const Restoration *restoration = progression->restoration;
-    const Adoption adoption = {
-        .kind = ARRIVAL_FROM_STORE,
-        .is_frozen = restoration->is_in_doubt &&
-                     restoration->is_in_doubt(restoration->doubt_context, checkpoint->match_id),
-        .match_id = checkpoint->match_id,
-        .wait_seconds = CHECKPOINT_WAIT_SECONDS};
+    const Adoption adoption = {.kind = ARRIVAL_FROM_STORE,
+                               .match_id = checkpoint->match_id,
+                               .wait_seconds = CHECKPOINT_WAIT_SECONDS};
     Lobby *lobby = restoration->lobbies[progression->count % restoration->lobby_count];
     uint32_t id = 0;
     const Status status = travel_adopt(lobby, checkpoint->bytes, checkpoint->size, &adoption,

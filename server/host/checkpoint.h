@@ -10,8 +10,6 @@ typedef struct {
     Lobby *const *lobbies; // All that share one directory and one store. None is being driven yet.
     uint32_t lobby_count;
     double now;
-    bool (*is_in_doubt)(void *context, uint32_t match_id); // True freezes it. May be NULL.
-    void *doubt_context;
 } Restoration;
 
 // Deals the stored matches out among the lobbies. One that cannot be restored is logged and set

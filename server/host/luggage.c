@@ -3,21 +3,13 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "server/match/game_source.h"
-#include "shared/base/hash.h"
+#include "server/record/calls.h"
 #include "shared/base/reader.h"
 
 enum { LUGGAGE_FIELDS = 14, SEAT_FIELDS = 5 };
 
 uint64_t luggage_rules(const Game *game) {
-    const RulesSource *source = game_source(game);
-    uint64_t hash = 0;
-    for (uint32_t i = 0; i < source->file_count; i++) {
-        const SandboxFile *file = &source->files[i];
-        hash = hash_add_bytes(hash, file->path, strlen(file->path));
-        hash = hash_add_bytes(hash, file->text, file->size);
-    }
-    return hash;
+    return calls_rules_hash(game);
 }
 
 static void encode_seat(const LuggageSeat *seat, Writer *writer) {

@@ -43,7 +43,7 @@ typedef struct {
     size_t state_size;
 } Luggage;
 
-uint64_t luggage_rules(const Game *game); // Differs between games whose matches could differ.
+uint64_t luggage_rules(const Game *game); // A hash of its Lua files.
 
 void luggage_encode(const Luggage *luggage, Writer *writer);
 

@@ -177,11 +177,8 @@ static Status restore_matches(Service *service, Error *error) {
     for (uint32_t i = 0; i < options->workers; i++) {
         lobbies[i] = worker_lobby(service->workers[i]);
     }
-    const Restoration restoration = {.lobbies = lobbies,
-                                     .lobby_count = options->workers,
-                                     .now = worker_now(),
-                                     .is_in_doubt = options->is_in_doubt,
-                                     .doubt_context = options->doubt_context};
+    const Restoration restoration = {
+        .lobbies = lobbies, .lobby_count = options->workers, .now = worker_now()};
     return checkpoint_restore(&restoration, error);
 }
 

@@ -44,10 +44,7 @@ typedef struct {
     // Matches are restored from it at the start, and saved to it. NULL keeps none.
     struct Store *store;
     double checkpoint_seconds; // Between saves of one match. Zero for no checkpoints at all.
-    // Asked at the start of each stored match: true restores it frozen (travel.h). May be NULL.
-    bool (*is_in_doubt)(void *context, uint32_t match_id);
-    void *doubt_context;
-    struct Archive *archive; // Every match is recorded into it. NULL records none.
+    struct Archive *archive;   // Every match is recorded into it. NULL records none.
 } ServiceOptions;
 
 ServiceOptions service_default_options(void); // With no games.
