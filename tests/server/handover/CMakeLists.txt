@@ -1,0 +1,1 @@
+add_module_tests(handover USES handover mirror LABELS threads)
