@@ -4,6 +4,7 @@
 #include "server/program/serve.h"
 #include "server/program/test.h"
 #include "server/program/ticket.h"
+#include "server/program/verify.h"
 #include "shared/base/arguments.h"
 
 int main(int argc, char **argv) {
@@ -12,6 +13,7 @@ int main(int argc, char **argv) {
         {"run", "Run one match with no network, as fast as it can", run_main},
         {"check", "Play a game with bots, and list every problem in it", check_main},
         {"test", "Run a game's own tests", test_main},
+        {"verify", "Play a recording's inputs again, and compare hashes", verify_main},
         {"health", "Ask a running server whether it is healthy", health_main},
         {"ticket", "Make a signed ticket that lets a player in, or its key", ticket_main},
     };

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 
 #include "server/match/match.h"
+#include "server/record/recorder.h"
 #include "server/saves/save_file.h"
 #include "shared/base/arguments.h"
 #include "shared/base/log.h"
@@ -15,8 +16,17 @@ typedef struct {
     uint64_t seed;
     const char *save;
     const char *load;
+    const char *record;
     bool json;
 } RunFlags;
+
+// What --record needs. All are NULL without it.
+typedef struct {
+    Archive *archive;
+    Recorder *recorder;
+    Parcel *parcel;
+    Replicator *replicator;
+} Studio;
 
 static void print_line(void *context, const char *text, size_t size) {
     (void)context;
@@ -56,28 +66,92 @@ static Status add_bots(Match *match, uint32_t wanted, Error *error) {
     return status;
 }
 
-static Status begin(const Game *game, const RunFlags *flags, Match **out, Error *error) {
+static Status open_studio(Studio *studio, const Game *game, const char *path, Error *error) {
+    Status status = parcel_create(game_folder(game), &studio->parcel, error);
+    if (status == STATUS_OK) {
+        status = archive_open_file(path, &studio->archive, error);
+    }
+    studio->recorder = recorder_create(studio->archive, game_info(game)->name, 1);
+    return status == STATUS_OK && !studio->recorder
+               ? error_set(error, STATUS_NO_MEMORY, "no memory to record")
+               : status;
+}
+
+static Status begin_recording(Studio *studio, Match *match, Error *error) {
+    const GameInfo *info = game_info(match_game(match));
+    const ReplicatorOptions options = {.game_size = {(float)info->width, (float)info->height}};
+    studio->replicator = replicator_create_with(match_scene(match), options);
+    if (!studio->replicator) {
+        return error_set(error, STATUS_NO_MEMORY, "no memory to record");
+    }
+    recorder_follow(studio->recorder, match, studio->replicator, studio->parcel);
+    return STATUS_OK;
+}
+
+static Status close_studio(Studio *studio, Error *error) {
+    recorder_destroy(studio->recorder);
+    const Status status = studio->archive ? archive_flush(studio->archive, error) : STATUS_OK;
+    archive_close(studio->archive);
+    replicator_destroy(studio->replicator);
+    parcel_destroy(studio->parcel);
+    return status;
+}
+
+static Status begin(const Game *game, const RunFlags *flags, Studio *studio, Match **out,
+                    Error *error) {
     MatchOptions options = match_default_options();
     options.seed = flags->seed;
     options.print = print_line;
     Status status = flags->save ? save_file_check_place(flags->save, error) : STATUS_OK;
-    if (status == STATUS_OK) {
-        status = flags->load ? save_file_read(game, &options, flags->load, out, error)
-                             : match_create(game, &options, out, error);
+    if (status == STATUS_OK && flags->load) {
+        status = save_file_read(game, &options, flags->load, out, error);
+    }
+    if (status == STATUS_OK && flags->record) {
+        status = open_studio(studio, game, flags->record, error);
+    }
+    if (status == STATUS_OK && !flags->load) {
+        status = match_create(game, &options, out, error);
+        if (status != STATUS_OK) {
+            recorder_note_failed_start(studio->recorder, game, options.seed, error);
+        }
+    }
+    if (status == STATUS_OK && flags->record) {
+        status = begin_recording(studio, *out, error);
     }
     return status == STATUS_OK ? add_bots(*out, flags->bots, error) : status;
 }
 
+// Frames are as far apart as a server's snapshots, and the first and the last tick have one too.
+static Status run_ticks(Match *match, uint32_t count, Replicator *replicator, Error *error) {
+    Status status = STATUS_OK;
+    for (uint32_t done = 0; status == STATUS_OK && done < count && !match_finished(match); done++) {
+        status = match_tick(match, error);
+        const bool is_due = done % game_info(match_game(match))->ticks_per_snapshot == 0 ||
+                            done + 1 == count || match_finished(match);
+        if (status == STATUS_OK && replicator && is_due &&
+            replicator_capture(replicator, match_current_tick(match)) != STATUS_OK) {
+            status = error_set(error, STATUS_NO_MEMORY, "no memory to record");
+        }
+    }
+    return status;
+}
+
 static Status play(const Game *game, const RunFlags *flags, Error *error) {
     Match *match = NULL;
-    Status status = begin(game, flags, &match, error);
-    for (uint32_t tick = 0; status == STATUS_OK && tick < flags->ticks && !match_finished(match);
-         tick++) {
-        status = match_tick(match, error);
+    Studio studio = {0};
+    Status status = begin(game, flags, &studio, &match, error);
+    if (status == STATUS_OK) {
+        status = run_ticks(match, flags->ticks, studio.replicator, error);
     }
     if (status == STATUS_OK && flags->save) {
         status = save_file_write(match, flags->save, error);
     }
+    Error second;
+    const Status recorded = close_studio(&studio, status == STATUS_OK ? error : &second);
+    if (status != STATUS_OK && recorded != STATUS_OK) {
+        fprintf(stderr, "juggler-server: %s\n", second.message);
+    }
+    status = status == STATUS_OK ? recorded : status;
     if (status == STATUS_OK) {
         status = report(match, flags->json, error);
     }
@@ -125,6 +199,8 @@ int run_main(int argc, char **argv) {
          .integer = &flags.bots, .highest = GAME_PLAYERS_MAX},
         {"load", "F", "Go on from the match that is saved in this file", .text = &flags.load},
         {"save", "F", "Save the match to this file at the end", .text = &flags.save},
+        {"record", "F", "Record the match to this file, for watch and verify",
+         .text = &flags.record},
         {"json", NULL, "End with one JSON object: tick, hash, nodes and finished",
          .on = &flags.json},
     };
@@ -136,7 +212,8 @@ int run_main(int argc, char **argv) {
         .examples = "juggler-server run spaceship --ticks 3600 --bots 4\n"
                     "juggler-server run ./my-game --ticks 600 --seed 7 --json\n"
                     "juggler-server run arena --ticks 100 --bots 2 --save arena.save\n"
-                    "juggler-server run arena --ticks 200 --load arena.save\n",
+                    "juggler-server run arena --ticks 200 --load arena.save\n"
+                    "juggler-server run spaceship --ticks 3600 --bots 4 --record match.jgr\n",
         .options = options,
         .option_count = COUNT_OF(options),
         .operands_min = 1,
