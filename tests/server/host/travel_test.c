@@ -294,6 +294,32 @@ static void the_kept_luggage_of_version_1_opens(void **state) {
     assert_true(ann->seated.tick >= 60);
 }
 
+typedef struct {
+    uint32_t messages, closings;
+} Knocks;
+
+static void count_knock(void *context, const TransportEvent *event, double now) {
+    (void)now;
+    Knocks *knocks = context;
+    *(event->kind == TRANSPORT_MESSAGE ? &knocks->messages : &knocks->closings) += 1;
+}
+
+static void the_side_door_takes_only_peers_that_have_not_said_hello(void **state) {
+    Venue *venue = venue_open(state, (VenueOptions){0});
+    Knocks knocks = {0};
+    lobby_set_side_door(venue->lobbies[0], count_knock, &knocks);
+    stranger_send(stranger_sit(venue, 1, (Hello){0}), CHANNEL_DOWNLOAD, "x", 1);
+    Stranger *server = stranger_arrive(venue, 2);
+    stranger_send(server, CHANNEL_DOWNLOAD, "x", 1);
+    stranger_wait(server, LOBBY_HELLO_SECONDS + 1);
+    assert_false(server->is_gone);
+    assert_int_equal(counters_of(venue, 0)->clients, 1);
+    stranger_send(server, CHANNEL_CONTROL, "x", 1);
+    stranger_hang_up(server, DISCONNECT_LEFT);
+    assert_int_equal(knocks.messages, 2);
+    assert_int_equal(knocks.closings, 1);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         VENUE_TEST(clients_follow_a_match_to_another_worker_and_the_rules_see_nothing),
@@ -307,6 +333,7 @@ int main(void) {
         VENUE_TEST(a_bad_checkpoint_gives_way_to_the_one_before),
         VENUE_TEST(changed_rules_migrate_the_state_once),
         VENUE_TEST(a_match_that_cannot_be_saved_is_logged_once_and_goes_on),
+        VENUE_TEST(the_side_door_takes_only_peers_that_have_not_said_hello),
         VENUE_TEST(the_kept_luggage_of_version_1_opens),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
