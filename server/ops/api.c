@@ -1,20 +1,14 @@
 #include "server/ops/api.h"
 
 #include "server/host/control.h"
+#include "server/ops/api_moves.h"
+#include "server/ops/api_progress.h"
 #include "server/ops/metrics.h"
 #include "server/ops/reply.h"
 #include "server/ops/views.h"
 
-static HttpReply failure(Status status, const Error *error) {
-    const unsigned code = status == STATUS_INVALID     ? 400
-                          : status == STATUS_NOT_FOUND ? 404
-                          : status == STATUS_FULL      ? 409
-                                                       : 503;
-    return reply_error(code, "%s", error->message);
-}
-
 static HttpReply outcome(Status status, const Error *error) {
-    return status == STATUS_OK ? reply_json(200, json_object()) : failure(status, error);
+    return status == STATUS_OK ? reply_json(200, json_object()) : reply_failure(status, error);
 }
 
 static const char *text_at(const ApiCall *call, const char *key) {
@@ -36,7 +30,7 @@ static HttpReply get_readiness(const ApiCall *call) {
 
 static HttpReply get_metrics(const ApiCall *call) {
     size_t size = 0;
-    char *text = metrics_scrape(call->service, &size);
+    char *text = metrics_scrape(call->service, &call->parts, &size);
     return text ? (HttpReply){200, METRICS_CONTENT_TYPE, text, size, .owned = text}
                 : reply_json(500, NULL);
 }
@@ -44,7 +38,8 @@ static HttpReply get_metrics(const ApiCall *call) {
 static HttpReply get_server(const ApiCall *call) {
     ControlStatus status;
     control_status(call->service, &status);
-    return reply_json(200, views_server(&status, atomic_load(call->stopping)));
+    const SafekeepingFigures figures = safekeeping_figures(&call->parts);
+    return reply_json(200, views_server(&status, &figures, atomic_load(call->stopping)));
 }
 
 static HttpReply list_matches(const ApiCall *call) {
@@ -52,7 +47,7 @@ static HttpReply list_matches(const ApiCall *call) {
     Error error;
     const Status status = control_list_matches(call->service, &matches, &error);
     if (status != STATUS_OK) {
-        return failure(status, &error);
+        return reply_failure(status, &error);
     }
     json_t *list = json_array();
     for (uint32_t i = 0; i < matches.count; i++) {
@@ -71,7 +66,8 @@ static HttpReply create_match(const ApiCall *call) {
     MatchSummary match;
     Error error;
     const Status status = control_create_match(call->service, &order, &match, &error);
-    return status == STATUS_OK ? reply_json(201, views_match(&match)) : failure(status, &error);
+    return status == STATUS_OK ? reply_json(201, views_match(&match))
+                               : reply_failure(status, &error);
 }
 
 static HttpReply get_match(const ApiCall *call) {
@@ -79,7 +75,7 @@ static HttpReply get_match(const ApiCall *call) {
     Error error;
     const Status status = control_inspect_match(call->service, call->ids[0], &detail, &error);
     return status == STATUS_OK ? reply_json(200, views_match_detail(&detail))
-                               : failure(status, &error);
+                               : reply_failure(status, &error);
 }
 
 static HttpReply end_match(const ApiCall *call) {
@@ -105,7 +101,7 @@ static HttpReply get_bodies(const ApiCall *call) {
     Error error;
     const Status status = control_plan_match(call->service, call->ids[0], plan, &error);
     const HttpReply reply =
-        status == STATUS_OK ? reply_json(200, views_plan(plan)) : failure(status, &error);
+        status == STATUS_OK ? reply_json(200, views_plan(plan)) : reply_failure(status, &error);
     free(plan);
     return reply;
 }
@@ -123,7 +119,7 @@ static HttpReply ban_player(const ApiCall *call) {
     Error error;
     const Status status = control_ban(call->service, call->ids[0], call->ids[1], by_address,
                                       text_at(call, "reason"), &ban, &error);
-    return status == STATUS_OK ? reply_json(201, views_ban(&ban)) : failure(status, &error);
+    return status == STATUS_OK ? reply_json(201, views_ban(&ban)) : reply_failure(status, &error);
 }
 
 static HttpReply list_bans(const ApiCall *call) {
@@ -131,7 +127,7 @@ static HttpReply list_bans(const ApiCall *call) {
     Error error;
     const Status status = bans_list(control_bans(call->service), &bans, &error);
     if (status != STATUS_OK) {
-        return failure(status, &error);
+        return reply_failure(status, &error);
     }
     json_t *list = json_array();
     for (uint32_t i = 0; i < bans.count; i++) {
@@ -146,20 +142,37 @@ static HttpReply lift_ban(const ApiCall *call) {
     return outcome(bans_remove(control_bans(call->service), call->ids[0], &error), &error);
 }
 
-static HttpReply begin_drain(const ApiCall *call) {
-    if (!atomic_load(call->stopping)) {
-        control_drain(call->service, true, 0);
-    }
-    return get_server(call);
-}
-
-static HttpReply end_drain(const ApiCall *call) {
+// False if the server is stopping.
+static bool call_off_drain(const ApiCall *call) {
     if (!atomic_load(call->stopping)) {
         control_drain(call->service, false, 0);
         if (!atomic_load(call->stopping)) {
-            return get_server(call);
+            return true;
         }
         control_drain(call->service, true, 0); // The signal came in between.
+    }
+    return false;
+}
+
+static HttpReply begin_drain(const ApiCall *call) {
+    ControlStatus before;
+    control_status(call->service, &before);
+    if (!atomic_load(call->stopping)) {
+        control_drain(call->service, true, 0); // First, so that no new match is left behind.
+    }
+    uint32_t count;
+    Error error;
+    const Status status =
+        text_at(call, "target") ? api_moves_begin(call, &count, &error) : STATUS_OK;
+    if (status != STATUS_OK && !before.is_draining) {
+        call_off_drain(call);
+    }
+    return status == STATUS_OK ? get_server(call) : reply_failure(status, &error);
+}
+
+static HttpReply end_drain(const ApiCall *call) {
+    if (call_off_drain(call)) {
+        return get_server(call);
     }
     return reply_error(409,
                        "the server is stopping, so it has to drain; start it again afterwards");
@@ -182,9 +195,15 @@ const ApiRoute *api_route(size_t index) {
         {"POST", "/api/matches/#/players/#/kick", kick_player, .keys = {{"reason", API_TEXT}}},
         {"POST", "/api/matches/#/players/#/ban", ban_player,
          .keys = {{"reason", API_TEXT}, {"by_address", API_SWITCH}}},
+        {"POST", "/api/matches/#/move", api_moves_one,
+         .keys = {{"target", API_TEXT}, {"worker", API_COUNT}}},
+        {"POST", "/api/move", api_moves_all, .keys = {{"target", API_TEXT}, {"worker", API_COUNT}}},
+        {"GET", "/api/games/*/scores", .answer = api_progress_tables},
+        {"GET", "/api/games/*/scores/*", .answer = api_progress_table},
+        {"GET", "/api/games/*/progress", .answer = api_progress_players},
         {"GET", "/api/bans", .answer = list_bans},
         {"DELETE", "/api/bans/#", .answer = lift_ban},
-        {"POST", "/api/drain", .answer = begin_drain},
+        {"POST", "/api/drain", begin_drain, .keys = {{"target", API_TEXT}}},
         {"DELETE", "/api/drain", .answer = end_drain},
     };
     return index < COUNT_OF(routes) ? &routes[index] : NULL;

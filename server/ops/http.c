@@ -155,13 +155,15 @@ static enum MHD_Result on_request(void *context, struct MHD_Connection *connecti
         *size = 0;
         return MHD_YES;
     }
-    const HttpRequest request = {.method = method,
-                                 .path = path,
-                                 .host = header(connection, "Host"),
-                                 .origin = header(connection, "Origin"),
-                                 .authorization = header(connection, "Authorization"),
-                                 .body = upload->bytes,
-                                 .body_size = upload->size};
+    const HttpRequest request = {
+        .method = method,
+        .path = path,
+        .after = MHD_lookup_connection_value(connection, MHD_GET_ARGUMENT_KIND, "after"),
+        .host = header(connection, "Host"),
+        .origin = header(connection, "Origin"),
+        .authorization = header(connection, "Authorization"),
+        .body = upload->bytes,
+        .body_size = upload->size};
     return send_reply(connection, http->options.handler(http->options.context, &request));
 }
 

@@ -20,7 +20,8 @@ typedef struct Http Http;
 // Borrowed until the handler returns. A header that was not sent is NULL.
 typedef struct {
     const char *method;
-    const char *path; // Decoded, and without the query.
+    const char *path;  // Decoded, and without the query.
+    const char *after; // The query's value of that name, by which lists are paged, or NULL.
     const char *host, *origin, *authorization;
     const char *body;
     size_t body_size;

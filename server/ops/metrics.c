@@ -109,6 +109,46 @@ static void write_traffic(MetricsPage *page, const LinkCounters *link) {
                          (double)link->refused);
 }
 
+static void write_storage(MetricsPage *page, const SafekeepingFigures *figures,
+                          const LobbyCounters *lobby) {
+    const StoreStatistics *store = &figures->store;
+    metrics_page_gauge(page, "juggler_storage_durable", "1 if it has a data folder.",
+                       figures->is_durable);
+    metrics_page_gauge(page, "juggler_storage_failing", "1 while the disk refuses writes.",
+                       store->failing);
+    metrics_page_counter(page, "juggler_storage_errors_total", "Writes and reads that failed.",
+                         (double)store->errors);
+    metrics_page_counter(page, "juggler_storage_dropped_total", "Work refused at a limit.",
+                         (double)store->dropped);
+    metrics_page_gauge(page, "juggler_storage_queued_bytes", "What waits for the disk.",
+                       (double)store->queued_bytes);
+    metrics_page_counter(page, "juggler_checkpoints_total", "Checkpoints written.",
+                         (double)store->checkpoints);
+    metrics_page_counter(page, "juggler_checkpoint_bytes_total", "Their bytes, as stored.",
+                         (double)store->checkpoint_bytes);
+    metrics_page_counter(page, "juggler_checkpoints_failed_total",
+                         "Checkpoints that could not be made or queued.",
+                         (double)lobby->checkpoints_failed);
+    metrics_page_counter(page, "juggler_checkpoints_set_aside_total",
+                         "Checkpoints that could not be restored.", (double)store->set_aside);
+    metrics_page_counter(page, "juggler_matches_restored_total", "Matches restored at the start.",
+                         (double)lobby->matches_restored);
+}
+
+static void write_moves(MetricsPage *page, const HandoverCounters *moves) {
+    metrics_page_gauge(page, "juggler_moving_matches", "Matches on their way out.", moves->moving);
+    metrics_page_gauge(page, "juggler_moves_in_doubt",
+                       "Matches given to a server that has not answered since.", moves->in_doubt);
+    metrics_page_counters(page, "juggler_moves_total", "Moves of matches, by outcome.");
+    metrics_page_sample(page, "outcome", "sent", (double)moves->sent);
+    metrics_page_sample(page, "outcome", "received", (double)moves->received);
+    metrics_page_sample(page, "outcome", "shifted", (double)moves->shifted);
+    metrics_page_sample(page, "outcome", "failed", (double)moves->failed);
+    metrics_page_counter(page, "juggler_fleet_strangers_total",
+                         "Servers that called without knowing the fleet's secret.",
+                         (double)moves->strangers);
+}
+
 static double load_of(const WorkerStatistics *worker) {
     return worker->load;
 }
@@ -180,7 +220,7 @@ static void write_process(MetricsPage *page, const ProcessUsage *process) {
 }
 
 char *metrics_format(const ControlStatus *status, const WorkerStatistics *workers,
-                     const ProcessUsage *process, size_t *size) {
+                     const SafekeepingFigures *figures, const ProcessUsage *process, size_t *size) {
     char *text = NULL;
     MetricsPage page = {.file = open_memstream(&text, size)};
     if (!page.file) {
@@ -192,6 +232,8 @@ char *metrics_format(const ControlStatus *status, const WorkerStatistics *worker
     write_people(&page, &status->total.lobby);
     write_messages(&page, &status->total.lobby);
     write_traffic(&page, &status->total.link);
+    write_storage(&page, figures, &status->total.lobby);
+    write_moves(&page, &figures->moves);
     write_workers(&page, workers, status->workers);
     if (process) {
         write_process(&page, process);

@@ -8,13 +8,14 @@
 
 #include "server/host/control.h"
 #include "server/ops/metrics_process.h"
+#include "server/ops/safekeeping.h"
 
 #define METRICS_CONTENT_TYPE "text/plain; version=0.0.4; charset=utf-8"
 
 // The body of /metrics, terminated, or NULL when memory runs out. The caller frees it. Any thread
 // that may use control.h may call this, and it waits for no worker.
-char *metrics_scrape(Service *service, size_t *size);
+char *metrics_scrape(Service *service, const Safekeeping *parts, size_t *size);
 
 // The same, from figures at hand. `workers` has `status->workers` items; `process` may be NULL.
 char *metrics_format(const ControlStatus *status, const WorkerStatistics *workers,
-                     const ProcessUsage *process, size_t *size);
+                     const SafekeepingFigures *figures, const ProcessUsage *process, size_t *size);

@@ -2,7 +2,7 @@
 
 #include "server/ops/metrics.h"
 
-char *metrics_scrape(Service *service, size_t *size) {
+char *metrics_scrape(Service *service, const Safekeeping *parts, size_t *size) {
     ControlStatus status;
     control_status(service, &status);
     WorkerStatistics *workers = calloc(status.workers, sizeof *workers);
@@ -12,9 +12,10 @@ char *metrics_scrape(Service *service, size_t *size) {
     for (uint32_t i = 0; i < status.workers; i++) {
         control_worker_statistics(service, i, &workers[i]);
     }
+    const SafekeepingFigures figures = safekeeping_figures(parts);
     ProcessUsage process;
-    char *text =
-        metrics_format(&status, workers, metrics_process_read(&process) ? &process : NULL, size);
+    char *text = metrics_format(&status, workers, &figures,
+                                metrics_process_read(&process) ? &process : NULL, size);
     free(workers);
     return text;
 }

@@ -13,8 +13,19 @@ struct Ops {
     atomic_bool stopping;
 };
 
-static bool path_fits(const char *pattern, const char *path, uint32_t *ids) {
+static bool path_fits(const char *pattern, const char *path, ApiCall *call) {
+    uint32_t *ids = call->ids;
+    size_t names = 0;
     for (; *pattern; pattern++) {
+        if (*pattern == '*') {
+            const size_t length = strcspn(path, "/");
+            if (length == 0 || length >= sizeof *call->names) {
+                return false;
+            }
+            memcpy(call->names[names++], path, length);
+            path += length;
+            continue;
+        }
         if (*pattern != '#') {
             if (*pattern != *path++) {
                 return false;
@@ -120,8 +131,11 @@ static HttpReply answer(void *context, const HttpRequest *request) {
     snprintf(allow, sizeof allow, "%s", file ? "GET" : "");
     for (size_t i = 0; api_route(i); i++) {
         const ApiRoute *route = api_route(i);
-        ApiCall call = {.service = ops->options.service, .stopping = &ops->stopping};
-        if (!path_fits(route->path, request->path, call.ids)) {
+        ApiCall call = {.service = ops->options.service,
+                        .parts = ops->options.parts,
+                        .stopping = &ops->stopping,
+                        .after = request->after};
+        if (!path_fits(route->path, request->path, &call)) {
             continue;
         }
         if (strcmp(route->method, method) == 0) {

@@ -3,6 +3,7 @@
 
 #include "server/host/service.h"
 #include "server/ops/access.h"
+#include "server/ops/safekeeping.h"
 
 enum { OPS_DEFAULT_PORT = 7480 };
 
@@ -13,6 +14,7 @@ typedef struct {
     const Log *log;   // Told of each change that is made. May be NULL.
     Address address;  // Port 0 picks a free one.
     Token token;
+    Safekeeping parts; // They outlive this.
 } OpsOptions;
 
 // The caller owns `*out`, which is NULL on failure.

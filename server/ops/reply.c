@@ -50,3 +50,11 @@ json_t *reply_string(const char *text) {
     free(clean);
     return string;
 }
+
+HttpReply reply_failure(Status status, const Error *error) {
+    const unsigned code = status == STATUS_INVALID     ? 400
+                          : status == STATUS_NOT_FOUND ? 404
+                          : status == STATUS_FULL      ? 409
+                                                       : 503;
+    return reply_error(code, "%s", error->message);
+}

@@ -110,7 +110,28 @@ const char *views_hindrance(const ControlStatus *status) {
                                    : NULL;
 }
 
-json_t *views_server(const ControlStatus *status, bool stopping) {
+static json_t *storage_view(const SafekeepingFigures *figures) {
+    const Field fields[] = {
+        {"durable", json_boolean(figures->is_durable)},
+        {"failing", json_boolean(figures->store.failing)},
+        {"checkpoints", whole(figures->store.checkpoints)},
+        {"set_aside", whole(figures->store.set_aside)},
+        {"errors", whole(figures->store.errors)},
+    };
+    return object_of(fields, COUNT_OF(fields));
+}
+
+static json_t *moves_view(const HandoverCounters *moves) {
+    const Field fields[] = {
+        {"moving", whole(moves->moving)},   {"in_doubt", whole(moves->in_doubt)},
+        {"sent", whole(moves->sent)},       {"received", whole(moves->received)},
+        {"shifted", whole(moves->shifted)}, {"failed", whole(moves->failed)},
+    };
+    return object_of(fields, COUNT_OF(fields));
+}
+
+json_t *views_server(const ControlStatus *status, const SafekeepingFigures *figures,
+                     bool stopping) {
     const WorkerStatistics *total = &status->total;
     const Field fields[] = {
         {"name", reply_string(status->name)},
@@ -133,6 +154,8 @@ json_t *views_server(const ControlStatus *status, bool stopping) {
         {"bans", whole(status->bans)},
         {"match_bytes", whole(total->match_bytes)},
         {"games", games_view(status)},
+        {"storage", storage_view(figures)},
+        {"moves", moves_view(&figures->moves)},
         {"totals", totals_view(total)},
         {"phase_seconds", phases_view(total)},
         {"tick_time", histogram_view(&total->tick_time)},

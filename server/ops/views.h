@@ -4,8 +4,9 @@
 #include <jansson.h>
 
 #include "server/host/control.h"
+#include "server/ops/safekeeping.h"
 
-json_t *views_server(const ControlStatus *status, bool stopping);
+json_t *views_server(const ControlStatus *status, const SafekeepingFigures *figures, bool stopping);
 json_t *views_match(const MatchSummary *match);
 json_t *views_match_detail(const MatchDetail *detail);
 json_t *views_plan(const Plan *plan);

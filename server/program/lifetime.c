@@ -7,38 +7,69 @@
 #include "server/program/invitation.h"
 
 enum { DRAIN_CHECK_MS = 50 };
+enum { REDIRECT_MS = 500 }; // After the last move, so that a redirect that was lost is sent again.
 
 typedef struct {
     const LifetimeOptions *options;
     Service *service;
+    Handover *handover;
     Ops *ops;
     uv_timer_t drain_check;
     uint64_t deadline_ms; // Zero until it drains.
+    uint64_t settled_ms;  // When the players of the matches that moved will have gone.
 } Lifetime;
 
 static void on_drain_check(uv_timer_t *timer) {
-    const Lifetime *lifetime = timer->data;
+    Lifetime *lifetime = timer->data;
+    const uint64_t now = uv_now(timer->loop);
+    if (handover_counters(lifetime->handover).moving > 0) {
+        lifetime->settled_ms = now + REDIRECT_MS;
+    }
     ControlStatus status;
     control_status(lifetime->service, &status);
-    if (status.is_drained || uv_now(timer->loop) >= lifetime->deadline_ms) {
+    const bool is_done = status.is_drained || !lifetime->options->awaits_players;
+    if ((is_done && now >= lifetime->settled_ms) || now >= lifetime->deadline_ms) {
         uv_stop(timer->loop);
     }
 }
 
+// The name is looked up only now, since the target may not have existed when this server started.
+static void move_to_target(Lifetime *lifetime, uv_loop_t *loop) {
+    const LifetimeOptions *options = lifetime->options;
+    MoveTarget target;
+    uint32_t count = 0;
+    Error error;
+    if (handover_parse_target(options->drain_target, &target, &error) != STATUS_OK ||
+        handover_move_all(lifetime->handover, target, &count, &error) != STATUS_OK) {
+        log_write(options->service.log, LOG_ERROR, "--drain-target: %s", error.message);
+        return;
+    }
+    log_write(options->service.log, LOG_INFO, "moving every match to %s; matches %u",
+              options->drain_target, count);
+    uv_update_time(loop);
+    lifetime->settled_ms = count ? uv_now(loop) + REDIRECT_MS : 0;
+}
+
 static void on_signal(uv_signal_t *watcher, int number) {
     Lifetime *lifetime = watcher->data;
-    const uint32_t seconds = lifetime->options->supervised ? 0 : lifetime->options->drain_seconds;
-    if (number != SIGTERM || seconds == 0 || !lifetime->options->awaits_players ||
-        lifetime->deadline_ms) {
+    const LifetimeOptions *options = lifetime->options;
+    const uint32_t seconds = options->supervised ? 0 : options->drain_seconds;
+    const bool has_reason = options->awaits_players || options->drain_target ||
+                            handover_counters(lifetime->handover).moving > 0;
+    if (number != SIGTERM || seconds == 0 || !has_reason || lifetime->deadline_ms) {
         uv_stop(watcher->loop);
         return;
     }
     ops_note_stopping(lifetime->ops);
-    control_drain(lifetime->service, true, seconds);
+    // Players whose match will go on elsewhere are given no countdown.
+    control_drain(lifetime->service, true, options->drain_target ? 0 : seconds);
     log_write(lifetime->options->service.log, LOG_INFO,
               "stopping once the players have left, or in %u s; signal again to stop at once",
               seconds);
     lifetime->deadline_ms = uv_now(watcher->loop) + (uint64_t)seconds * 1000;
+    if (options->drain_target) {
+        move_to_target(lifetime, watcher->loop);
+    }
     uv_timer_start(&lifetime->drain_check, on_drain_check, 0, DRAIN_CHECK_MS);
 }
 
@@ -96,6 +127,7 @@ static void announce_and_await_end(Lifetime *lifetime) {
 static Status start_http(Lifetime *lifetime, Error *error) {
     OpsOptions options = lifetime->options->http;
     options.service = lifetime->service;
+    options.parts = (Safekeeping){lifetime->options->service.store, lifetime->handover};
     options.log = lifetime->options->service.log;
     const Status status = ops_start(&options, &lifetime->ops, error);
     if (status == STATUS_OK) {
@@ -114,10 +146,16 @@ Status lifetime_run(const LifetimeOptions *options, Error *error) {
     const Log *log = options->service.log;
     Lifetime lifetime = {.options = options};
     Status status = service_start(&options->service, &lifetime.service, error);
+    if (status == STATUS_OK) {
+        const HandoverOptions moves = {lifetime.service, options->service.store, log,
+                                       options->secret};
+        status = handover_start(&moves, &lifetime.handover, error);
+    }
     if (status == STATUS_OK && options->has_http) {
         status = start_http(&lifetime, error);
     }
     if (status != STATUS_OK) {
+        handover_stop(lifetime.handover);
         service_stop(lifetime.service);
         return status;
     }
@@ -126,6 +164,7 @@ Status lifetime_run(const LifetimeOptions *options, Error *error) {
     }
     announce_and_await_end(&lifetime);
     ops_stop(lifetime.ops);
+    handover_stop(lifetime.handover);
     const ServiceTotals totals = service_stop(lifetime.service);
     log_write(log, options->supervised ? LOG_DEBUG : LOG_INFO,
               "stopped; matches %" PRIu64 ", ticks %" PRIu64 " (late %" PRIu64 ", dropped %" PRIu64

@@ -32,6 +32,7 @@ typedef struct {
     ServiceOptions options;
     CredentialFlags credentials;
     const char *bind, *whom, *given_name, *http, *token_file, *log_format;
+    const char *secret_file, *drain_target;
     HostAndPort http_place;
     uint32_t port, snapshot_rate, download_rate, drain_seconds;
     bool seeded, quiet, supervised, sets_drain_seconds, sets_checkpoint_seconds;
@@ -102,6 +103,7 @@ static Status host(const ServiceOptions *service, const ServeFlags *flags, Error
                                .drain_seconds = flags->drain_seconds,
                                .awaits_players =
                                    flags->sets_drain_seconds || service->checkpoint_seconds == 0,
+                               .drain_target = flags->drain_target,
                                .supervised = flags->supervised,
                                .invites = !flags->supervised || !credentials->temporary_key};
     StatePath bans;
@@ -117,6 +119,11 @@ static Status host(const ServiceOptions *service, const ServeFlags *flags, Error
     if (status == STATUS_OK && flags->http) {
         status = http_flags_token(flags->token_file, credentials, service->log, &options.http.token,
                                   error);
+    }
+    FleetSecret secret;
+    if (status == STATUS_OK && flags->secret_file) {
+        options.secret = &secret;
+        status = handover_read_secret(flags->secret_file, &secret, error);
     }
     const StorageFlags storage = {credentials->data_folder,
                                   flags->supervised ? game_info(service->games[0])->name : NULL};
@@ -188,6 +195,23 @@ static void choose_name(const char *given, char out[DISCOVERY_NAME_BYTES]) {
     clean_text(out, DISCOVERY_NAME_BYTES, name, strlen(name));
 }
 
+static Status check_safekeeping(const ServeFlags *flags, Error *error) {
+    if (flags->sets_checkpoint_seconds && flags->options.checkpoint_seconds > 0 &&
+        !flags->credentials.data_folder) {
+        return error_set(error, STATUS_INVALID, "--checkpoint-seconds needs --data DIR to save to");
+    }
+    if (!flags->drain_target) {
+        return STATUS_OK;
+    }
+    if (!flags->secret_file || flags->drain_seconds == 0) {
+        return error_set(error, STATUS_INVALID,
+                         "--drain-target needs --fleet-secret-file, and --drain-seconds above 0");
+    }
+    HostAndPort place;
+    const Status status = address_split(flags->drain_target, DEFAULT_PORT, &place, error);
+    return status == STATUS_OK ? status : error_prefix(error, status, "--drain-target: ");
+}
+
 static int check_and_serve(const Command *command, const Arguments *arguments, ServeFlags *flags) {
     ServiceOptions options = flags->options;
     Error error;
@@ -212,12 +236,10 @@ static int check_and_serve(const Command *command, const Arguments *arguments, S
     if (flags->credentials.data_folder && !flags->credentials.data_folder[0]) {
         return arguments_refuse(command, "--data is empty; name a folder");
     }
-    if (!flags->credentials.data_folder) {
-        if (flags->sets_checkpoint_seconds && options.checkpoint_seconds > 0) {
-            return arguments_refuse(command, "--checkpoint-seconds needs --data DIR to save to");
-        }
-        options.checkpoint_seconds = 0;
+    if (check_safekeeping(flags, &error) != STATUS_OK) {
+        return arguments_refuse(command, "%s", error.message);
     }
+    options.checkpoint_seconds = flags->credentials.data_folder ? options.checkpoint_seconds : 0;
     if (flags->supervised && uv_guess_handle(0) != UV_NAMED_PIPE) {
         return arguments_refuse(command, "--supervised needs a pipe as standard input");
     }
@@ -262,6 +284,10 @@ int serve_main(int argc, char **argv) {
          "How long players may go on after SIGTERM (default 30; 0 with --data)",
          .integer = &flags.drain_seconds, .highest = DRAIN_SECONDS_MAX,
          .given = &flags.sets_drain_seconds},
+        {"drain-target", "HOST:PORT", "Hand every match to this server after SIGTERM",
+         .text = &flags.drain_target},
+        {"fleet-secret-file", "F", "Exchange matches with servers that have the same secret",
+         .text = &flags.secret_file},
         {"temporary-key", NULL, "Make up a key for this run, and keep none",
          .on = &flags.credentials.temporary_key},
         {"password-file", "F", "Ask players for the password in this file",

@@ -30,9 +30,10 @@ static int set_up(void **state) {
     status.games = (const Game *const[]){game};
     status.game_count = 1;
 
+    const SafekeepingFigures figures = {.store = {.errors = 6, .failing = true}, .moves.sent = 2};
     size_t size;
-    *state =
-        metrics_format(&status, workers, &(ProcessUsage){.start_seconds = 1798190000.25}, &size);
+    *state = metrics_format(&status, workers, &figures,
+                            &(ProcessUsage){.start_seconds = 1798190000.25}, &size);
     assert_that(*state);
     assert_int_equal(strlen(*state), size);
     game_destroy(game);
@@ -53,6 +54,9 @@ static void figures_come_out_whole_under_their_names(void **state) {
         {"juggler_game_info{game=\"arena\"}", 1},
         {"juggler_draining", 1},
         {"juggler_full", 0},
+        {"juggler_storage_failing", 1},
+        {"juggler_storage_errors_total", 6},
+        {"juggler_moves_total{outcome=\"sent\"}", 2},
         {"juggler_matches", 7},
         {"juggler_worker_matches{worker=\"1\"}", 4},
         {"juggler_worker_load_ratio{worker=\"0\"}", 0.25},

@@ -33,7 +33,8 @@ static int set_up(void **state) {
     options.max_matches = 2;
     options.load_limit = 0; // A busy machine is no reason to refuse.
     assert_ok(service_start(&options, &fixture->service, &error), &error);
-    const OpsOptions ops = {fixture->service, NULL, options.address, {SECRET}};
+    const OpsOptions ops = {
+        .service = fixture->service, .address = options.address, .token = {SECRET}};
     assert_ok(ops_start(&ops, &fixture->ops, &error), &error);
     fixture->port = ops_address(fixture->ops).port;
     return 0;
