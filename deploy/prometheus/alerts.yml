@@ -71,3 +71,26 @@ groups:
         annotations:
           summary: "{{ $labels.instance }} loses over 5% of its snapshots"
           description: Check its upload speed, and net.core.wmem_max.
+
+      - alert: JugglerDiskFailing
+        expr: juggler_storage_failing == 1
+        for: 1m
+        labels: {severity: critical}
+        annotations:
+          summary: "{{ $labels.instance }} cannot write to its data folder"
+          description: Matches go on unsaved. The log says why; make room, or mend the disk.
+
+      - alert: JugglerCheckpointsSetAside
+        expr: juggler_checkpoints_set_aside_total > 0
+        labels: {severity: warning}
+        annotations:
+          summary: "{{ $labels.instance }} could not restore a checkpoint"
+          description: The log says which and why. It is still in the database.
+
+      - alert: JugglerMoveInDoubt
+        expr: juggler_moves_in_doubt > 0
+        for: 1m
+        labels: {severity: critical}
+        annotations:
+          summary: "{{ $labels.instance }} gave a match to a server that has not answered"
+          description: The match waits for that server. Start it, or mend the network between them.

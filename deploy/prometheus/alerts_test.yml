@@ -168,3 +168,48 @@ tests:
             exp_annotations:
               summary: ill loses over 5% of its snapshots
               description: Check its upload speed, and net.core.wmem_max.
+
+  - interval: 1m
+    input_series:
+      - series: juggler_storage_failing{job="juggler", instance="ill"}
+        values: 1x20
+      - series: juggler_storage_failing{job="juggler", instance="well"}
+        values: 0x20
+    alert_rule_test:
+      - alertname: JugglerDiskFailing
+        eval_time: 10m
+        exp_alerts:
+          - exp_labels: {job: juggler, instance: ill, severity: critical}
+            exp_annotations:
+              summary: ill cannot write to its data folder
+              description: Matches go on unsaved. The log says why; make room, or mend the disk.
+
+  - interval: 1m
+    input_series:
+      - series: juggler_checkpoints_set_aside_total{job="juggler", instance="ill"}
+        values: 1x20
+      - series: juggler_checkpoints_set_aside_total{job="juggler", instance="well"}
+        values: 0x20
+    alert_rule_test:
+      - alertname: JugglerCheckpointsSetAside
+        eval_time: 10m
+        exp_alerts:
+          - exp_labels: {job: juggler, instance: ill, severity: warning}
+            exp_annotations:
+              summary: ill could not restore a checkpoint
+              description: The log says which and why. It is still in the database.
+
+  - interval: 1m
+    input_series:
+      - series: juggler_moves_in_doubt{job="juggler", instance="ill"}
+        values: 1x20
+      - series: juggler_moves_in_doubt{job="juggler", instance="well"}
+        values: 0x20
+    alert_rule_test:
+      - alertname: JugglerMoveInDoubt
+        eval_time: 10m
+        exp_alerts:
+          - exp_labels: {job: juggler, instance: ill, severity: critical}
+            exp_annotations:
+              summary: ill gave a match to a server that has not answered
+              description: The match waits for that server. Start it, or mend the network between them.

@@ -9,9 +9,10 @@
  * @typedef {{name: string, version: string, uptime_seconds: number, workers: number, load: number,
  *   healthy: boolean, full: boolean, overloaded: boolean, draining: boolean, drained: boolean,
  *   stopping: boolean, matches: number, max_matches: number, clients: number, bans: number,
- *   match_bytes: number, games: Game[], totals: Totals, tick_time: Histogram}} Server
+ *   match_bytes: number, games: Game[], totals: Totals, tick_time: Histogram,
+ *   storage: {failing: boolean}}} Server
  * @typedef {{id: number, game: string, tick: number, players: number, max_players: number,
- *   bots: number, nodes: number, state: string, code: string | null}} Match
+ *   bots: number, nodes: number, worker: number, state: string, code: string | null}} Match
  * @typedef {{id: number, name: string, bot: boolean, spectator: boolean, connected: boolean,
  *   address: string | null, key: string | null, ping_ms: number | null}} Member
  * @typedef {Match & {memory_bytes: number, members: Member[]}} MatchDetail
@@ -21,7 +22,7 @@
  */
 
 const TOKEN_KEY = "juggler-token";
-const PATIENCE_MS = 8000;
+const PATIENCE_MS = 12000; // Longer than a move may take.
 
 export class ApiError extends Error {
   /**

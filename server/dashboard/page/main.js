@@ -4,13 +4,16 @@ import { askForToken, change, changes } from "./changes.js";
 import { confirmed, element, write } from "./dom.js";
 import { createMatch, showBans, showMatches, startLists } from "./lists.js";
 import { startMatchPanel } from "./match.js";
+import { moveAll, offerWorkers } from "./moves.js";
 import { Overview, showState } from "./overview.js";
+import { startScores } from "./scores.js";
 
 const REST_MS = 1000;
 const BANS_FRESH_MS = 30000;
 
 class Page {
   overview = new Overview();
+  offerGames = startScores();
   /** @type {import("./api.js").Server | null} */
   server = null;
   /** @type {import("./api.js").Match[]} */
@@ -49,7 +52,10 @@ class Page {
     element("board").hidden = false;
     element("drain").hidden = server.stopping;
     write(element("drain"), server.draining ? "Stop draining" : "Drain");
+    element("disk").hidden = !server.storage.failing;
     this.overview.show(server);
+    this.offerGames(server.games);
+    offerWorkers(server.workers);
     // The plots go on in a hidden tab, since they cost the workers nothing.
     if (!document.hidden) {
       await this.readBans(server.bans);
@@ -102,6 +108,7 @@ addEventListener("hashchange", () => showMatches(page.matches));
 element("matches-filter").oninput = () => showMatches(page.matches);
 element("bans-filter").oninput = () => showBans(page.bans);
 element("create").onclick = () => createMatch(page.server?.games ?? []);
+element("move-all").onclick = moveAll;
 element("drain").onclick = () => page.switchDrain();
 element("token-switch").onclick = () => {
   if (keptToken()) {

@@ -3,6 +3,7 @@
 import { asApiError, call, repeat } from "./api.js";
 import { change, changes } from "./changes.js";
 import { ask, confirmed, element, fillTable, onRowPress, typed, write } from "./dom.js";
+import { moveMatch } from "./moves.js";
 import { drawPlan } from "./plan.js";
 import { bytes, count, milliseconds } from "./units.js";
 
@@ -46,7 +47,7 @@ function describeMember(member, row) {
 /** @param {import("./api.js").MatchDetail} match */
 function showMatch(match) {
   const about = [match.game, match.state, match.code && `code ${match.code}`];
-  about.push(`${count(match.nodes)} nodes`, bytes(match.memory_bytes));
+  about.push(`worker ${match.worker}`, `${count(match.nodes)} nodes`, bytes(match.memory_bytes));
   write(element("match-title"), `Match ${match.id}`);
   write(element("match-about"), about.filter(Boolean).join(" · "));
   const pause = typed("pause", HTMLButtonElement);
@@ -111,6 +112,14 @@ function pauseOrResume() {
   return change("POST", `matches/${id}/${action}`, `Match ${id} is ${action}d.`);
 }
 
+async function moveChosen() {
+  const id = chosenMatch();
+  if ((await moveMatch(id)) && [id, ""].includes(chosenMatch())) {
+    history.replaceState(null, "", location.pathname);
+    hideMatch(`Match ${id} is on another server now.`);
+  }
+}
+
 async function endMatch() {
   const id = chosenMatch();
   if (await confirmed("End", `End match ${id}?`, "Everyone in it is disconnected.")) {
@@ -149,6 +158,7 @@ export function startMatchPanel() {
   });
   changes.addEventListener("change", wakeDetail);
   element("pause").onclick = pauseOrResume;
+  element("move").onclick = moveChosen;
   element("end").onclick = endMatch;
   onRowPress("players", removePlayer);
 }

@@ -16,6 +16,10 @@ from browser import ENTER, ESCAPE, PROXIED_HOST, TAB, Browser, Program, request,
 TOKEN = "a-token-for-the-tests-of-the-page"
 HTML_NAME = "<img src=x onerror=alert(1)>"
 HTML_REASON = "</td><b>rude</b> &amp; loud"
+SCORING_RULES = """
+game.scores = { coins = "highest" }
+function game.join(player) match:submit_score("coins", player, 12) end
+"""
 
 # The places on a canvas that have one of the page's colours.
 PAINTED = """(async (id, name) => {
@@ -59,10 +63,9 @@ class PageTest(unittest.TestCase):
         self.addCleanup(program.kill)
         return program
 
-    def serve(self, http="127.0.0.1:0"):
-        flags = ["--bind=127.0.0.1", "--port=0", "--workers=1", f"--http={http}"]
+    def serve(self, http="127.0.0.1:0", games=("games/spaceship", "games/arena")):
+        flags = ["--bind=127.0.0.1", "--port=0", "--workers=2", f"--http={http}"]
         flags.append(f"--token-file={self.folder / 'token'}")
-        games = ["games/spaceship", "games/arena"]
         self.server = self.start("server", os.environ["SERVER_PROGRAM"], "serve", *games, *flags)
         self.address = self.server.expect(r"listening on (\S+)\n")[1]
         self.http = self.server.expect(r"http on (\S+)\n")[1]
@@ -71,8 +74,8 @@ class PageTest(unittest.TestCase):
     def api(self, method, route, body=None):
         return request(method, f"{self.url}api/{route}", body, {"Authorization": f"Bearer {TOKEN}"})
 
-    def join(self, name, home="player"):
-        flags = [self.address, f"--name={name}", "--game=spaceship", "--seconds=120"]
+    def join(self, name, home="player", game="spaceship"):
+        flags = [self.address, f"--name={name}", f"--game={game}", "--seconds=120"]
         return self.start(home, sys.executable, "-u", "docs/examples/client.py", *flags)
 
     def enter_token(self):
@@ -161,6 +164,27 @@ class PageTest(unittest.TestCase):
         self.assertEqual(self.api("GET", "matches"), {"matches": []})
         loaded = page.evaluate("performance.getEntriesByType('resource').map(e => e.name)")
         self.assertEqual({name[: len(self.url)] for name in loaded}, {self.url})
+
+    def test_a_match_is_moved_and_scores_are_shown_as_text(self):
+        page = self.page
+        (self.folder / "tally").mkdir()
+        (self.folder / "tally/game.lua").write_text(SCORING_RULES)
+        self.server.kill()
+        self.serve(self.http, [self.folder / "tally"])
+        self.join(HTML_NAME, game="tally").expect("seated")
+        page.expect("#scores td", HTML_NAME)
+        self.assertEqual(page.texts("#scores td"), ["coins", "1", HTML_NAME, "12"])
+
+        self.enter_token()
+        page.click("#move-all")
+        page.type("#move-target", self.address + ENTER)
+        page.expect("#notice.problem", "secret")
+        other = 1 - self.api("GET", "matches")["matches"][0]["worker"]
+        page.click("#matches button")
+        page.click("#move")
+        page.click(f"#move-place [value='{other}']")
+        page.click("#move-yes")
+        page.expect("#match-about", f"worker {other}")
 
     def test_the_keyboard_drains_and_a_change_waits_for_the_right_token(self):
         page = self.page
