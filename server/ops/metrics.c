@@ -149,6 +149,22 @@ static void write_moves(MetricsPage *page, const HandoverCounters *moves) {
                          (double)moves->strangers);
 }
 
+static void write_recordings(MetricsPage *page, const ArchiveCounters *archive) {
+    metrics_page_counter(page, "juggler_recordings_total", "Recordings begun.",
+                         (double)archive->recordings);
+    metrics_page_gauge(page, "juggler_recordings_open", "Recordings being written.",
+                       (double)archive->open);
+    metrics_page_gauge(page, "juggler_recordings_stored_bytes", "What their folder holds.",
+                       (double)archive->bytes_stored);
+    metrics_page_counter(page, "juggler_recordings_removed_total",
+                         "Old recordings removed to stay within the cap.",
+                         (double)archive->removed);
+    metrics_page_counter(page, "juggler_recordings_cut_total",
+                         "Recordings that ended before their match.", (double)archive->cut);
+    metrics_page_counter(page, "juggler_recording_errors_total",
+                         "Recordings cut because the disk refused.", (double)archive->errors);
+}
+
 static double load_of(const WorkerStatistics *worker) {
     return worker->load;
 }
@@ -234,6 +250,7 @@ char *metrics_format(const ControlStatus *status, const WorkerStatistics *worker
     write_traffic(&page, &status->total.link);
     write_storage(&page, figures, &status->total.lobby);
     write_moves(&page, &figures->moves);
+    write_recordings(&page, &figures->recordings);
     write_workers(&page, workers, status->workers);
     if (process) {
         write_process(&page, process);

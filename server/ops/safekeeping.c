@@ -1,7 +1,8 @@
 #include "server/ops/safekeeping.h"
 
 SafekeepingFigures safekeeping_figures(const Safekeeping *parts) {
-    SafekeepingFigures figures = {.is_durable = store_is_durable(parts->store)};
+    SafekeepingFigures figures = {.is_durable = store_is_durable(parts->store),
+                                  .recordings = archive_counters(parts->archive)};
     if (parts->store) {
         figures.store = store_statistics(parts->store);
     }

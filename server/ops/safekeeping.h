@@ -2,12 +2,14 @@
 #pragma once
 
 #include "server/handover/handover.h"
+#include "server/record/archive.h"
 #include "server/store/store.h"
 
 // Each may be NULL.
 typedef struct {
     Store *store;
     Handover *handover;
+    Archive *archive;
 } Safekeeping;
 
 // Zero for a part that is missing.
@@ -15,6 +17,7 @@ typedef struct {
     bool is_durable;
     StoreStatistics store;
     HandoverCounters moves;
+    ArchiveCounters recordings;
 } SafekeepingFigures;
 
 SafekeepingFigures safekeeping_figures(const Safekeeping *parts); // Waits for no disk or worker.

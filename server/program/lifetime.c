@@ -127,7 +127,8 @@ static void announce_and_await_end(Lifetime *lifetime) {
 static Status start_http(Lifetime *lifetime, Error *error) {
     OpsOptions options = lifetime->options->http;
     options.service = lifetime->service;
-    options.parts = (Safekeeping){lifetime->options->service.store, lifetime->handover};
+    options.parts = (Safekeeping){lifetime->options->service.store, lifetime->handover,
+                                  lifetime->options->service.archive};
     options.log = lifetime->options->service.log;
     const Status status = ops_start(&options, &lifetime->ops, error);
     if (status == STATUS_OK) {

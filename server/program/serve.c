@@ -20,6 +20,8 @@
 enum { MATCHES_MAX = 100000, GRACE_SECONDS_MAX = 3600, KILOBYTES_PER_SECOND_MAX = 1000000 };
 enum { DRAIN_SECONDS_DEFAULT = 30, DRAIN_SECONDS_MAX = 24 * 3600, CHECKPOINT_SECONDS_MAX = 3600 };
 
+enum { RECORD_MEBIBYTES_MAX = 1 << 30 };
+
 typedef struct {
     Game *games[OPERANDS_MAX];
     StandIn *stand_ins[OPERANDS_MAX];
@@ -32,9 +34,9 @@ typedef struct {
     ServiceOptions options;
     CredentialFlags credentials;
     const char *bind, *whom, *given_name, *http, *token_file, *log_format;
-    const char *secret_file, *drain_target;
+    const char *secret_file, *drain_target, *record_folder;
     HostAndPort http_place;
-    uint32_t port, snapshot_rate, download_rate, drain_seconds;
+    uint32_t port, snapshot_rate, download_rate, drain_seconds, record_mebibytes;
     bool seeded, quiet, supervised, sets_drain_seconds, sets_checkpoint_seconds;
 } ServeFlags;
 
@@ -130,7 +132,13 @@ static Status host(const ServiceOptions *service, const ServeFlags *flags, Error
     if (status == STATUS_OK) {
         status = storage_open(&storage, service->log, &options.service.store, error);
     }
+    if (status == STATUS_OK && flags->record_folder) {
+        const ArchiveOptions archive = {flags->record_folder,
+                                        (uint64_t)flags->record_mebibytes << 20, service->log};
+        status = archive_open(&archive, &options.service.archive, error);
+    }
     status = status == STATUS_OK ? lifetime_run(&options, error) : status;
+    archive_close(options.service.archive);
     store_close(options.service.store);
     return status;
 }
@@ -200,6 +208,9 @@ static Status check_safekeeping(const ServeFlags *flags, Error *error) {
         !flags->credentials.data_folder) {
         return error_set(error, STATUS_INVALID, "--checkpoint-seconds needs --data DIR to save to");
     }
+    if (flags->record_folder && !flags->record_folder[0]) {
+        return error_set(error, STATUS_INVALID, "--record is empty; name a folder");
+    }
     if (!flags->drain_target) {
         return STATUS_OK;
     }
@@ -208,7 +219,7 @@ static Status check_safekeeping(const ServeFlags *flags, Error *error) {
                          "--drain-target needs --fleet-secret-file, and --drain-seconds above 0");
     }
     HostAndPort place;
-    const Status status = address_split(flags->drain_target, DEFAULT_PORT, &place, error);
+    const Status status = arguments_host_and_port(flags->drain_target, DEFAULT_PORT, &place, error);
     return status == STATUS_OK ? status : error_prefix(error, status, "--drain-target: ");
 }
 
@@ -264,6 +275,7 @@ int serve_main(int argc, char **argv) {
                         .whom = "local",
                         .log_format = "text",
                         .drain_seconds = DRAIN_SECONDS_DEFAULT,
+                        .record_mebibytes = ARCHIVE_MEBIBYTES_USUAL,
                         .port = DEFAULT_PORT};
     const Option table[] = {
         {"bind", "ADDR", "Listen on this address only (default: all of them)", .text = &flags.bind},
@@ -276,6 +288,9 @@ int serve_main(int argc, char **argv) {
         {"checkpoint-seconds", "N", "How often --data saves each match (default 5; 0 for never)",
          .number = &flags.options.checkpoint_seconds, .highest = CHECKPOINT_SECONDS_MAX,
          .given = &flags.sets_checkpoint_seconds},
+        {"record", "DIR", "Record every match into this folder", .text = &flags.record_folder},
+        {"record-size", "MIB", "Remove the oldest recordings past this many MiB (default 1024)",
+         .integer = &flags.record_mebibytes, .lowest = 1, .highest = RECORD_MEBIBYTES_MAX},
         {"http", "ADDR:PORT", "Serve the dashboard, metrics and API; a port alone means loopback",
          .text = &flags.http},
         {"token-file", "F", "The token for HTTP (default: admin-token, made beside the key)",

@@ -22,6 +22,7 @@ TOKEN = "a-token-for-the-tests-of-storage"
 SKIPPED = 77
 RULES = """
 game.title = "Tally"
+game.progress = true
 game.scores = { visits = "highest", lap = "lowest" }
 
 function game.join(player)
@@ -198,6 +199,16 @@ class DisksTest(ServersTest):
         server.await_metric("juggler_checkpoints_total", 1)
         self.assertEqual(server.metric("juggler_storage_failing"), 0)
         self.assertEqual(server.metric("juggler_checkpoints_set_aside_total"), 0)
+
+    def test_recordings_on_a_full_disk_are_cut_and_counted(self):
+        server = self.serve(f"--record={self.data / 'films'}", "--record-size=1")
+        server.api("POST", "matches")
+        server.await_metric("juggler_recordings_stored_bytes", 1)
+        self.assertEqual(len(list(self.data.glob("films/*.jgr"))), 1)
+        self.fill()
+        match = server.api("POST", "matches")["id"]
+        server.await_metric("juggler_recording_errors_total", 1)
+        server.await_ticks(match)
 
     def test_a_read_only_disk_is_reported_and_its_matches_go_on(self):
         self.server.kill()
