@@ -1,0 +1,61 @@
+#include <stdio.h>
+#include <string.h>
+
+#include "tests/support/process.h"
+#include "tests/support/scratch.h"
+#include "tests/support/testing.h"
+
+#define SERVER(...) PROCESS_START("juggler-server", __VA_ARGS__)
+
+static void expect(Process *process, int exit_status, const char *words) {
+    const int actual = process_wait(process);
+    assert_contains(exit_status ? process_errors(process) : process_output(process), words);
+    assert_int_equal(actual, exit_status);
+    process_destroy(process);
+}
+
+static void recording_leaves_the_hash_alone_and_verify_reaches_it(void **state) {
+    const ScratchPath file = scratch_path(*state, "é match.jgr");
+    Process *plain = SERVER("run", "spaceship", "--ticks=200", "--bots=2");
+    char hash[17];
+    snprintf(hash, sizeof hash, "%.16s", process_await(plain, "hash "));
+    process_destroy(plain);
+    expect(SERVER("run", "spaceship", "--ticks=200", "--bots=2", "--record", file.text), 0, hash);
+    expect(SERVER("verify", file.text, "spaceship"), 0, hash);
+    expect(SERVER("verify", file.text, "arena"), 1, "played with other rules");
+}
+
+static void errors_in_the_rules_are_reproduced(void **state) {
+    static const char *const rules[] = {
+        "\nfunction game.start() error('boom') end",
+        "function game.start() state.n = 0 end\n"
+        "function game.update() state.n = state.n + 1; assert(state.n < 70, 'boom') end",
+        "function game.start() state.unsaved = function() end end\n"
+        "function game.update() error('boom') end"};
+    const ScratchPath file = scratch_path(*state, "error.jgr"), game = scratch_path(*state, "game");
+    for (size_t i = 0; i < COUNT_OF(rules); i++) {
+        scratch_write(*state, "game/game.lua", rules[i]);
+        expect(SERVER("run", game.text, "--ticks=99", "--record", file.text), 1, "boom");
+        Process *verify = SERVER("verify", file.text, game.text);
+        process_await(verify, "the recorded error happens again");
+        expect(verify, 1, "game.lua:2: boom");
+    }
+}
+
+static void other_files_are_neither_replaced_nor_replayed(void **state) {
+    const ScratchPath notes = scratch_write(*state, "notes.txt", "Not to be lost, by any means.");
+    expect(SERVER("run", "arena", "--ticks=1", "--record", notes.text), 1, "it is not replaced");
+    expect(SERVER("verify", notes.text, "arena"), 1, "notes.txt: this is not a recording");
+}
+
+int main(void) {
+    ScratchPath folder = scratch_create();
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test_prestate(recording_leaves_the_hash_alone_and_verify_reaches_it, &folder),
+        cmocka_unit_test_prestate(errors_in_the_rules_are_reproduced, &folder),
+        cmocka_unit_test_prestate(other_files_are_neither_replaced_nor_replayed, &folder),
+    };
+    const int failures = cmocka_run_group_tests(tests, NULL, NULL);
+    scratch_destroy(&folder);
+    return failures;
+}

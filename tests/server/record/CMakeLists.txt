@@ -1,0 +1,1 @@
+add_module_tests(record USES record mirror LABELS threads)
