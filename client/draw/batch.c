@@ -1,6 +1,6 @@
 #include "client/draw/batch.h"
 
-#include "client/draw/recording.h"
+#include "client/draw/quad_list.h"
 #include "client/draw/software.h"
 
 enum { CLIPPED_CORNERS_MAX = 24 }; // Eight would do, were arithmetic exact.
@@ -38,7 +38,7 @@ void batch_flush(Batch *batch) {
     const uint32_t count = batch->count;
     batch->count = 0;
     if (batch->recording) {
-        recording_add(batch->recording, batch, count);
+        quad_list_add(batch->recording, batch, count);
         return;
     }
     const bool multiplies = batch->blend == BLEND_MULTIPLY;

@@ -27,7 +27,7 @@ typedef struct {
     uint32_t count; // Quads that wait in `vertices`.
     uint32_t quads; // These two count from batch_begin.
     uint32_t draw_calls;
-    struct Recording *recording; // If set, it takes the quads in the renderer's place.
+    struct QuadList *recording; // If set, it takes the quads in the renderer's place.
     SDL_Vertex vertices[4 * BATCH_QUADS_MAX];
     uint16_t indices[6 * BATCH_QUADS_MAX];
 } Batch;

@@ -52,11 +52,11 @@ static bool expose(Darkroom *darkroom, Batch *batch, const Exposure *exposure, V
                                            exposure->multiplies ? BLEND_ALPHA : BLEND_MULTIPLY};
     const Transform to_pixels = {
         {exposure->resolution, 0}, {0, exposure->resolution}, vec2_scale(corner, -1)};
-    struct Recording *recording = batch->recording;
+    struct QuadList *recording = batch->recording;
     const Vec2 size = batch->size;
     batch->recording = NULL;
     batch->size = (Vec2){(float)image->width, (float)image->height};
-    recording_play(exposure->recording, batch, &to_pixels, 1, blends);
+    quad_list_play(exposure->recording, batch, &to_pixels, 1, blends);
     batch_flush(batch);
     batch->recording = recording;
     batch->size = size;

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "client/draw/filter_pixels.h"
-#include "client/draw/recording.h"
+#include "client/draw/quad_list.h"
 #include "client/draw/target.h"
 
 enum {
@@ -21,7 +21,7 @@ typedef struct {
 } Print;
 
 typedef struct {
-    const Recording *recording;
+    const QuadList *recording;
     const Filter *filter;
     Box area;         // The part of the recording that is wanted.
     float scale;      // The recording's pixels to a point.

@@ -18,8 +18,8 @@ typedef struct Filtered {
     float scale;      // The recording's pixels to one of the node's points.
     float last_scale; // The display's, in the last picture.
     Box window;       // What is outside it is not recorded.
-    Recording latest;
-    Recording printed;
+    QuadList latest;
+    QuadList printed;
     Print print;
     Box area;         // What the print covers.
     bool is_current;  // The print is of `printed`, with the present filter and scale.
@@ -47,8 +47,8 @@ static Vec2 size_of(Box box) {
 
 static void destroy(Filters *filters, Filtered *kept) {
     darkroom_discard(&filters->darkroom, &kept->print);
-    recording_free(&kept->latest);
-    recording_free(&kept->printed);
+    quad_list_free(&kept->latest);
+    quad_list_free(&kept->printed);
     free(kept);
 }
 
@@ -143,7 +143,7 @@ static void record(Filtered *kept, Canvas *canvas, Transform from_pixels, Box si
     }
     Batch *batch = &canvas->batch;
     const Vec2 corner = {kept->window.left, kept->window.bottom}, size = batch->size;
-    struct Recording *outer = batch->recording;
+    struct QuadList *outer = batch->recording;
     Transform views[SPACE_COUNT];
     from_pixels.origin = vec2_add_scaled(from_pixels.origin, corner, -1);
     for (int space = 0; space < SPACE_COUNT; space++) {
@@ -151,7 +151,7 @@ static void record(Filtered *kept, Canvas *canvas, Transform from_pixels, Box si
         canvas->views[space] = transform_multiply(from_pixels, views[space]);
     }
     batch_flush(batch);
-    recording_begin(&kept->latest, corner);
+    quad_list_begin(&kept->latest, corner);
     batch->recording = &kept->latest;
     batch->size = size_of(kept->window);
     batch->page = &canvas->art->atlas.pages[0]; // Rectangles take whichever page came last.
@@ -194,7 +194,7 @@ static Exposure plan(const Filtered *kept, Box whole, Box needed, bool is_moving
 }
 
 static void reprint(Filters *filters, Filtered *kept, Batch *batch, const Exposure *exposure) {
-    const Recording spare = kept->printed;
+    const QuadList spare = kept->printed;
     kept->printed = kept->latest;
     kept->latest = spare;
     kept->area = grown(exposure->area, 0.5F, 0.5F); // Rounding must not make it seem too small.
@@ -217,7 +217,7 @@ static void show(Filters *filters, Filtered *kept, Canvas *canvas, const Transfo
     filters->is_full = true;
     canvas_warn(canvas, "some nodes are drawn unfiltered: results may take %d million pixels",
                 PRINT_PIXELS_MAX >> 20);
-    recording_play(&kept->printed, &canvas->batch, to_pixels, alpha, unchanged);
+    quad_list_play(&kept->printed, &canvas->batch, to_pixels, alpha, unchanged);
 }
 
 void filters_draw(Filters *filters, Canvas *canvas, const Placed *top, float alpha,
@@ -241,7 +241,7 @@ void filters_draw(Filters *filters, Canvas *canvas, const Placed *top, float alp
     const uint32_t changes = filters->changes;
     record(kept, canvas, from_pixels, sight, content);
     const bool is_same =
-        changes == filters->changes && recording_matches(&kept->latest, &kept->printed);
+        changes == filters->changes && quad_list_matches(&kept->latest, &kept->printed);
     const Box whole = grown(kept->latest.bounds, reach, reach), needed = common(whole, sight);
     const Box seen = common(whole, grown(sight, -reach, -reach));
     if (!(seen.left < seen.right && seen.bottom < seen.top)) {

@@ -12,21 +12,21 @@ typedef struct {
 } RecordedQuad;
 
 // All zero is an empty one. It keeps its memory from picture to picture.
-typedef struct Recording {
+typedef struct QuadList {
     ARRAY(RecordedQuad) quads;
     Vec2 origin; // Added to each position as it comes.
     Box bounds;  // Of the quads, if there are any.
-} Recording;
+} QuadList;
 
-void recording_begin(Recording *recording, Vec2 origin);
-void recording_free(Recording *recording);
+void quad_list_begin(QuadList *list, Vec2 origin);
+void quad_list_free(QuadList *list);
 
 // Keeps the batch's first `count` quads. They are left out when memory runs out.
-void recording_add(Recording *recording, const Batch *batch, uint32_t count);
+void quad_list_add(QuadList *list, const Batch *batch, uint32_t count);
 
 // Whether both would draw the same, but for what rounding does to a place or a colour.
-bool recording_matches(const Recording *a, const Recording *b);
+bool quad_list_matches(const QuadList *a, const QuadList *b);
 
 // Each quad of blend mode m is drawn with `blends[m]`.
-void recording_play(const Recording *recording, Batch *batch, const Transform *to_pixels,
-                    float alpha, const Blend blends[BLEND_COUNT]);
+void quad_list_play(const QuadList *list, Batch *batch, const Transform *to_pixels, float alpha,
+                    const Blend blends[BLEND_COUNT]);

@@ -1,38 +1,38 @@
-#include "client/draw/recording.h"
+#include "client/draw/quad_list.h"
 
 static const float PIXEL_TOLERANCE = 1.0F / 16;
 static const float TEXTURE_TOLERANCE = 0.1F / PAGE_SIDE_MAX;
 
-void recording_begin(Recording *recording, Vec2 origin) {
-    recording->quads.count = 0;
-    recording->origin = origin;
-    recording->bounds = (Box){INFINITY, INFINITY, -INFINITY, -INFINITY};
+void quad_list_begin(QuadList *list, Vec2 origin) {
+    list->quads.count = 0;
+    list->origin = origin;
+    list->bounds = (Box){INFINITY, INFINITY, -INFINITY, -INFINITY};
 }
 
-void recording_free(Recording *recording) {
-    array_free(&recording->quads);
+void quad_list_free(QuadList *list) {
+    array_free(&list->quads);
 }
 
-void recording_add(Recording *recording, const Batch *batch, uint32_t count) {
-    if (!array_reserve(&recording->quads, (size_t)recording->quads.count + count)) {
+void quad_list_add(QuadList *list, const Batch *batch, uint32_t count) {
+    if (!array_reserve(&list->quads, (size_t)list->quads.count + count)) {
         return;
     }
-    Box bounds = recording->bounds;
+    Box bounds = list->bounds;
     for (size_t i = 0; i < count; i++) {
-        RecordedQuad *quad = &recording->quads.items[recording->quads.count++];
+        RecordedQuad *quad = &list->quads.items[list->quads.count++];
         quad->page = batch->page;
         quad->blend = batch->blend;
         for (size_t corner = 0; corner < 4; corner++) {
             SDL_Vertex vertex = batch->vertices[4 * i + corner];
-            const float x = vertex.position.x + recording->origin.x;
-            const float y = vertex.position.y + recording->origin.y;
+            const float x = vertex.position.x + list->origin.x;
+            const float y = vertex.position.y + list->origin.y;
             vertex.position = (SDL_FPoint){x, y};
             quad->corners[corner] = vertex;
             bounds = (Box){batch_least(x, bounds.left), batch_least(y, bounds.bottom),
                            batch_most(x, bounds.right), batch_most(y, bounds.top)};
         }
     }
-    recording->bounds = bounds;
+    list->bounds = bounds;
 }
 
 static bool is_within(SDL_FPoint a, SDL_FPoint b, float tolerance) {
@@ -46,7 +46,7 @@ static bool corners_match(const SDL_Vertex *a, const SDL_Vertex *b) {
            abs(a->color.a - b->color.a) <= 1;
 }
 
-bool recording_matches(const Recording *a, const Recording *b) {
+bool quad_list_matches(const QuadList *a, const QuadList *b) {
     bool same = a->quads.count == b->quads.count;
     for (uint32_t i = 0; same && i < a->quads.count; i++) {
         const RecordedQuad *first = &a->quads.items[i], *second = &b->quads.items[i];
@@ -58,10 +58,10 @@ bool recording_matches(const Recording *a, const Recording *b) {
     return same;
 }
 
-void recording_play(const Recording *recording, Batch *batch, const Transform *to_pixels,
-                    float alpha, const Blend blends[BLEND_COUNT]) {
-    for (uint32_t i = 0; i < recording->quads.count; i++) {
-        RecordedQuad quad = recording->quads.items[i];
+void quad_list_play(const QuadList *list, Batch *batch, const Transform *to_pixels, float alpha,
+                    const Blend blends[BLEND_COUNT]) {
+    for (uint32_t i = 0; i < list->quads.count; i++) {
+        RecordedQuad quad = list->quads.items[i];
         Quad place;
         for (int corner = 0; corner < 4; corner++) {
             SDL_Vertex *vertex = &quad.corners[corner];
