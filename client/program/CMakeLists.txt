@@ -1,4 +1,4 @@
 if(JUGGLER_CLIENT)
     add_module(juggler PROGRAM USES discovery draw fetch input inspector link menu mirror panel
-               social sound starter tools trust ui workbench PACKAGES jansson libuv sdl2)
+               playback social sound starter tools trust ui workbench PACKAGES jansson libuv sdl2)
 endif()

@@ -10,6 +10,7 @@ int main(int argc, char **argv) {
         {"new", "Make a working game in a new folder", starter_command},
         {"play", "Start a server for a game, and join it", verbs_play},
         {"join", "Join a match on a server", verbs_join},
+        {"watch", "Play a recording of a match", verbs_watch},
         {"identity", "Print the key that servers know you by", verbs_identity},
         {"view", "Show a map, tileset, sheet, emitter or image", verbs_view},
         {"pack", "Pack a folder of images into atlas pages", verbs_pack},
@@ -21,6 +22,7 @@ int main(int argc, char **argv) {
                     "juggler new my-game\n"
                     "juggler play spaceship --bots 3\n"
                     "juggler join 192.168.1.20 --name Comet\n"
+                    "juggler watch match.jgr\n"
                     "juggler view level1.tmx\n"
                     "juggler pack hero.atlas -o sheets\n",
         .verbs = verbs,

@@ -1,4 +1,4 @@
-// The flags that `menu`, `play` and `join` have in common.
+// The flags that `menu`, `play`, `join` and `watch` have in common.
 #pragma once
 
 #include <stdbool.h>
@@ -25,13 +25,16 @@ typedef struct {
 
 // Rows for a table of Options.
 // clang-format off
-#define SETTINGS_WINDOW_OPTIONS(settings)                                                       \
-    {"name", "NAME", "What the other players see you as", .text = &(settings)->name},           \
+#define SETTINGS_SCREEN_OPTIONS(settings)                                                       \
     {"fullscreen", NULL, "Start in full screen; F11 or Alt+Enter switches",                     \
      .on = &(settings)->full_screen},                                                           \
     {"volume", "PERCENT", "How loud the game is; F7 and F8 change it",                          \
      .integer = &(settings)->volume_percent, .highest = 100},                                   \
-    {"mute", NULL, "Start with the sound off; F6 switches", .on = &(settings)->is_muted},       \
+    {"mute", NULL, "Start with the sound off; F6 switches", .on = &(settings)->is_muted}
+
+#define SETTINGS_WINDOW_OPTIONS(settings)                                                       \
+    {"name", "NAME", "What the other players see you as", .text = &(settings)->name},           \
+    SETTINGS_SCREEN_OPTIONS(settings),                                                          \
     {"show", "LIST", "Start with any of stats,bodies,inspector (F3, F4, F9) on screen",         \
      .text = &(settings)->show},                                                                \
     IMPAIRMENT_OPTIONS(&(settings)->impairment)

@@ -5,5 +5,6 @@ int verbs_menu(int argc, char **argv);
 int verbs_play(int argc, char **argv);
 int verbs_join(int argc, char **argv);
 int verbs_identity(int argc, char **argv);
+int verbs_watch(int argc, char **argv);
 int verbs_view(int argc, char **argv);
 int verbs_pack(int argc, char **argv);

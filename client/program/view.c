@@ -8,6 +8,7 @@
 #include "client/inspector/inspector.h"
 #include "client/program/art_loader.h"
 #include "client/program/bulletin.h"
+#include "client/program/hearing.h"
 #include "client/social/social.h"
 #include "client/sound/speaker.h"
 #include "client/ui/ui.h"
@@ -239,22 +240,10 @@ bool view_has_art(const View *view) {
     return art_loader_has_loaded(view->loader) && speaker_has_loaded(view->speaker);
 }
 
-static Sight sight_of(const Viewport *viewport, Space space) {
-    const Box box = viewport_sight(viewport, space);
-    return (Sight){{(box.left + box.right) / 2, (box.bottom + box.top) / 2},
-                   {box.right - box.left, box.top - box.bottom}};
-}
-
-static void play_sounds(View *view, const Picture *picture) {
-    const Viewport viewport = stage_viewport(view->stage);
-    const Listener listener = {sight_of(&viewport, SPACE_SCENE), sight_of(&viewport, SPACE_SCREEN)};
-    speaker_play(view->speaker, picture, &listener);
-}
-
 void view_draw(View *view, const Picture *picture) {
     if (display_is_minimised(view->display)) {
         ui_look_away(view->ui);
-        play_sounds(view, picture);
+        hearing_play(view->speaker, view->stage, picture);
         return;
     }
     view->has_begun |= view_has_art(view);
@@ -270,7 +259,7 @@ void view_draw(View *view, const Picture *picture) {
         ui_look_away(view->ui);
         art_loader_draw_progress(view->loader);
     }
-    play_sounds(view, picture); // After drawing, which moves the camera.
+    hearing_play(view->speaker, view->stage, picture); // After drawing, which moves the camera.
     SDL_RenderPresent(display_renderer(view->display));
 }
 

@@ -109,19 +109,25 @@ Speaker *speaker_create(const SpeakerOptions *options) {
     return stock(speaker);
 }
 
+void speaker_stop_music(Speaker *speaker) {
+    if (speaker) {
+        Mix_HaltMusic();
+        speaker->wanted = speaker->playing = NULL;
+        speaker->declared_hash = 0;
+    }
+}
+
 Speaker *speaker_renew(Speaker *speaker, const SpeakerOptions *options) {
     if (!speaker) {
         return speaker_create(options);
     }
-    Mix_HaltMusic();
+    speaker_stop_music(speaker);
     SDL_LockMutex(speaker->lock); // Effects that are sounding point into the shelf.
     speaker->mixdown = (Mixdown){.master = speaker->mixdown.master};
     SDL_UnlockMutex(speaker->lock);
     shelf_destroy(speaker->shelf);
     array_free(&speaker->sounds);
     speaker->shelf = NULL;
-    speaker->wanted = speaker->playing = NULL;
-    speaker->declared_hash = 0;
     speaker->options.folder = options->folder;
     return stock(speaker);
 }

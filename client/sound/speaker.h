@@ -34,5 +34,8 @@ bool speaker_has_loaded(Speaker *speaker); // Until then, effects are passed ove
 
 void speaker_handle(Speaker *speaker, const SDL_Event *event); // The keys for volume and mute.
 
+// Stops the music at once. The next picture that declares any starts it where that picture is.
+void speaker_stop_music(Speaker *speaker);
+
 // Give it every picture, once, even one that is not drawn.
 void speaker_play(Speaker *speaker, const Picture *picture, const Listener *listener);

@@ -285,6 +285,19 @@ static void a_late_joiner_comes_in_where_the_music_is(void **state) {
     assert_near(studio->heard.frames[wave_onset(&studio->heard, 0) + 480][0], 3010, 2);
 }
 
+static void stopped_music_takes_up_where_the_next_picture_is(void **state) {
+    Studio *studio = *state;
+    wave_write(&studio->scratch, "long.wav", WAVE_RATE, 60 * WAVE_RATE, 0, 6000);
+    start(studio, 100, false);
+    declare(studio, 0, &(Music){"long", 1, 0, TICK});
+    await_level(studio, 1, INT16_MAX);
+    speaker_stop_music(studio->speaker);
+    declare(studio, 0, &(Music){"long", 1, 0, TICK - 7 * 60});
+    await_level(studio, 700, INT16_MAX);
+    finish(studio);
+    assert_int_equal(count_between(studio, 400, 690), 0);
+}
+
 static void a_players_own_music_fades_in_place_of_the_matchs(void **state) {
     Studio *studio = *state;
     start(studio, 100, false);
@@ -364,6 +377,7 @@ int main(void) {
         TEST(an_ogg_loops_as_music),
         TEST(music_loops_without_a_gap),
         TEST(a_late_joiner_comes_in_where_the_music_is),
+        TEST(stopped_music_takes_up_where_the_next_picture_is),
         TEST(a_players_own_music_fades_in_place_of_the_matchs),
         TEST(a_damaged_or_missing_sound_is_reported_once),
         TEST(no_audio_device_is_no_error),

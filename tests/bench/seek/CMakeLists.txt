@@ -1,0 +1,3 @@
+if(JUGGLER_CLIENT)
+    add_module(seek-bench PROGRAM USES playback)
+endif()
