@@ -3,6 +3,7 @@
 
 #include "client/program/display.h"
 #include "client/program/local_server.h"
+#include "client/program/passport.h"
 #include "client/program/verbs.h"
 #include "client/program/visit.h"
 
@@ -71,12 +72,19 @@ static Status host_and_visit(const Play *play, const Folder *folder, const Log *
     if (!options.is_private) {
         invite_friends(log, address);
     }
-    const VisitOptions visit = {.settings = &play->settings,
-                                .log = log,
-                                .wish = {.server = reachable(address), .name = play->settings.name},
-                                .folder = folder,
-                                .local = server};
-    status = visit_run(&visit, report, error);
+    VisitOptions visit = {.settings = &play->settings,
+                          .log = log,
+                          .wish = {.server = reachable(address), .name = play->settings.name},
+                          .folder = folder,
+                          .local = server};
+    // Saved progress belongs to the player's lasting key.
+    Passport passport;
+    status = passport_load(&passport, &play->settings, log, error);
+    if (status == STATUS_OK) {
+        passport_present(&passport, NULL, &visit.wish);
+        status = visit_run(&visit, report, error);
+    }
+    passport_free(&passport);
     return local_server_stop(server, error) ? STATUS_INVALID : status;
 }
 
