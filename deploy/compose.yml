@@ -11,7 +11,7 @@ services:
     image: localhost/juggler
     build: ..
     restart: unless-stopped
-    # Longer than --drain-seconds, so that the server, not SIGKILL, ends the last matches.
+    # Longer than --drain-seconds, so that SIGKILL never cuts a drain or the last checkpoints short.
     stop_grace_period: 45s
     environment:
       JUGGLER_NAME: ${JUGGLER_NAME:-Juggler}

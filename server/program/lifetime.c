@@ -63,9 +63,9 @@ static void on_signal(uv_signal_t *watcher, int number) {
     ops_note_stopping(lifetime->ops);
     // Players whose match will go on elsewhere are given no countdown.
     control_drain(lifetime->service, true, options->drain_target ? 0 : seconds);
-    log_write(lifetime->options->service.log, LOG_INFO,
-              "stopping once the players have left, or in %u s; signal again to stop at once",
-              seconds);
+    log_write(options->service.log, LOG_INFO,
+              "stopping once the %s have left, or in %u s; signal again to stop at once",
+              options->awaits_players ? "players" : "matches", seconds);
     lifetime->deadline_ms = uv_now(watcher->loop) + (uint64_t)seconds * 1000;
     if (options->drain_target) {
         move_to_target(lifetime, watcher->loop);

@@ -137,6 +137,31 @@ class RoutesTest(ServersTest):
         self.assertIn("lists its games", server.api("GET", "games/other/scores")["error"])
         self.assertIn("no such route", server.api("GET", f"games/{'g' * 256}/scores")["error"])
 
+    def test_a_supervised_server_keeps_scores_but_no_matches(self):
+        home = {"HOME": str(self.folder), "XDG_STATE_HOME": str(self.folder / "state")}
+        words = [os.environ["SERVER_PROGRAM"], "serve", self.game, "--supervised", "--port=0"]
+        words += ["--bind=127.0.0.1", "--http=0"]
+        # The pipe stays open for as long as the server holds its other end too.
+        os.mkfifo(self.folder / "pipe")
+        words = ["sh", "-c", 'exec "$@" <>"$0"', self.folder / "pipe", *words]
+
+        def play(name):
+            server = Server(self.folder / name, "env", *map("=".join, home.items()), *words)
+            self.addCleanup(server.kill)
+            return server.await_ports()
+
+        def tables(server):
+            return request("GET", f"{server.url}/api/games/tally%20%C3%A9/scores")["tables"]
+
+        first = play("first")
+        self.join(first, "Marigold")
+        scores = until(lambda: len(found := tables(first)) == 2 and found, first.output)
+        play("meanwhile").expect("progress will not be kept")
+        self.assertEqual(first.stop(), 0)
+        second = play("second")
+        self.assertEqual(tables(second), scores)
+        self.assertEqual(request("GET", f"{second.url}/api/matches"), {"matches": []})
+
     def test_matches_move_by_each_route_and_on_sigterm(self):
         home = self.serve(self.secret, "--workers=2")
         away = self.serve(self.secret, f"--data={self.data}", f"--drain-target={home.address}")
