@@ -40,7 +40,8 @@ Art *art_create(const Parcel *parcel) {
     }
     manifest_free(&manifest);
     if (!is_read || art->chunks.failed) {
-        art_release(art);
+        free(art->chunks.bytes);
+        free(art);
         return NULL;
     }
     return art;

@@ -1,1 +1,1 @@
-add_module_tests(program NEEDS juggler-server)
+add_module_tests(program NEEDS juggler-server juggler-load)

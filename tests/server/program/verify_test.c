@@ -1,5 +1,6 @@
+#include <glob.h>
+#include <signal.h>
 #include <stdio.h>
-#include <string.h>
 
 #include "tests/support/process.h"
 #include "tests/support/scratch.h"
@@ -48,12 +49,35 @@ static void other_files_are_neither_replaced_nor_replayed(void **state) {
     expect(SERVER("verify", notes.text, "arena"), 1, "notes.txt: this is not a recording");
 }
 
+static void a_killed_server_leaves_recordings_that_replay(void **state) {
+    const ScratchPath folder = scratch_path(*state, "served");
+    Process *server = SERVER("serve", "spaceship", "--bind=127.0.0.1", "--port=0", "--workers=1",
+                             "--record", folder.text);
+    char address[32];
+    snprintf(address, sizeof address, "127.0.0.1:%u", process_await_port(server));
+    Process *load = PROCESS_START("juggler-load", address, "--players=2", "--seconds=2");
+    assert_int_equal(process_wait(load), 0);
+    process_destroy(load);
+    process_signal(server, SIGKILL);
+    process_wait(server);
+    process_destroy(server);
+
+    glob_t found;
+    assert_int_equal(glob(scratch_path(&folder, "*.jgr").text, 0, NULL, &found), 0);
+    Process *verify = SERVER("verify", found.gl_pathv[0], "spaceship", "--json");
+    globfree(&found);
+    assert_int_equal(process_wait(verify), 0);
+    assert_true(process_json_number(verify, "ticks") > 0);
+    process_destroy(verify);
+}
+
 int main(void) {
     ScratchPath folder = scratch_create();
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_prestate(recording_leaves_the_hash_alone_and_verify_reaches_it, &folder),
         cmocka_unit_test_prestate(errors_in_the_rules_are_reproduced, &folder),
         cmocka_unit_test_prestate(other_files_are_neither_replaced_nor_replayed, &folder),
+        cmocka_unit_test_prestate(a_killed_server_leaves_recordings_that_replay, &folder),
     };
     const int failures = cmocka_run_group_tests(tests, NULL, NULL);
     scratch_destroy(&folder);
