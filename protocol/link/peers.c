@@ -5,6 +5,7 @@
 
 #define SWEEP_SECONDS 0.1
 #define ASK_AGAIN_SECONDS (0.9 * SWEEP_SECONDS)
+#define STALE_SECONDS 0.6 // More than a heartbeat: the other end may have gone.
 #define GIVE_UP_SECONDS (LINK_CONNECT_SECONDS - 2 * SWEEP_SECONDS)
 
 enum {
@@ -16,6 +17,7 @@ enum {
     CLOSING_SECONDS = 5,
     HALF_OPEN_MS = 3000,
     HANDSHAKE_AGAIN_MS = 100,
+    SESSIONS = 4,         // ENet's headers have two bits for them.
     GREETING_PACKETS = 2, // The most that one end sends.
 };
 
@@ -105,8 +107,15 @@ static void close_gently(Link *link, Peer *peer, DisconnectReason reason) {
     peers_change_state(link, peer, PEER_CLOSING);
 }
 
+static bool is_stale(const Link *link, const Peer *peer) {
+    return peer->state == PEER_CLOSING || link->now - peer->since > STALE_SECONDS;
+}
+
 void peers_close(Link *link, Peer *peer, DisconnectReason reason) {
-    if (peer->state == PEER_OPEN) {
+    // A server that has been given up for lost would never acknowledge the goodbye.
+    const bool is_lost =
+        !link->options.listens && reason == DISCONNECT_TIMED_OUT && is_stale(link, peer);
+    if (peer->state == PEER_OPEN && !is_lost) {
         close_gently(link, peer, reason);
     } else {
         cut(peer, reason);
@@ -155,6 +164,28 @@ static void ask_for_cookie(Link *link, Peer *peer) {
     peer->next_ping = link->now + ASK_AGAIN_SECONDS;
 }
 
+// A restarted server gives out the same slots and session numbers again, and would take what our
+// old connections still send, their goodbyes included, for the new one's. So ask for a number that
+// they do not have. The server answers with the one after that which it is sent.
+static void choose_session(Link *link, Address server) {
+    uint32_t uses[SESSIONS] = {0};
+    for (const Peer *peer = link->peers; peer < link->peers + link->span; peer++) {
+        if (peer->enet && address_equal(peer->address, server) && is_stale(link, peer)) {
+            uses[peer->enet->outgoingSessionID % SESSIONS]++;
+        }
+    }
+    uint32_t rarest = 0;
+    for (uint32_t session = 1; session < SESSIONS; session++) {
+        rarest = uses[session] < uses[rarest] ? session : rarest;
+    }
+    for (size_t i = 0; i < link->host->peerCount; i++) {
+        if (link->host->peers[i].state == ENET_PEER_STATE_DISCONNECTED) { // ENet takes the first.
+            link->host->peers[i].outgoingSessionID = (rarest + SESSIONS - 1) % SESSIONS;
+            return;
+        }
+    }
+}
+
 void peers_on_cookie(Link *link, Address from, const CookieMessage *message) {
     Peer *peer = peers_find(link, message->nonce ^ link->nonce_mask);
     if (!peer || peer->state != PEER_ASKING || !address_equal(peer->address, from)) {
@@ -166,6 +197,7 @@ void peers_on_cookie(Link *link, Address from, const CookieMessage *message) {
         return;
     }
     const ENetAddress address = port_to_enet(from);
+    choose_session(link, from);
     peer->enet = enet_host_connect(link->host, &address, CHANNEL_COUNT, message->cookie);
     if (peer->enet) {
         peer->enet->data = peer;

@@ -1,4 +1,5 @@
 #include <math.h>
+#include <sys/socket.h>
 
 #include "tests/protocol/link/rig.h"
 
@@ -32,6 +33,33 @@ static void one_link_carries_many_identities_and_learns_the_servers(void **state
         assert_true(public_key_equal(&theirs.key, &keys.public_key));
         assert_true(public_key_equal(&ours.key, &identity.public_key));
     }
+    rig_destroy(&rig);
+}
+
+static void a_restarted_server_does_not_take_an_old_goodbye_for_a_new_one(void **state) {
+    (void)state;
+    Rig rig = rig_create_connected((Impairment){0});
+    const PeerId old = rig.client.peer;
+    LinkOptions options = rig_server_options();
+    options.address = link_address(rig.server.link);
+    link_destroy(rig.server.link);
+    // A killed server says nothing.
+    for (char byte; recv(link_socket(rig.client.link), &byte, 1, MSG_DONTWAIT) > 0;) {
+    }
+    rig.server = (Side){0};
+    Error error;
+    assert_ok(link_create(&options, &rig.server.link, &error), &error);
+    rig.server.transport = link_transport(rig.server.link);
+    rig_run(&rig, 1);
+
+    rig_connect(&rig, NULL);
+    rig_run(&rig, 0.2);
+    transport_disconnect(rig.client.transport, old, DISCONNECT_TIMED_OUT);
+    rig_run(&rig, 0.2);
+    assert_true(rig_send(&rig.client, CHANNEL_CONTROL, 0, 100));
+    rig_run(&rig, 0.2);
+    assert_int_equal(rig.server.disconnected, 0);
+    assert_int_equal(rig.server.messages[CHANNEL_CONTROL], 1);
     rig_destroy(&rig);
 }
 
@@ -299,6 +327,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_first_message_arrives_without_being_sent_again),
         cmocka_unit_test(one_link_carries_many_identities_and_learns_the_servers),
+        cmocka_unit_test(a_restarted_server_does_not_take_an_old_goodbye_for_a_new_one),
         cmocka_unit_test(a_crowd_is_let_in_a_few_at_a_time),
         cmocka_unit_test(a_reliable_message_never_waits_long_through_heavy_loss),
         cmocka_unit_test(an_idle_connection_sends_under_a_datagram_a_second),
