@@ -3,7 +3,7 @@
 local seats = require "seats"
 
 local ROWS, ROW_HEIGHT = 5, 21
-local WIDTH, HEIGHT = 260, 144
+local WIDTH, HEIGHT = 290, 144
 local INK, CREAM, PALE = "#06222e", "#fff3c4", "#bfeee6"
 
 local records = {}
@@ -22,17 +22,17 @@ function records.show()
   if #rows == 0 or match.scene == "race" then return end
 
   local panel = scene.hud:add { name = "records", x = 16 + WIDTH / 2, y = 10 + HEIGHT / 2 }
-  panel:add { shape = { rect = { WIDTH, HEIGHT }, corner_radius = 14 }, color = INK, alpha = 0.75 }
+  panel:add { shape = { rect = { WIDTH, HEIGHT }, corner_radius = 14 }, color = INK, alpha = 0.92 }
   panel:add { text = "High scores", y = 55, font_size = 18, bold = true, color = CREAM }
   for place = 1, math.min(#rows, ROWS) do
     local row, y = rows[place], 51 - place * ROW_HEIGHT
     local color = row.player and row.player.data.color or PALE
     panel:add {
-      name = "holder", text = place .. ". " .. seats.short_name(row), x = -114, y = y,
+      name = "holder", text = place .. ". " .. seats.short_name(row), x = -129, y = y,
       font_size = 16, align = "left", color = color,
     }
     panel:add {
-      text = row.score, x = 114, y = y, font_size = 16, bold = true, align = "right", color = color,
+      text = row.score, x = 129, y = y, font_size = 16, bold = true, align = "right", color = color,
     }
   end
 end
