@@ -1,5 +1,6 @@
 ---@meta
 -- Saved progress and high scores, for the Lua language server. docs/progress.md explains them.
+-- luacheck: ignore 212 241
 
 ---@class Game
 ---@field progress? boolean Whether players have saved data.
