@@ -4,7 +4,7 @@
 
 ---@class Game
 ---@field progress? boolean Whether players have saved data.
----@field scores? table<string, "highest"|"lowest"> Each table of scores, and which wins in it.
+---@field high_scores? table<string, "highest"|"lowest"> Each table of scores, and which wins in it.
 ---@field engine_scores? fun() Runs when a table of scores has changed.
 ---@field engine_migrate? fun() Runs when a match goes on under rules that have changed.
 
@@ -25,11 +25,11 @@ function Player:load() end
 function Player:save(data) end
 
 ---A table keeps each player's best. A bot's score is ignored.
----@param name string One of `game.scores`.
+---@param name string One of `game.high_scores`.
 ---@param player Player
 ---@param score number
 function match:submit_score(name, player, score) end
 
----@param name string One of `game.scores`.
+---@param name string One of `game.high_scores`.
 ---@return Score[] # The best ten, best first.
-function match:scores(name) end
+function match:high_scores(name) end

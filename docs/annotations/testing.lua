@@ -17,10 +17,10 @@ function test(name, body) end
 ---@return Player
 function Test:join(name, saved) end
 
----Sets one of `game.scores`, as if these had been stored.
+---Sets one of `game.high_scores`, as if these had been stored.
 ---@param name string
 ---@param scores { name: string, score: number }[] Up to ten, in any order.
-function Test:scores(name, scores) end
+function Test:high_scores(name, scores) end
 
 ---Adds a bot, and runs one tick.
 ---@param name? string

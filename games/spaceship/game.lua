@@ -14,7 +14,7 @@ game.title = "Spaceship"
 game.size = { sky.WIDTH, sky.HEIGHT }
 game.max_players = 8
 game.categories = { "ship", "coin", "wall" }
-game.scores = { fastest_win = "lowest" }
+game.high_scores = { fastest_win = "lowest" }
 game.inputs = { move = { stick = "left" } }
 
 ---What this game keeps in `player.data`.

@@ -17,7 +17,7 @@ end
 function records.show()
   local former = scene.hud:find("records")
   if former then former:remove() end
-  local rows = match:scores("fastest_win")
+  local rows = match:high_scores("fastest_win")
   local count = math.min(#rows, ROWS)
   if count == 0 or not state.round_over then return end
 

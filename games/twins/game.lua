@@ -17,7 +17,7 @@ game.size = { pond.WIDTH, pond.HEIGHT }
 game.max_players = seats.COUNT
 game.tick_rate = 30 -- Nothing here is steered, and clients smooth the actions themselves.
 game.pointer = false
-game.scores = { points = "highest" }
+game.high_scores = { points = "highest" }
 game.inputs = {
   move = { stick = "left" },
   pick = { button = { "space", "pad_a" } },

@@ -18,7 +18,7 @@ end
 function records.show()
   local former = scene.hud:find("records")
   if former then former:remove() end
-  local rows = match:scores("points")
+  local rows = match:high_scores("points")
   if #rows == 0 or match.scene == "race" then return end
 
   local panel = scene.hud:add { name = "records", x = 16 + WIDTH / 2, y = 10 + HEIGHT / 2 }

@@ -217,7 +217,7 @@ static const struct {
     {"categories", read_categories},
     {"inputs", read_inputs},
     {"progress", progress_binding_declare},
-    {"scores", progress_binding_declare_scores},
+    {"high_scores", progress_binding_declare_scores},
 };
 
 static void refuse_unknown(lua_State *lua, int game) {

@@ -169,7 +169,7 @@ static const luaL_Reg MATCH_METHODS[] = {
     {"players", players},
     {"finish", finish},
     {"present", presentation_request},
-    {"scores", progress_binding_scores},
+    {"high_scores", progress_binding_scores},
     {"submit_score", progress_binding_submit_score},
     {NULL, NULL},
 };

@@ -40,22 +40,24 @@ static bool is_table_name(const char *name) {
 
 void progress_binding_declare_scores(lua_State *lua, int value, GameInfo *info) {
     static const char *const orders[] = {"highest", "lowest"};
-    value_table(lua, value, "game.scores");
+    value_table(lua, value, "game.high_scores");
     const lua_Integer count = sandbox_push_keys(lua, value);
     if (count > PASSBOOK_TABLES_MAX) {
-        mistake_raise(lua, "game.scores has too many tables; use at most %d", PASSBOOK_TABLES_MAX);
+        mistake_raise(lua, "game.high_scores has too many tables; use at most %d",
+                      PASSBOOK_TABLES_MAX);
     }
     const int keys = lua_gettop(lua);
     for (lua_Integer position = 1; position <= count; position++, lua_settop(lua, keys)) {
         const bool is_named = lua_rawgeti(lua, keys, position) == LUA_TSTRING;
-        const char *name = is_named ? value_string(lua, -1, "a key of game.scores") : "";
+        const char *name = is_named ? value_string(lua, -1, "a key of game.high_scores") : "";
         if (!is_table_name(name)) {
-            mistake_raise(lua,
-                          "each of game.scores needs a name of up to %d letters, digits, _ and -, "
-                          "as in { points = \"highest\", lap = \"lowest\" }",
-                          PASSBOOK_TABLE_NAME_BYTES - 1);
+            mistake_raise(
+                lua,
+                "each of game.high_scores needs a name of up to %d letters, digits, _ and -, "
+                "as in { points = \"highest\", lap = \"lowest\" }",
+                PASSBOOK_TABLE_NAME_BYTES - 1);
         }
-        const char *what = lua_pushfstring(lua, "game.scores.%s", name);
+        const char *what = lua_pushfstring(lua, "game.high_scores.%s", name);
         value_push_option(lua, value, name);
         ScoreTable table = {.lowest_wins =
                                 value_choice(lua, keys + 3, what, orders, COUNT_OF(orders)) == 1};
@@ -79,7 +81,7 @@ uint32_t progress_binding_check_table(lua_State *lua, int index) {
     const char *name = value_string(lua, index, "the name of a table of scores");
     if (!passbook || passbook->tables.count == 0) {
         mistake_raise(lua,
-                      "this game has no tables of scores; write game.scores = { %.31s = "
+                      "this game has no tables of scores; write game.high_scores = { %.31s = "
                       "\"highest\" } at the top of game.lua",
                       name);
     }
@@ -89,7 +91,8 @@ uint32_t progress_binding_check_table(lua_State *lua, int index) {
         for (uint32_t other = 0; other < passbook->tables.count; other++) {
             names[other] = passbook->tables.items[other].name;
         }
-        mistake_unknown_name(lua, index, "game.scores", "table", names, passbook->tables.count);
+        mistake_unknown_name(lua, index, "game.high_scores", "table", names,
+                             passbook->tables.count);
     }
     return table;
 }

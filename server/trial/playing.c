@@ -262,7 +262,7 @@ const luaL_Reg PLAYING_METHODS[] = {
     {"point", point},
     {"lag", lag},
     {"tap", tap},
-    {"scores", scores},
+    {"high_scores", scores},
     {"tick", tick},
     {"wait", wait_seconds},
     {"wait_until", wait_until},

@@ -4,14 +4,15 @@
 
 #include "tests/system/fixture.h"
 
-static const char RULES[] = "game.progress = true game.scores = { visits = 'highest' }\n"
-                            "function game.join(player)\n"
-                            "  local visits = (player:load().visits or 0) + 1\n"
-                            "  player:save { visits = visits }\n"
-                            "  match:submit_score('visits', player, visits)\n"
-                            "  print('visit ' .. visits .. ', ' .. #match:scores('visits') ..\n"
-                            "    ' in the table')\n"
-                            "end\n";
+static const char RULES[] =
+    "game.progress = true game.high_scores = { visits = 'highest' }\n"
+    "function game.join(player)\n"
+    "  local visits = (player:load().visits or 0) + 1\n"
+    "  player:save { visits = visits }\n"
+    "  match:submit_score('visits', player, visits)\n"
+    "  print('visit ' .. visits .. ', ' .. #match:high_scores('visits') ..\n"
+    "    ' in the table')\n"
+    "end\n";
 
 typedef struct {
     char state[600], data[600], config[600];

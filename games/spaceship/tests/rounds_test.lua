@@ -35,7 +35,7 @@ test("bots finish a round", function(t)
 end)
 
 test("a win takes its place among the fastest, which show until the next round", function(t)
-  t:scores("fastest_win", { { name = "Slow", score = 50 }, { name = "Quick", score = 1 } })
+  t:high_scores("fastest_win", { { name = "Slow", score = 50 }, { name = "Quick", score = 1 } })
   local ann = t:join("Ann")
   t:wait(2)
   t:equal(scene.hud:find("records"), nil)

@@ -155,7 +155,7 @@ test("bots clear the board, and a rematch follows", function(t)
 end)
 
 test("high scores show on the menu, and the results add this round's", function(t)
-  t:scores("points", { { name = "Cy", score = 400 }, { name = "Di", score = 5 } })
+  t:high_scores("points", { { name = "Cy", score = 400 }, { name = "Di", score = 5 } })
   t:tick()
   t:equal(#scene.hud:find("records"):find_all("holder"), 2)
   local ann = helpers.race(t, { " f f" })

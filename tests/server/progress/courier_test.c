@@ -4,7 +4,7 @@
 #include "tests/support/testing.h"
 
 static const char RULES[] =
-    "game.progress = true game.scores = { points = 'highest' } game.tick_rate = 10\n"
+    "game.progress = true game.high_scores = { points = 'highest' } game.tick_rate = 10\n"
     "function game.join(p)\n"
     "  local visits = (p:load().visits or 0) + 1\n"
     "  print(p.name, visits)\n"
@@ -14,7 +14,7 @@ static const char RULES[] =
     "function game.leave(p) p:save { visits = p:load().visits + 100 } end\n"
     "function game.engine_scores()\n"
     "  local text = 'top'\n"
-    "  for _, row in ipairs(match:scores('points')) do\n"
+    "  for _, row in ipairs(match:high_scores('points')) do\n"
     "    text = text .. ' ' .. row.name .. '=' .. row.score .. (row.player and '*' or '')\n"
     "  end\n"
     "  print(text)\n"

@@ -6,12 +6,12 @@
 #include "tests/server/match/reloading.h"
 #include "tests/support/testing.h"
 
-#define DECLARED "game.progress = true game.scores = { points = 'highest', lap = 'lowest' }\n"
+#define DECLARED "game.progress = true game.high_scores = { points = 'highest', lap = 'lowest' }\n"
 
 static const uint8_t LEVEL_7[] = {0x81, 0xa5, 'l', 'e', 'v', 'e', 'l', 7};
 static const char GREETER[] =
     DECLARED "function game.join(p) print(p.name, p:load().level) p:save { level = 1 } end\n"
-             "function game.engine_scores() print(match:scores('lap')[1].name) end\n";
+             "function game.engine_scores() print(match:high_scores('lap')[1].name) end\n";
 
 static bool tell_account(Match *match, uint32_t player, AccountStanding standing) {
     uint8_t buffer[64];
@@ -47,7 +47,7 @@ static void mistakes_say_where_and_what_to_do(void **state) {
     (void)state;
     static const char *const cases[][3] = {
         {"", "p:load()", "write game.progress = true"},
-        {"", "match:scores('best')", "write game.scores = { best = \"highest\" }"},
+        {"", "match:high_scores('best')", "write game.high_scores = { best = \"highest\" }"},
         {DECLARED, "match:submit_score('point', p, 1)", "'points'"},
         {DECLARED, "match:submit_score('lap', p, 0/0)", "the score"},
         {DECLARED, "match:submit_score('lap', 3, p)", "a player"},
@@ -59,10 +59,11 @@ static void mistakes_say_where_and_what_to_do(void **state) {
         {DECLARED, "local t = {} t.t = t p:save(t)", "holds itself"},
         {DECLARED, "p:save { ('x'):rep(16384) }", "16 KiB"},
         {DECLARED, "local t = {} for _ = 1, 14 do t = { t, t, t, t } end p:save(t)", "16 KiB"},
-        {"game.scores = { 'points' }", "", "needs a name"},
-        {"game.scores = { ['a/b'] = 'lowest' }", "", "needs a name"},
-        {"game.scores = { lap = 'least' }", "", "game.scores.lap"},
-        {"game.scores = {} for i = 1, 17 do game.scores['t' .. i] = 'lowest' end", "", "most 16"},
+        {"game.high_scores = { 'points' }", "", "needs a name"},
+        {"game.high_scores = { ['a/b'] = 'lowest' }", "", "needs a name"},
+        {"game.high_scores = { lap = 'least' }", "", "game.high_scores.lap"},
+        {"game.high_scores = {} for i = 1, 17 do game.high_scores['t' .. i] = 'lowest' end", "",
+         "most 16"},
     };
     for (size_t index = 0; index < COUNT_OF(cases); index++) {
         char rules[512];
@@ -87,7 +88,7 @@ static void a_table_holds_the_best_of_each_person(void **state) {
         "  local all = {}\n"
         "  for _, best in pairs(state.best) do all[#all + 1] = best end\n"
         "  table.sort(all, function(a, b) return a > b end)\n"
-        "  local rows, laps = match:scores('points'), match:scores('lap')\n"
+        "  local rows, laps = match:high_scores('points'), match:high_scores('lap')\n"
         "  assert(#rows == math.min(#all, 10))\n"
         "  for i, row in ipairs(rows) do\n"
         "    assert(row.score == all[i] and row.score == state.best[row.player])\n"
@@ -154,9 +155,10 @@ static void data_that_never_came_is_not_overwritten(void **state) {
 
 static void damaged_news_is_refused_or_harmless(void **state) {
     (void)state;
-    Playing *playing = playing_start(DECLARED "function game.update()\n"
-                                              "  match:players()[1]:load() match:scores('lap')\n"
-                                              "end");
+    Playing *playing =
+        playing_start(DECLARED "function game.update()\n"
+                               "  match:players()[1]:load() match:high_scores('lap')\n"
+                               "end");
     const uint32_t ann = playing_join(playing, "Ann", false);
     playing_advance(playing, 1);
     assert_false(tell_account(playing->match, ann + 1, ACCOUNT_OPEN));
