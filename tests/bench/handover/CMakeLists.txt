@@ -1,0 +1,1 @@
+add_module(handover-bench PROGRAM USES handover mirror)
