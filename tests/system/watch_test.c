@@ -1,4 +1,7 @@
 // The real client plays what the real server recorded, once the game itself is gone.
+#include <glob.h>
+#include <signal.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -79,6 +82,48 @@ static void one_cut_short_says_so_and_shows_its_last_moment(void **state) {
     assert_near(find(fixture, RED).x, 20 + 5 * seconds, 1.5);
 }
 
+static void a_served_match_changes_its_art_where_it_was_reloaded(void **state) {
+    Fixture *fixture = *state;
+    const ScratchPath game = fixture_write_game(
+        fixture, "function game.start() scene:add { texture = 'hero', x = 100, y = 50 } end");
+    const ScratchPath hero = scratch_write(&game, "hero.svg", SQUARE("#ff0000"));
+    const ScratchPath kept = scratch_path(&fixture->folder, "kept");
+    Process *server = FIXTURE_START(fixture, "juggler-server", "serve", game.text, "--bind",
+                                    "127.0.0.1", "--port=0", "--reload", "--record", kept.text);
+    snprintf(fixture->server, sizeof fixture->server, "127.0.0.1:%d", process_await_port(server));
+    Process *player = FIXTURE_START(fixture, "SDL_VIDEODRIVER=dummy", "juggler", "join",
+                                    fixture->server, "--name=Comet");
+    process_await(player, "playing Mine");
+    const ScratchPath draft = scratch_write(&fixture->folder, "draft", SQUARE("#0000ff"));
+    assert_int_equal(rename(draft.text, hero.text), 0);
+    process_await(player, "showing the new");
+    process_signal(server, SIGINT);
+    assert_int_equal(process_wait(server), 0);
+
+    glob_t files;
+    assert_that(glob(scratch_path(&kept, "*.jgr").text, 0, NULL, &files) == 0);
+    const char *file = files.gl_pathv[0];
+    assert_int_equal(process_wait(FIXTURE_SHOOT(fixture, "0", "watch", file)), 0);
+    assert_int_equal(find(fixture, RED).pixels, 100);
+    assert_int_equal(process_wait(FIXTURE_SHOOT(fixture, "500", "watch", file, "--player=comet")),
+                     0);
+    assert_int_equal(find(fixture, BLUE).pixels, 100);
+    globfree(&files);
+}
+
+static void a_recording_of_version_1_still_plays(void **state) {
+    enum { GOLD = 0xFFCC44 };
+    Fixture *fixture = *state;
+    const char *file = "tests/server/record/version_1.jgr";
+    const Region hero = {26, 210, 46, 230};
+    assert_int_equal(process_wait(FIXTURE_SHOOT(fixture, "1", "watch", file, "--player=1")), 0);
+    const Region all = {0, 0, 320, 240};
+    const int seen = screenshot_find(fixture->png.text, all, GOLD).pixels;
+    assert_in_range(screenshot_find(fixture->png.text, hero, GOLD).pixels, 120, 180);
+    assert_int_equal(process_wait(FIXTURE_SHOOT(fixture, "1", "watch", file, "--spectate")), 0);
+    assert_true(screenshot_find(fixture->png.text, all, GOLD).pixels < seen - 100);
+}
+
 static void mistakes_are_explained(void **state) {
     Fixture *fixture = *state;
     const ScratchPath file = record(fixture);
@@ -121,6 +166,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         FIXTURE_TEST(a_screenshot_has_the_moment_and_the_players_view),
         FIXTURE_TEST(one_cut_short_says_so_and_shows_its_last_moment),
+        FIXTURE_TEST(a_served_match_changes_its_art_where_it_was_reloaded),
+        FIXTURE_TEST(a_recording_of_version_1_still_plays),
         FIXTURE_TEST(mistakes_are_explained),
         FIXTURE_TEST(a_window_plays_its_sound_and_obeys_its_keys),
     };
