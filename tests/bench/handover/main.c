@@ -102,7 +102,7 @@ static uint32_t play(Bench *bench) {
         bench->longest_gap = fmax(bench->longest_gap, now - player->heard_at);
         player->heard_at = snapshots == player->snapshots ? player->heard_at : now;
         player->snapshots = snapshots;
-        playing += connection_state(player->connection) == CONNECTION_PLAYING;
+        playing += snapshots > 0 && connection_state(player->connection) == CONNECTION_PLAYING;
     }
     transport_flush(transport, now);
     uv_sleep(1);
