@@ -17,7 +17,7 @@ TOKEN = "a-token-for-the-tests-of-the-page"
 HTML_NAME = "<img src=x onerror=alert(1)>"
 HTML_REASON = "</td><b>rude</b> &amp; loud"
 SCORING_RULES = """
-game.scores = { coins = "highest" }
+game.high_scores = { coins = "highest" }
 function game.join(player) match:submit_score("coins", player, 12) end
 """
 
@@ -182,7 +182,7 @@ class PageTest(unittest.TestCase):
         other = 1 - self.api("GET", "matches")["matches"][0]["worker"]
         page.click("#matches button")
         page.click("#move")
-        page.click(f"#move-place [value='{other}']")
+        page.type("#move-place", f"Worker {other}")
         page.click("#move-yes")
         page.expect("#match-about", f"worker {other}")
 

@@ -16,6 +16,7 @@ enum { POLL_MS = 10, POLLS_MAX = 3000 };
 typedef struct {
     Game *game;
     Service *service;
+    Store *store;
     Ops *ops;
     uint16_t port;
     json_t *json; // Of the last answer.
@@ -33,8 +34,12 @@ static int set_up(void **state) {
     options.max_matches = 2;
     options.load_limit = 0; // A busy machine is no reason to refuse.
     assert_ok(service_start(&options, &fixture->service, &error), &error);
-    const OpsOptions ops = {
-        .service = fixture->service, .address = options.address, .token = {SECRET}};
+    const StoreOptions in_memory = store_default_options();
+    assert_ok(store_open(&in_memory, &fixture->store, &error), &error);
+    const OpsOptions ops = {.service = fixture->service,
+                            .address = options.address,
+                            .token = {SECRET},
+                            .parts.store = fixture->store};
     assert_ok(ops_start(&ops, &fixture->ops, &error), &error);
     fixture->port = ops_address(fixture->ops).port;
     return 0;
@@ -44,6 +49,7 @@ static int tear_down(void **state) {
     Fixture *fixture = *state;
     ops_stop(fixture->ops);
     service_stop(fixture->service);
+    store_close(fixture->store);
     game_destroy(fixture->game);
     json_decref(fixture->json);
     free(fixture);
@@ -193,12 +199,29 @@ static void ticks_go_on_through_slow_huge_and_malformed_requests(void **state) {
     expect(fixture, "GET /api/server", "", 200, "\"matches_started\": 1,");
 }
 
+static void progress_comes_in_pages_even_if_some_is_damaged(void **state) {
+    Fixture *fixture = *state;
+    for (uint8_t i = 0; i < 101; i++) {
+        const StoreProgress progress = {
+            "arena", {i}, "\xFF", .bytes = i < 100 ? "\x80" : "\x81", .size = 1};
+        assert_true(store_put_progress(fixture->store, &progress));
+    }
+    expect(fixture, "GET /api/games/arena/progress", "", 200, "\"data\": {}");
+    assert_int_equal(json_array_size(json_object_get(fixture->json, "players")), 100);
+    char line[128];
+    snprintf(line, sizeof line, "GET /api/games/arena/progress?after=%s",
+             json_string_value(json_object_get(fixture->json, "next")));
+    expect(fixture, line, "", 200, "\"data\": null}], \"next\": null");
+    assert_int_equal(json_array_size(json_object_get(fixture->json, "players")), 1);
+}
+
 #define TEST(name) cmocka_unit_test_setup_teardown(name, set_up, tear_down)
 
 int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(a_match_is_made_inspected_paused_and_ended),
         TEST(readiness_fails_while_full_or_draining),
+        TEST(progress_comes_in_pages_even_if_some_is_damaged),
         TEST(a_wrong_request_is_told_what_is_wrong),
         TEST(every_change_needs_the_token_and_so_does_a_strange_reader),
         TEST(ticks_go_on_through_slow_huge_and_malformed_requests),

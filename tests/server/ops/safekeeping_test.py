@@ -23,7 +23,7 @@ SKIPPED = 77
 RULES = """
 game.title = "Tally"
 game.progress = true
-game.scores = { visits = "highest", lap = "lowest" }
+game.high_scores = { visits = "highest", lap = "lowest" }
 
 function game.join(player)
   local saved = player:load()

@@ -21,7 +21,8 @@ typedef struct {
 } Server;
 
 static Server start(const ScratchPath *data, const char *flag) {
-    Server server = {.process = SERVE("--http=0", "--data", data->text, flag)};
+    Server server = {.process =
+                         SERVE("--http=0", "--data", data->text, "--checkpoint-seconds=0", flag)};
     snprintf(server.address, sizeof server.address, "127.0.0.1:%u",
              process_await_port(server.process));
     server.http = (uint16_t)strtoul(process_await(server.process, "http on 127.0.0.1:"), NULL, 10);
