@@ -6,6 +6,7 @@ static void receive_refusal(Connection *connection, Reader *reader) {
     message_read_refusal(reader, &refusal);
     if (!*reader->failed) {
         connection->refusal = refusal.reason;
+        line_drop_peer(&connection->line); // There is no seat left to give up.
         const char *verb = connection->state == CONNECTION_JOINING ? "cannot join"
                            : connection->is_mending                ? "cannot return to"
                                                                    : "dropped by";

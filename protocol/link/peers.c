@@ -112,9 +112,9 @@ static bool is_stale(const Link *link, const Peer *peer) {
 }
 
 void peers_close(Link *link, Peer *peer, DisconnectReason reason) {
-    // A server that has been given up for lost would never acknowledge the goodbye.
-    const bool is_lost =
-        !link->options.listens && reason == DISCONNECT_TIMED_OUT && is_stale(link, peer);
+    // A server that is lost, or is hanging up itself, would never acknowledge the goodbye, and its
+    // repeats could hit whichever connection has that slot next.
+    const bool is_lost = !link->options.listens && reason == DISCONNECT_TIMED_OUT;
     if (peer->state == PEER_OPEN && !is_lost) {
         close_gently(link, peer, reason);
     } else {
