@@ -113,7 +113,7 @@ static void join(Bench *bench) {
     Error error;
     LinkOptions link = link_default_options();
     link.address.host = ADDRESS_LOOPBACK;
-    link.max_peers = (ROUNDS + 2) * PLAYERS; // One that has been left may linger for some seconds.
+    link.max_peers *= PLAYERS;
     must(link_create(&link, &bench->link, &error), &error);
     const ConnectionOptions options = {.transport = link_transport(bench->link),
                                        .server = service_address(bench->servers[0].service)};
