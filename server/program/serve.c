@@ -269,14 +269,42 @@ static int check_and_serve(const Command *command, const Arguments *arguments, S
     return load_and_host(arguments, options, flags);
 }
 
-int serve_main(int argc, char **argv) {
-    ServeFlags flags = {.options = service_default_options(),
+static ServeFlags default_flags(void) {
+    return (ServeFlags){.options = service_default_options(),
                         .bind = "0.0.0.0",
                         .whom = "local",
                         .log_format = "text",
                         .drain_seconds = DRAIN_SECONDS_DEFAULT,
                         .record_mebibytes = ARCHIVE_MEBIBYTES_USUAL,
                         .port = DEFAULT_PORT};
+}
+
+static int parse_and_serve(const Option *table, uint32_t option_count, ServeFlags *flags, int argc,
+                           char **argv) {
+    const Command command = {
+        .name = "juggler-server serve",
+        .operands = "[GAME...]",
+        .summary =
+            "Hosts these games, or all the bundled ones. GAME is a folder or a bundled name.",
+        .examples = "juggler-server serve\n"
+                    "juggler-server serve spaceship --bots 3\n"
+                    "juggler-server serve --http 7480 --data ./data\n"
+                    "juggler-server serve --name 'Friday night' --password-file password.txt\n"
+                    "juggler-server serve ./my-game --port 9000 --workers 4\n",
+        .options = table,
+        .option_count = option_count,
+        .operands_max = OPERANDS_MAX,
+        .environment = true,
+    };
+    Arguments arguments;
+    if (!arguments_parse(&command, argc, argv, &arguments)) {
+        return arguments.exit_status;
+    }
+    return check_and_serve(&command, &arguments, flags);
+}
+
+int serve_main(int argc, char **argv) {
+    ServeFlags flags = default_flags();
     const Option table[] = {
         {"bind", "ADDR", "Listen on this address only (default: all of them)", .text = &flags.bind},
         {"port", "N", "The UDP port (default 7460); 0 picks a free one", .integer = &flags.port,
@@ -342,24 +370,5 @@ int serve_main(int argc, char **argv) {
         {"supervised", NULL, "Stop when standard input, a pipe, is closed",
          .on = &flags.supervised},
     };
-    const Command command = {
-        .name = "juggler-server serve",
-        .operands = "[GAME...]",
-        .summary =
-            "Hosts these games, or all the bundled ones. GAME is a folder or a bundled name.",
-        .examples = "juggler-server serve\n"
-                    "juggler-server serve spaceship --bots 3\n"
-                    "juggler-server serve --http 7480 --data ./data\n"
-                    "juggler-server serve --name 'Friday night' --password-file password.txt\n"
-                    "juggler-server serve ./my-game --port 9000 --workers 4\n",
-        .options = table,
-        .option_count = COUNT_OF(table),
-        .operands_max = OPERANDS_MAX,
-        .environment = true,
-    };
-    Arguments arguments;
-    if (!arguments_parse(&command, argc, argv, &arguments)) {
-        return arguments.exit_status;
-    }
-    return check_and_serve(&command, &arguments, &flags);
+    return parse_and_serve(table, COUNT_OF(table), &flags, argc, argv);
 }
