@@ -7,6 +7,7 @@
 #include "server/match/game_source.h"
 #include "server/sim/level_set.h"
 #include "shared/base/array.h"
+#include "shared/base/hash.h"
 #include "shared/content/catalog.h"
 #include "shared/content/emitter_shelf.h"
 #include "shared/content/folder.h"
@@ -166,4 +167,15 @@ const char *game_warning(const Game *game, uint32_t index) {
 
 const RulesSource *game_source(const Game *game) {
     return &game->source;
+}
+
+uint64_t game_rules_hash(const Game *game) {
+    const RulesSource *source = game_source(game);
+    uint64_t hash = 0;
+    for (uint32_t i = 0; i < source->file_count; i++) {
+        const SandboxFile *file = &source->files[i];
+        hash = hash_add_bytes(hash, file->path, strlen(file->path));
+        hash = hash_add_bytes(hash, file->text, file->size);
+    }
+    return hash;
 }

@@ -5,3 +5,5 @@
 #include "server/rules/rules.h"
 
 const RulesSource *game_source(const Game *game);
+
+uint64_t game_rules_hash(const Game *game); // Of the paths and texts of its Lua files.

@@ -10,6 +10,11 @@
 
 enum { GAMES_MAX = 16 };
 
+typedef struct {
+    bool json;
+    bool partial;
+} VerifyFlags;
+
 static void print_report(const ReplayReport *report, bool is_cut, bool json) {
     if (json) {
         printf("{\"tick\": %u, \"hash\": \"%016" PRIx64 "\", \"ticks\": %" PRIu64
@@ -28,8 +33,27 @@ static void print_report(const ReplayReport *report, bool is_cut, bool json) {
     }
 }
 
-static Status verify(const Recording *recording, Game *const *games, uint32_t count, bool json,
-                     const Log *log, Error *error) {
+static Status judge(const ReplayReport *report, const char *path, bool may_skip, const Log *log,
+                    Error *error) {
+    const uint32_t total = report->takes + report->skipped;
+    if (report->without_rules > 0 && (may_skip || report->has_failure)) {
+        log_write(log, LOG_WARNING, "%s: skipped %u of its %u takes, played with other rules", path,
+                  report->without_rules, total);
+    } else if (report->without_rules > 0) {
+        return error_set(error, STATUS_INVALID,
+                         "%s: %u of its %u takes %s played with other rules; give a folder for "
+                         "each version that was reloaded, or --partial to verify only the rest",
+                         path, report->without_rules, total,
+                         report->without_rules == 1 ? "was" : "were");
+    }
+    return report->has_failure
+               ? error_set(error, STATUS_INVALID, "%s: the recorded error happens again: %.1800s",
+                           path, report->failure.message)
+               : STATUS_OK;
+}
+
+static Status verify(const Recording *recording, Game *const *games, uint32_t count,
+                     VerifyFlags flags, const Log *log, Error *error) {
     ReplayReport report;
     const Status status =
         replay_verify(recording, (const Game *const *)games, count, &report, error);
@@ -40,26 +64,23 @@ static Status verify(const Recording *recording, Game *const *games, uint32_t co
     if (recording_is_cut(recording)) {
         log_write(log, LOG_WARNING, "%s is cut short, and was replayed up to the cut", path);
     }
-    if (report.skipped > 0) {
-        log_write(log, LOG_WARNING,
-                  "%s: %u of its %u takes could not be replayed; if the rules were reloaded, give "
-                  "a folder for each version of them",
-                  path, report.skipped, report.skipped + report.takes);
+    if (report.skipped > report.without_rules) {
+        log_write(log, LOG_WARNING, "%s: %u of its %u takes had no checkpoint to replay from", path,
+                  report.skipped - report.without_rules, report.skipped + report.takes);
     }
-    print_report(&report, recording_is_cut(recording), json);
+    print_report(&report, recording_is_cut(recording), flags.json);
     if (fflush(stdout) != 0) {
         return error_set(error, STATUS_SYSTEM, "cannot write to standard output");
     }
-    return report.has_failure
-               ? error_set(error, STATUS_INVALID, "%s: the recorded error happens again: %.1800s",
-                           path, report.failure.message)
-               : STATUS_OK;
+    return judge(&report, path, flags.partial, log, error);
 }
 
 int verify_main(int argc, char **argv) {
-    bool json = false;
+    VerifyFlags flags = {0};
     const Option options[] = {
-        {"json", NULL, "Print one JSON object, with tick, hash and more", .on = &json},
+        {"json", NULL, "Print one JSON object, with tick, hash and more", .on = &flags.json},
+        {"partial", NULL, "Skip what was played with rules that are not given, and do not fail",
+         .on = &flags.partial},
     };
     const Command command = {
         .name = "juggler-server verify",
@@ -88,7 +109,7 @@ int verify_main(int argc, char **argv) {
         status = game_load(arguments.operands[i + 1], &games[i], &error);
     }
     if (status == STATUS_OK) {
-        status = verify(recording, games, count, json, &log, &error);
+        status = verify(recording, games, count, flags, &log, &error);
     }
     if (status != STATUS_OK) {
         log_write(&log, LOG_INFO, "%s", error.message);

@@ -1,7 +1,6 @@
 #include "server/record/calls.h"
 
 #include "server/match/game_source.h"
-#include "shared/base/hash.h"
 
 static void write_input(const InputFrame *input, Writer *out) {
     writer_binary(out, input->sticks, sizeof input->sticks);
@@ -94,12 +93,5 @@ void calls_read(uint32_t kind, Reader *values, KeptCall *out) {
 }
 
 uint64_t calls_rules_hash(const Game *game) {
-    const RulesSource *source = game_source(game);
-    uint64_t hash = 0;
-    for (uint32_t i = 0; i < source->file_count; i++) {
-        const SandboxFile *file = &source->files[i];
-        hash = hash_add_bytes(hash, file->path, strlen(file->path));
-        hash = hash_add_bytes(hash, file->text, file->size);
-    }
-    return hash;
+    return game_rules_hash(game);
 }

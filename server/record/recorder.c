@@ -1,6 +1,7 @@
 #include "server/record/recorder.h"
 
 #include "protocol/message_parts.h"
+#include "server/match/game_source.h"
 #include "server/match/reload.h"
 #include "server/record/calls.h"
 #include "server/record/frames.h"
@@ -188,7 +189,7 @@ static void add_take(Recorder *recorder, const Game *game, const Parcel *parcel)
     Writer body = writer_growing(CHUNK_BYTES_MAX);
     writer_array(&body, 14);
     writer_uint(&body, SIMULATION_VERSION);
-    writer_uint(&body, calls_rules_hash(game));
+    writer_uint(&body, game_rules_hash(game));
     writer_uint(&body, art ? art->id : 0);
     writer_uint(&body, art ? art->file_count : 0);
     writer_uint(&body, recorder->match_id);

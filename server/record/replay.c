@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 
+#include "server/match/game_source.h"
 #include "server/record/calls.h"
 
 typedef struct {
@@ -134,6 +135,7 @@ static Status play_take(Replay *replay, const RecordingTake *take, Error *error)
         replay->report->tick = tick_of(replay);
     } else {
         replay->report->skipped++;
+        replay->report->without_rules += !replay->game;
     }
     recording_free_body(&body);
     match_destroy(replay->match);
@@ -142,7 +144,7 @@ static Status play_take(Replay *replay, const RecordingTake *take, Error *error)
 
 static const Game *find_game(const RecordingTake *take, const Game *const *games, uint32_t count) {
     for (uint32_t i = 0; i < count; i++) {
-        if (calls_rules_hash(games[i]) == take->rules) {
+        if (game_rules_hash(games[i]) == take->rules) {
             return games[i];
         }
     }

@@ -5,8 +5,9 @@
 #include "shared/recording/recording.h"
 
 typedef struct {
-    uint32_t takes;   // Replayed...
-    uint32_t skipped; // ...and not, as their rules were not given or they have no checkpoint.
+    uint32_t takes;         // Replayed...
+    uint32_t skipped;       // ...and not, for want of their rules or of a checkpoint.
+    uint32_t without_rules; // Those of the skipped whose rules were not given.
     uint64_t ticks;
     uint64_t hashes;  // That were compared, and agreed.
     uint32_t tick;    // Where the last take stopped.

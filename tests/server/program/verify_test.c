@@ -71,6 +71,36 @@ static void a_killed_server_leaves_recordings_that_replay(void **state) {
     process_destroy(verify);
 }
 
+static void a_take_whose_rules_are_missing_fails_unless_partial(void **state) {
+    static const char first[] = "function game.join() print('welcome aboard') end";
+    const ScratchPath folder = scratch_path(*state, "reloaded"),
+                      game = scratch_path(*state, "live");
+    const ScratchPath former = scratch_path(*state, "former");
+    scratch_write(*state, "live/game.lua", first);
+    scratch_write(*state, "former/game.lua", first);
+    Process *server = SERVER("serve", game.text, "--bind=127.0.0.1", "--port=0", "--reload",
+                             "--record", folder.text);
+    char address[32];
+    snprintf(address, sizeof address, "127.0.0.1:%u", process_await_port(server));
+    Process *load = PROCESS_START("juggler-load", address, "--players=1", "--seconds=60");
+    process_await(server, "welcome aboard");
+    scratch_write(*state, "live/game.lua", "function game.update() print('second take') end");
+    process_await(server, "second take");
+    process_signal(server, SIGTERM);
+    assert_int_equal(process_wait(server), 0);
+    process_destroy(server);
+    process_destroy(load);
+
+    glob_t found;
+    assert_int_equal(glob(scratch_path(&folder, "*.jgr").text, 0, NULL, &found), 0);
+    const char *file = found.gl_pathv[0];
+    expect(SERVER("verify", file, game.text), 1, "1 of its 2 takes was played with other rules");
+    expect(SERVER("verify", file, game.text, "--partial", "--json"), 0, "\"skipped\": 1");
+    expect(SERVER("verify", file, game.text, former.text, "--json"), 0, "\"skipped\": 0");
+    expect(SERVER("verify", file, "arena", "--partial"), 1, "played with other rules");
+    globfree(&found);
+}
+
 int main(void) {
     ScratchPath folder = scratch_create();
     const struct CMUnitTest tests[] = {
@@ -78,6 +108,7 @@ int main(void) {
         cmocka_unit_test_prestate(errors_in_the_rules_are_reproduced, &folder),
         cmocka_unit_test_prestate(other_files_are_neither_replaced_nor_replayed, &folder),
         cmocka_unit_test_prestate(a_killed_server_leaves_recordings_that_replay, &folder),
+        cmocka_unit_test_prestate(a_take_whose_rules_are_missing_fails_unless_partial, &folder),
     };
     const int failures = cmocka_run_group_tests(tests, NULL, NULL);
     scratch_destroy(&folder);
