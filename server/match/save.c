@@ -3,6 +3,8 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "server/match/game_source.h"
+#include "server/match/match_progress.h"
 #include "shared/base/hash.h"
 #include "shared/base/reader.h"
 
@@ -19,6 +21,8 @@ enum {
     CHECKSUM_AT = SIZE_AT + WORD_BYTES,
     HEAD_BYTES = CHECKSUM_AT + WORD_BYTES,
     STRING_8_MARK = 0xd9, // The game's name follows the head, as a string with a size of one byte.
+    PAIR_MARK = 0x92,     // Then come the rules' hash and the match, as an array of two.
+    RULES_BYTES = 1 + WORD_BYTES,
 };
 
 static void put_word(uint8_t *bytes, uint64_t value) {
@@ -43,6 +47,9 @@ Status save_encode(Match *match, Writer *writer, Error *error) {
     memcpy(head, SIGNATURE, VERSION_AT);
     writer_raw(writer, head, sizeof head);
     writer_raw(writer, game, strlen(game));
+    uint8_t rules[RULES_BYTES] = {PAIR_MARK};
+    put_word(rules + 1, game_rules_hash(match_game(match)));
+    writer_raw(writer, rules, sizeof rules);
     const Status status = match_encode(match, writer, error);
     if (status == STATUS_OK) {
         uint8_t *save = writer->bytes + start;
@@ -93,6 +100,23 @@ static Status check_head(const uint8_t *save, size_t size, Error *error) {
                : refuse_damage("its checksum is wrong", error);
 }
 
+static Status restore_pair(const Game *game, const MatchOptions *options, const uint8_t *pair,
+                           size_t size, Match **out, Error *error) {
+    if (size < RULES_BYTES || pair[0] != PAIR_MARK || pair[1] != UINT64_MARK) {
+        return refuse_damage("it names no rules", error);
+    }
+    Status status =
+        match_restore(game, options, pair + RULES_BYTES, size - RULES_BYTES, out, error);
+    if (status == STATUS_OK && get_word(pair + 1) != game_rules_hash(game)) {
+        status = match_migrate(*out, error);
+    }
+    if (status != STATUS_OK) {
+        match_destroy(*out);
+        *out = NULL;
+    }
+    return status;
+}
+
 Status save_restore(const Game *game, const MatchOptions *options, const void *bytes, size_t size,
                     Match **out, Error *error) {
     *out = NULL;
@@ -114,5 +138,9 @@ Status save_restore(const Game *game, const MatchOptions *options, const void *b
                          "folder of that name",
                          (int)length, saved, name);
     }
-    return match_restore(game, options, saved + length, left - 2 - length, out, error);
+    const uint8_t *value = rest + 2 + length;
+    const size_t value_size = left - 2 - length;
+    return get_word((const uint8_t *)bytes + VERSION_AT) == 1
+               ? match_restore(game, options, value, value_size, out, error)
+               : restore_pair(game, options, value, value_size, out, error);
 }

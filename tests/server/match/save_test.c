@@ -245,7 +245,7 @@ static void changed_values_never_crash(void **state) {
     Unpacker unpacker = {0};
     bool failed = false;
     Reader whole = reader_open(&unpacker, relic->save.bytes, relic->save.size, &failed);
-    const msgpack_object *value = &reader_any(&whole)->via.array.ptr[5];
+    const msgpack_object *value = &reader_any(&whole)->via.array.ptr[5].via.array.ptr[1];
     Writer writer = writer_growing(SAVE_BYTES_MAX);
     Mutation counter = {.countdown = UINT32_MAX};
     write_mutated(&counter, value, &writer);
@@ -269,21 +269,29 @@ static void changed_values_never_crash(void **state) {
     reader_free_unpacker(&unpacker);
 }
 
-static void the_kept_save_of_version_1_plays_on(void **state) {
-    Relic *relic = *state;
+static void play_kept_save(Relic *relic, int version) {
+    char path[64];
+    snprintf(path, sizeof path, SAVES "version_%d.save", version);
+    relic->printed[0] = '\0';
     uint8_t bytes[16384];
-    FILE *file = fopen(SAVES "version_1.save", "rb");
+    FILE *file = fopen(path, "rb");
     assert_that(file);
     const size_t size = fread(bytes, 1, sizeof bytes, file);
     fclose(file);
     Match *match = NULL;
     assert_ok(load(relic, bytes, size, &match), &relic->error);
-    assert_int_equal(bytes[VERSION_END - 1], 1);
+    assert_int_equal(bytes[VERSION_END - 1], version);
     assert_int_equal(match_current_tick(match), 100);
     advance(match, 300);
     // At tick 130: seven drops, two sways, the sign's own texture put back, and both bots.
     assert_string_equal(relic->printed, "kept whole\t7\t2\thero\t2");
     match_destroy(match);
+}
+
+static void the_kept_save_of_each_version_plays_on(void **state) {
+    for (int version = 1; version <= SAVE_VERSION; version++) {
+        play_kept_save(*state, version);
+    }
 }
 
 #define INPUTS "game.inputs = { move = { stick = 'left' }, wave = { button = 'space' } }\n"
@@ -379,7 +387,7 @@ int main(void) {
         RELIC_TEST(each_wrong_file_is_called_what_it_is),
         RELIC_TEST(changed_bytes_with_a_right_checksum_never_crash),
         RELIC_TEST(changed_values_never_crash),
-        RELIC_TEST(the_kept_save_of_version_1_plays_on),
+        RELIC_TEST(the_kept_save_of_each_version_plays_on),
         cmocka_unit_test(a_save_outlasts_new_images_and_reordered_rules),
         cmocka_unit_test(what_a_save_needs_and_the_game_has_lost_is_named),
     };

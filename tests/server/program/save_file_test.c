@@ -103,11 +103,32 @@ static void a_wrong_file_or_place_is_named(void **state) {
     scratch_destroy(&folder);
 }
 
+#define OLD_RULES "function game.start() state.n = 7 end\n"
+#define NEW_RULES "function game.engine_migrate() print('migrated ' .. state.n) end\n"
+
+static void changed_rules_migrate_a_loaded_match_once(void **state) {
+    (void)state;
+    const ScratchPath folder = scratch_create();
+    const ScratchPath game = scratch_path(&folder, "game"), file = scratch_path(&folder, "match");
+    scratch_write(&folder, "game/game.lua", OLD_RULES);
+    succeed(RUN(game.text, "--ticks=1", "--save", file.text));
+    scratch_write(&folder, "game/game.lua", NEW_RULES);
+    const Output first =
+        succeed(RUN(game.text, "--ticks=1", "--load", file.text, "--save", file.text));
+    assert_contains(first.text, "migrated 7");
+    const Output second = succeed(RUN(game.text, "--ticks=1", "--load", file.text));
+    assert_null(strstr(second.text, "migrated"));
+    scratch_write(&folder, "game/game.lua", "function game.engine_migrate() error('too old') end");
+    expect_failure(RUN(game.text, "--ticks=1", "--load", file.text), file.text, "too old");
+    scratch_destroy(&folder);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_run_in_two_parts_is_the_unbroken_run),
         cmocka_unit_test(a_save_replaces_the_file_that_a_link_names_and_keeps_its_mode),
         cmocka_unit_test(a_write_that_fails_halfway_leaves_the_old_save_and_nothing_else),
+        cmocka_unit_test(changed_rules_migrate_a_loaded_match_once),
         cmocka_unit_test(a_wrong_file_or_place_is_named),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -36,6 +36,29 @@ class UpgradeTest(unittest.TestCase):
         self.assertEqual(server.await_play(CLIENTS), seats)
         finish_load(load, CLIENTS)
 
+    def test_restart_migrates_under_changed_rules_and_what_follows_verifies(self):
+        game = self.rig.game = self.rig.folder / "tally"
+        game.mkdir()
+        rules = game / "game.lua"
+        rules.write_text("function game.start() state.version = 1 end")
+        tapes = self.rig.folder / "tapes"
+        server = Server(self.rig, "server").start()
+        load = self.rig.start_load(server, 1, PLAYERS)
+        seats = server.await_play(PLAYERS)
+        server.program.stop(signal.SIGTERM)
+        rules.write_text("""
+            function game.engine_migrate() print("from " .. state.version); state.version = 2 end
+            function game.update() assert(state.version == 2) end""")
+        server.start(f"--record={tapes}")
+        self.assertEqual(server.await_play(PLAYERS), seats)
+        finish_load(load, PLAYERS)
+        server.program.stop(signal.SIGTERM)
+        self.assertEqual(server.program.output().count("from 1"), 1)
+        [tape] = tapes.iterdir()
+        verify = self.rig.run("verify", "juggler-server", "verify", tape, game)
+        verify.await_text("agree")
+        self.assertEqual(verify.process.wait(), 0)
+
     def test_load_joins_afresh_when_the_matches_are_gone(self):
         server = Server(self.rig, "server").start()
         load = self.rig.start_load(server, MATCHES, PLAYERS)
