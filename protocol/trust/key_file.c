@@ -5,6 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "protocol/clean_text.h"
+#include "protocol/trust/key_text.h"
 #include "protocol/trust/state_file.h"
 
 enum { FILE_BYTES_MAX = 16384, KEY_BYTES = 32, PREFIX_BYTES_MAX = 16 };
@@ -52,6 +54,12 @@ static bool decode_pair(const char *text, KeyPair *out) {
            crypto_sign_seed_keypair(out->public_key.bytes, out->secret, seed) == 0;
 }
 
+static bool decode_digits(const char *text, PublicKey *out) {
+    char line[2 * sizeof(KeyText)];
+    clean_text(line, sizeof line, text, strlen(text));
+    return key_text_parse(line, out);
+}
+
 static Status write_new(const char *path, const Form *form, const uint8_t key[KEY_BYTES],
                         StateFileMode mode, Error *error) {
     uint8_t der[PREFIX_BYTES_MAX + KEY_BYTES];
@@ -90,9 +98,10 @@ Status key_file_read_public(const char *path, PublicKey *out, Error *error) {
     KeyPair pair;
     if (status == STATUS_OK && decode_pair(text, &pair)) {
         *out = pair.public_key;
-    } else if (status == STATUS_OK && !decode(&PUBLIC_FORM, text, out->bytes)) {
+    } else if (status == STATUS_OK && !decode(&PUBLIC_FORM, text, out->bytes) &&
+               !decode_digits(text, out)) {
         status = error_set(error, STATUS_INVALID,
-                           "%s: this is not an Ed25519 key in PEM form; make one with "
+                           "%s: this is not an Ed25519 key in PEM form or 64 digits; make one with "
                            "`juggler-server ticket --new-key FILE`",
                            path);
     }

@@ -8,7 +8,8 @@
 // STATUS_NOT_FOUND if there is no such file.
 MUST_USE Status key_file_read(const char *path, KeyPair *out, Error *error);
 
-// Reads a public key's file, or takes the public half of a secret one's.
+// Reads a public key's file, which may also be its 64 digits, or takes the public half of a secret
+// one's.
 MUST_USE Status key_file_read_public(const char *path, PublicKey *out, Error *error);
 
 // Reads the file, having made it and its folders if it was not there. Programs that race to make it

@@ -6,8 +6,10 @@
 #include <strings.h>
 #include <unistd.h>
 
+#include "protocol/clean_text.h"
 #include "protocol/trust/key_text.h"
 #include "protocol/trust/state_file.h"
+#include "protocol/wire.h"
 #include "shared/base/array.h"
 #include "shared/base/utf8.h"
 
@@ -42,11 +44,32 @@ static Status make_entry(const char *host, uint16_t port, const PublicKey *key, 
     return STATUS_OK;
 }
 
+// Cuts the port off `place`. Zero if it is not one.
+static uint16_t take_port(char *place) {
+    char *colon = strchr(place, ':'), *end;
+    if (!colon) {
+        return DEFAULT_PORT;
+    }
+    *colon = '\0';
+    const long port = strtol(colon + 1, &end, 10);
+    return !*end && port > 0 && port <= UINT16_MAX ? (uint16_t)port : 0;
+}
+
+// A typed place is respelt as ours are. One that matched nothing would let any key pass as new.
 static bool parse_entry(char *line, Entry *out) {
-    char *rest;
-    const char *place = strtok_r(line, " \t", &rest), *key = strtok_r(NULL, " \t", &rest);
-    return place && key && utf8_copy(out->place, sizeof out->place, place) &&
-           key_text_parse(key, &out->key);
+    char *rest, *place = strtok_r(line, " \t", &rest);
+    const char *digits = strtok_r(NULL, " \t", &rest);
+    const uint16_t port = place ? take_port(place) : 0;
+    PublicKey key;
+    Error unused;
+    return port && digits && key_text_parse(digits, &key) &&
+           make_entry(place, port, &key, out, &unused) == STATUS_OK;
+}
+
+static bool is_heading(const char *line) {
+    char cleaned[2 * sizeof HEADING];
+    clean_text(cleaned, sizeof cleaned, line, strlen(line));
+    return strcasecmp(cleaned, HEADING) == 0;
 }
 
 static Status parse(Book *book, char *text, Error *error) {
@@ -59,7 +82,7 @@ static Status parse(Book *book, char *text, Error *error) {
             continue;
         }
         if (!has_heading) {
-            has_heading = strcmp(line, HEADING) == 0;
+            has_heading = is_heading(line);
             if (!has_heading) {
                 return error_set(error, STATUS_INVALID,
                                  "%s:%d: expected '" HEADING "'; if a later Juggler wrote this "

@@ -36,6 +36,7 @@ static int tear_down(void **state) {
     return 0;
 }
 
+#define DIGITS "ab00000000000000000000000000000000000000000000000000000000000000"
 #define OK(call) assert_ok(call, &disk->error)
 
 static void assert_file_is(Disk *disk, const char *path, const char *expected) {
@@ -104,6 +105,16 @@ static void a_key_as_text_has_exactly_64_digits(void **state) {
     assert_false(key_text_parse(text.text, &read));
 }
 
+static void a_public_keys_file_may_hold_its_digits(void **state) {
+    Disk *disk = *state;
+    PublicKey read;
+    ScratchPath path = scratch_write(&disk->folder, "key.txt", " " DIGITS "\r\n\r\n");
+    OK(key_file_read_public(path.text, &read, &disk->error));
+    assert_string_equal(key_text(&read).text, DIGITS);
+    path = scratch_write(&disk->folder, "key.txt", DIGITS "\n" DIGITS "\n");
+    assert_int_equal(key_file_read_public(path.text, &read, &disk->error), STATUS_INVALID);
+}
+
 static void the_usual_folder_follows_xdg(void **state) {
     Disk *disk = *state;
     StatePath path;
@@ -170,6 +181,20 @@ static void a_servers_key_is_new_then_the_same_and_a_change_is_noticed(void **st
                      STATUS_INVALID);
 }
 
+static void a_typed_line_pins_the_server_that_it_means(void **state) {
+    Disk *disk = *state;
+    const PublicKey key = {{1}}, impostor = {{2}};
+    const char *const places[] = {"games.example", "Games.Example.:7460", "games.example:07460"};
+    for (size_t i = 0; i < COUNT_OF(places); i++) {
+        char text[256];
+        snprintf(text, sizeof text, "Juggler known servers 1 \t\n%s %s\n", places[i],
+                 key_text(&key).text);
+        scratch_write(&disk->folder, "known_servers", text);
+        assert_int_equal(verdict(disk, "games.example", 7460, key), SERVER_KEY_SAME);
+        assert_int_equal(verdict(disk, "games.example", 7460, impostor), SERVER_KEY_CHANGED);
+    }
+}
+
 static void a_full_list_forgets_the_oldest_server(void **state) {
     Disk *disk = *state;
     const PublicKey key = {{7}};
@@ -191,6 +216,7 @@ static void a_list_that_cannot_be_read_is_neither_trusted_nor_replaced(void **st
     Disk *disk = *state;
     const char *const cases[][2] = {
         {"juggler known servers 2\n", "known_servers:1: "},
+        {"juggler known servers 1\nhost:74b0 " DIGITS "\n", "known_servers:2: "},
         {"juggler known servers 1\n\nhost:1 12\n", "known_servers:3: "}};
     const PublicKey key = {{1}};
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
@@ -240,6 +266,8 @@ int main(void) {
         DISK_TEST(the_usual_folder_follows_xdg),
         DISK_TEST(each_running_client_has_a_key_and_a_killed_one_gets_its_own_back),
         DISK_TEST(a_servers_key_is_new_then_the_same_and_a_change_is_noticed),
+        DISK_TEST(a_typed_line_pins_the_server_that_it_means),
+        DISK_TEST(a_public_keys_file_may_hold_its_digits),
         DISK_TEST(a_full_list_forgets_the_oldest_server),
         DISK_TEST(a_list_that_cannot_be_read_is_neither_trusted_nor_replaced),
         DISK_TEST(a_password_is_one_line_however_it_was_saved),
