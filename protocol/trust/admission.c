@@ -7,9 +7,12 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "shared/base/utf8.h"
+#include "shared/content/name.h"
+
 // Addresses share buckets by a secret hash. Nothing is evicted, so using many addresses cannot make
 // the server forget one.
-enum { BUCKET_COUNT = 16384, DIGEST_BYTES = 32 };
+enum { BUCKET_COUNT = 16384, DIGEST_BYTES = 32, NO_BREAK_SPACE = 0xA0 };
 
 struct Admission {
     bool takes_password, takes_pass;
@@ -20,9 +23,21 @@ struct Admission {
     double forgiven_at[BUCKET_COUNT]; // When a bucket has all its guesses back.
 };
 
-// Digests have one size, so comparing them tells nothing of the password's length.
+// Digests have one size, so comparing them tells nothing of the password's length. Spellings that
+// look alike, and that depend on the keyboard or on pasting, get the same one.
 static void digest(const char *password, uint8_t out[DIGEST_BYTES]) {
-    crypto_generichash(out, DIGEST_BYTES, (const uint8_t *)password, strlen(password), NULL, 0);
+    crypto_generichash_state state;
+    crypto_generichash_init(&state, NULL, 0, DIGEST_BYTES);
+    for (size_t size = strlen(password), offset = 0; offset < size;) {
+        const uint8_t lead = (uint8_t)password[offset];
+        uint32_t letter = utf8_next(password, size, &offset);
+        letter = letter == NO_BREAK_SPACE ? ' ' : letter == UTF8_INVALID ? letter + lead : letter;
+        uint32_t parts[2];
+        parts[0] = name_split_accent(letter, &parts[1]);
+        crypto_generichash_update(&state, (const uint8_t *)parts,
+                                  parts[1] ? sizeof parts : sizeof parts[0]);
+    }
+    crypto_generichash_final(&state, out, DIGEST_BYTES);
 }
 
 Status admission_create(const AdmissionOptions *options, Admission **out, Error *error) {

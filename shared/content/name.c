@@ -32,11 +32,21 @@ static uint32_t lower_case(uint32_t letter) {
     return letter;
 }
 
-static uint32_t next_letter(Letters *letters) {
+uint32_t name_split_accent(uint32_t letter, uint32_t *accent) {
     // For U+00E0 to U+00FF: the bare letter, and its accent as an offset from U+0300.
     static const char bare[] = "aaaaaa ceeeeiiii nooooo  uuuuy y";
     static const uint8_t accents[] = {0, 1, 2, 3, 8, 10, 0, 39, 0, 1, 2, 8, 0, 1, 2, 8,
                                       0, 3, 0, 1, 2, 3,  8, 0,  0, 0, 1, 2, 8, 1, 0, 8};
+    const uint32_t lower = lower_case(letter);
+    if (lower < 0xE0 || lower > 0xFF || bare[lower - 0xE0] == ' ') {
+        *accent = 0;
+        return letter;
+    }
+    *accent = 0x300U + accents[lower - 0xE0];
+    return (uint8_t)bare[lower - 0xE0] - (lower - letter);
+}
+
+static uint32_t next_letter(Letters *letters) {
     const uint32_t owed = letters->accent;
     letters->accent = 0;
     if (owed || letters->offset == letters->size) {
@@ -44,11 +54,7 @@ static uint32_t next_letter(Letters *letters) {
     }
     const uint8_t lead = (uint8_t)letters->text[letters->offset];
     const uint32_t letter = lower_case(utf8_next(letters->text, letters->size, &letters->offset));
-    if (letter >= 0xE0 && letter <= 0xFF && bare[letter - 0xE0] != ' ') {
-        letters->accent = 0x300U + accents[letter - 0xE0];
-        return (uint8_t)bare[letter - 0xE0];
-    }
-    return letter == UTF8_INVALID ? letter + lead : letter;
+    return letter == UTF8_INVALID ? letter + lead : name_split_accent(letter, &letters->accent);
 }
 
 int name_compare(const char *a, const char *b) {

@@ -53,6 +53,20 @@ static void an_open_server_lets_everyone_in(void **state) {
     admission_destroy(open);
 }
 
+static void a_password_may_be_spelt_in_any_way_that_looks_the_same(void **state) {
+    (void)state;
+    Admission *door = create("\u00C9t\u00E9 ok", false);
+    assert_int_equal(guess(door, 1, "E\u0301te\u0301\u00A0ok", 0), ADMISSION_GRANTED);
+    const char *const wrong[] = {"Ete ok", "\u00E9t\u00E9 ok", "\u00C8t\u00E9 ok"};
+    for (size_t i = 0; i < COUNT_OF(wrong); i++) {
+        assert_int_equal(guess(door, 1, wrong[i], 0), ADMISSION_WRONG_PASSWORD);
+    }
+    admission_destroy(door);
+    door = create("a\xFF", false);
+    assert_int_equal(guess(door, 1, "a\xFE", 0), ADMISSION_WRONG_PASSWORD);
+    admission_destroy(door);
+}
+
 static void guesses_are_limited_by_address_and_come_back(void **state) {
     (void)state;
     Admission *door = create("sesame", false);
@@ -201,6 +215,7 @@ int main(void) {
     REQUIRE(sodium_init() >= 0);
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(an_open_server_lets_everyone_in),
+        cmocka_unit_test(a_password_may_be_spelt_in_any_way_that_looks_the_same),
         cmocka_unit_test(guesses_are_limited_by_address_and_come_back),
         cmocka_unit_test(workers_share_one_allowance),
         cmocka_unit_test(a_pass_holds_for_its_time_its_player_and_its_server),
