@@ -134,7 +134,9 @@ static void prefetch(const Ledger *ledger, uint32_t scene_slot) {
 // The first capture takes every slot, since the scene may be older than its list of changes.
 static bool take_changes(Ledger *ledger) {
     const uint32_t slot_count = observe_slot_count(ledger->scene);
-    if (!array_reserve(&ledger->slots, slot_count)) {
+    // Nodes are large, and growing to the first scene step by step would leave much room unused.
+    const uint32_t first_room = ledger->last_tick == 0 ? slot_count + slot_count / 16 : 0;
+    if (!array_reserve(&ledger->slots, slot_count) || !array_reserve(&ledger->nodes, first_room)) {
         return false;
     }
     const NodeChanges changes = observe_take_changes(ledger->scene);
