@@ -2,6 +2,8 @@
 #include "client/social/parts.h"
 
 #define GLASS 0x0C101DD8U
+// A hand-over is done sooner, and must not make the whole picture flash.
+#define SECONDS_BEFORE_BANNER 0.5
 
 enum { MARGIN = 12, CHAT_WIDTH = 400, ENTRY_HEIGHT = 38, BAR_HEIGHT = 54 };
 enum { LINE_SECONDS = 10, GREETING_SECONDS = 8 };
@@ -221,7 +223,7 @@ static void draw_greeting(const Social *social) {
 
 void panels_draw(Social *social) {
     const Sketch *sketch = &social->form.sketch;
-    const bool is_reconnecting = connection_is_reconnecting(social->connection);
+    const bool is_reconnecting = social->now - social->connected_at > SECONDS_BEFORE_BANNER;
     const bool lists = social->opened == OPEN_LIST || social->peeks;
     if (is_reconnecting || social->opened == OPEN_LIST) {
         sketch_fill(sketch, sketch->whole, 0x060810A0);

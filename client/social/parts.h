@@ -26,6 +26,7 @@ struct Social {
     Form form;
     double now;
     double playing_since; // NAN before.
+    double connected_at;  // When it was last seen not to be reconnecting.
     Opened opened;
     bool peeks;        // At the list, while Tab is held.
     bool wants_keypad; // Once the chat's field has been drawn.

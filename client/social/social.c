@@ -184,6 +184,9 @@ static void aim(Social *social, double seconds) {
 void social_update(Social *social, double now) {
     const double seconds = now - social->now;
     social->now = now;
+    if (!connection_is_reconnecting(social->connection)) {
+        social->connected_at = now;
+    }
     if (!is_playing(social)) {
         return;
     }

@@ -202,6 +202,20 @@ static void a_line_typed_while_reconnecting_is_kept(void **state) {
     assert_string_equal(last_heard(fixture->friend), "back soon");
 }
 
+static void a_brief_reconnection_leaves_the_picture_alone(void **state) {
+    Fixture *fixture = start(state, RULES, false);
+    run(fixture, 9);
+    network_set_conditions(fixture->venue->network, (NetworkConditions){.loss = 1});
+    for (int step = 0; step < 40 && !connection_is_reconnecting(fixture->own); step++) {
+        run(fixture, 0.1);
+    }
+    run(fixture, 0.25);
+    assert_true(connection_is_reconnecting(fixture->own));
+    assert_int_equal(hands_count_pixels(&fixture->hands, INK_CARD), 0);
+    run(fixture, 0.3);
+    assert_true(hands_count_pixels(&fixture->hands, INK_CARD) > 1000);
+}
+
 static float looks_at(Fixture *fixture) {
     run(fixture, 0.6);
     return stage_viewport(fixture->stage).shot.centre.x;
@@ -262,6 +276,7 @@ int main(void) {
         TEST(a_key_that_the_game_uses_stays_the_games),
         TEST(a_controller_chats_and_leaves),
         TEST(a_line_typed_while_reconnecting_is_kept),
+        TEST(a_brief_reconnection_leaves_the_picture_alone),
         TEST(a_spectator_follows_each_player_in_turn_or_roams),
         TEST(a_spectator_picks_a_player_from_a_long_list),
     };
