@@ -65,10 +65,10 @@ Figures figures_make(const Tally *run, const Tally *window, double seconds) {
         [FIGURE_TESTER_OVERFLOWS] = window->sums[SUM_OVERFLOWS],
     }};
     for (Timing timing = 0; timing < TIMING_COUNT; timing++) {
-        const Histogram *histogram = &(timing == TIMING_JOIN ? run : window)->timings[timing];
+        const Durations *durations = &(timing == TIMING_JOIN ? run : window)->timings[timing];
         for (Rank rank = 0; rank < RANK_COUNT; rank++) {
             figures.values[figures_percentile(timing, rank)] =
-                histogram_percentile(histogram, RANKS[rank].share);
+                durations_percentile(durations, RANKS[rank].share);
         }
     }
     return figures;

@@ -241,7 +241,7 @@ static void handle_end(Fleet *fleet, Place *place) {
 }
 
 static void start_playing(Fleet *fleet, Place *place) {
-    histogram_add(&fleet->tally.timings[TIMING_JOIN], (fleet->now - place->join_at) * 1000);
+    durations_add(&fleet->tally.timings[TIMING_JOIN], (fleet->now - place->join_at) * 1000);
     fleet->tally.sums[SUM_JOINED] += !place->was_filled;
     place->was_filled = place->playing = true;
     place->retries = 0;

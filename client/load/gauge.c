@@ -30,12 +30,12 @@ void gauge_read(Gauge *gauge, const ConnectionStats *stats, const GameInfo *game
                 (double)(stats->snapshot_tick - gauge->tick) / game->tick_rate;
         }
         for (; gauge->snapshots < stats->snapshots; gauge->snapshots++) {
-            histogram_add(&tally->timings[TIMING_GAP], (now - gauge->arrived) * 1000);
-            histogram_add(&tally->timings[TIMING_ROUND_TRIP], stats->round_trip_seconds * 1000);
+            durations_add(&tally->timings[TIMING_GAP], (now - gauge->arrived) * 1000);
+            durations_add(&tally->timings[TIMING_ROUND_TRIP], stats->round_trip_seconds * 1000);
             gauge->arrived = now;
         }
         if (!stats->is_quiet) { // Otherwise, input waits for a heartbeat to confirm it.
-            histogram_add(&tally->timings[TIMING_INPUT], stats->input_seconds * 1000);
+            durations_add(&tally->timings[TIMING_INPUT], stats->input_seconds * 1000);
         }
     }
     gauge->snapshots = stats->snapshots;

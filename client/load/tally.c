@@ -7,7 +7,7 @@ void tally_merge(Tally *into, const Tally *from) {
         into->sums[sum] += from->sums[sum];
     }
     for (int timing = 0; timing < TIMING_COUNT; timing++) {
-        histogram_merge(&into->timings[timing], &from->timings[timing]);
+        durations_merge(&into->timings[timing], &from->timings[timing]);
     }
 }
 
@@ -17,7 +17,7 @@ double tally_ratio(const Tally *tally, Sum above, Sum below) {
 
 double tally_overdue(Tally *tally, Timing timing, double due, double period, double now) {
     do {
-        histogram_add(&tally->timings[timing], (now - due) * 1000);
+        durations_add(&tally->timings[timing], (now - due) * 1000);
         due += period;
     } while (due + period / 2 < now);
     return due;

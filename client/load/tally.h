@@ -4,7 +4,7 @@
 
 #include <stdbool.h>
 
-#include "client/load/histogram.h"
+#include "client/load/durations.h"
 
 typedef enum {
     SUM_JOINED,      // Places that were filled for the first time.
@@ -44,7 +44,7 @@ typedef enum {
 
 typedef struct {
     double sums[SUM_COUNT];
-    Histogram timings[TIMING_COUNT];
+    Durations timings[TIMING_COUNT];
 } Tally;
 
 void tally_merge(Tally *into, const Tally *from);

@@ -31,8 +31,8 @@ static Trial *search(Model model) {
         const bool is_late =
             lags || trial->wanted > model.server_holds || turn == model.hiccup_at * 8;
         Tally news = {.sums[SUM_JOINED] = trial->wanted - trial->run.sums[SUM_JOINED]};
-        histogram_add(&news.timings[TIMING_LATE], is_late ? 200 : 3);
-        histogram_add(&news.timings[TIMING_TESTER_LAG], lags ? 200 : 1);
+        durations_add(&news.timings[TIMING_LATE], is_late ? 200 : 3);
+        durations_add(&news.timings[TIMING_TESTER_LAG], lags ? 200 : 1);
         trial_advance(trial, &news, turn / 8.0);
     }
     return trial;
@@ -72,7 +72,7 @@ static void a_ramp_is_even_and_a_long_run_keeps_its_spike(void **state) {
     trial_start(trial, &(TrialOptions){.matches = 16, .players = 4, .ramp_seconds = 1024});
     for (int second = 1; second <= 1024; second++) {
         Tally news = {0};
-        histogram_add(&news.timings[TIMING_LATE], second == 77 ? 900 : 1);
+        durations_add(&news.timings[TIMING_LATE], second == 77 ? 900 : 1);
         trial_advance(trial, &news, second);
         assert_int_equal(trial->wanted, (second + 15) / 16);
     }
@@ -84,18 +84,18 @@ static void a_ramp_is_even_and_a_long_run_keeps_its_spike(void **state) {
 
 static void merged_percentiles_are_within_a_bin(void **state) {
     (void)state;
-    Histogram halves[2] = {0};
-    assert_true(isnan(histogram_percentile(&halves[0], 0.5)));
+    Durations halves[2] = {0};
+    assert_true(isnan(durations_percentile(&halves[0], 0.5)));
     for (int ms = 1; ms <= 100000; ms++) {
-        histogram_add(&halves[ms % 2], ms);
+        durations_add(&halves[ms % 2], ms);
     }
-    histogram_merge(&halves[0], &halves[1]);
+    durations_merge(&halves[0], &halves[1]);
     for (int ms = 1; ms <= 100000; ms += ms / 3 + 1) {
-        const double found = histogram_percentile(&halves[0], (ms - 0.5) / 100000);
+        const double found = durations_percentile(&halves[0], (ms - 0.5) / 100000);
         assert_true(found >= ms && found <= ms * 1.01);
     }
-    histogram_add(&halves[0], 1e12);
-    assert_near(histogram_percentile(&halves[0], 1), 1e12, 0);
+    durations_add(&halves[0], 1e12);
+    assert_near(durations_percentile(&halves[0], 1), 1e12, 0);
 }
 
 static double lateness_p99(bool is_quiet, uint32_t ticks_apart, double last_silence) {
@@ -109,7 +109,7 @@ static double lateness_p99(bool is_quiet, uint32_t ticks_apart, double last_sile
     }
     gauge_close(&gauge, stats.snapshot_tick / 60.0 + last_silence, &tally);
     assert_near(tally_ratio(&tally, SUM_MATCH_SECONDS, SUM_GAP_SECONDS), 1, 1e-6);
-    return histogram_percentile(&tally.timings[TIMING_LATE], 0.99);
+    return durations_percentile(&tally.timings[TIMING_LATE], 0.99);
 }
 
 static void a_stall_is_late_and_a_quiet_match_is_not(void **state) {

@@ -43,7 +43,8 @@ class Server(Program):
         return self
 
     def api(self, method, route, body=None):
-        return request(method, f"{self.url}/api/{route}", body, {"Authorization": f"Bearer {TOKEN}"})
+        headers = {"Authorization": f"Bearer {TOKEN}"}
+        return request(method, f"{self.url}/api/{route}", body, headers)
 
     def matches(self):
         return {match["id"]: match for match in self.api("GET", "matches")["matches"]}
@@ -95,7 +96,8 @@ class ServersTest(unittest.TestCase):
 
     def join(self, server, name):
         flags = [server.address, f"--name={name}", "--seconds=60"]
-        player = Program(self.folder / name, sys.executable, "-u", "docs/examples/client.py", *flags)
+        client = "docs/examples/client.py"
+        player = Program(self.folder / name, sys.executable, "-u", client, *flags)
         self.addCleanup(player.kill)
         player.expect("seated")
 

@@ -4,16 +4,16 @@
 
 #include <stdint.h>
 
-enum { HISTOGRAM_BINS = 1792 }; // Longer durations share the last.
+enum { DURATIONS_BINS = 1792 }; // Longer durations share the last.
 
 typedef struct {
     uint64_t count;
     double longest_ms;
-    uint64_t bins[HISTOGRAM_BINS];
-} Histogram;
+    uint64_t bins[DURATIONS_BINS];
+} Durations;
 
-void histogram_add(Histogram *histogram, double ms); // Less than zero counts as zero.
-void histogram_merge(Histogram *into, const Histogram *from);
+void durations_add(Durations *durations, double ms); // Less than zero counts as zero.
+void durations_merge(Durations *into, const Durations *from);
 
 // What `share` of the durations did not exceed, rounded up to a bin. NAN if there were none.
-double histogram_percentile(const Histogram *histogram, double share);
+double durations_percentile(const Durations *durations, double share);
