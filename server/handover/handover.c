@@ -289,6 +289,7 @@ Status handover_start(const HandoverOptions *options, Handover **out, Error *err
         handover_stop(handover);
         return status;
     }
+    service_open(options->service);
     *out = handover;
     return STATUS_OK;
 }

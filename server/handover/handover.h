@@ -22,7 +22,8 @@ typedef struct {
 } HandoverOptions;
 
 // Call it straight after service_start, with a secret or without: it takes up the moves that the
-// last run left unfinished. The caller owns `*out`, which is NULL on failure.
+// last run left unfinished, and then opens the service. Start that closed, or the players of those
+// matches may be told that their seats have gone. The caller owns `*out`, which is NULL on failure.
 MUST_USE Status handover_start(const HandoverOptions *options, Handover **out, Error *error);
 
 // Before service_stop, and after every other call. Moves under way get a second. Accepts NULL.

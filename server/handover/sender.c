@@ -312,10 +312,25 @@ static void lose_route(Sender *sender, const Route *route) {
     }
 }
 
+// A target that still holds an abandoned copy of a match has given that copy the players' seats, so
+// it must hear of old moves before it is offered new ones.
+static void repeat_at_once(Sender *sender, const Route *route) {
+    for (uint32_t i = 0; i < sender->moves.count; i++) {
+        Move *move = &sender->moves.items[i];
+        if (move->route == route && move->step >= STEP_COMMITTING) {
+            move->deadline = 0;
+        }
+    }
+}
+
 void sender_handle(Sender *sender, const TransportEvent *event, double now) {
     Route *route = event->context;
     Parley message;
+    const bool was_open = route->state == ROUTE_OPEN;
     const RouteNews news = route_handle(route, event, now, &message);
+    if (!was_open && route->state == ROUTE_OPEN) {
+        repeat_at_once(sender, route);
+    }
     Move *move = news == ROUTE_HAS_MESSAGE ? find_move(sender, &message.id) : NULL;
     if (news == ROUTE_BROKE) {
         lose_route(sender, route);

@@ -216,6 +216,9 @@ Status service_start(const ServiceOptions *options, Service **out, Error *error)
     }
     status = status == STATUS_OK ? restore_matches(service, error) : status;
     for (uint32_t i = 0; status == STATUS_OK && i < options->workers; i++) {
+        if (options->starts_closed) {
+            worker_keep_closed(service->workers[i]);
+        }
         status = worker_start(service->workers[i], error);
     }
     if (status == STATUS_OK && options->reloads) {
@@ -227,6 +230,12 @@ Status service_start(const ServiceOptions *options, Service **out, Error *error)
     }
     *out = service;
     return STATUS_OK;
+}
+
+void service_open(Service *service) {
+    for (uint32_t i = 0; i < service->options.workers; i++) {
+        worker_open(service->workers[i]);
+    }
 }
 
 Address service_address(const Service *service) {

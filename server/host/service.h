@@ -45,12 +45,15 @@ typedef struct {
     struct Store *store;
     double checkpoint_seconds; // Between saves of one match. Zero for no checkpoints at all.
     struct Archive *archive;   // Every match is recorded into it. NULL records none.
+    bool starts_closed;        // Nobody is answered and no match ticks until service_open.
 } ServiceOptions;
 
 ServiceOptions service_default_options(void); // With no games.
 
 // Clients can connect once this returns. The caller owns `*out`, which is NULL on failure.
 MUST_USE Status service_start(const ServiceOptions *options, Service **out, Error *error);
+
+void service_open(Service *service); // Does nothing to one that is open.
 
 Address service_address(const Service *service); // The one that clients are given.
 

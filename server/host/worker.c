@@ -20,6 +20,7 @@ struct Worker {
     Lobby *lobby;
     LobbyCounters last_counters;
     uint32_t most_matches; // Since memory was last given back.
+    _Atomic bool is_closed;
     bool has_thread;
     uv_thread_t thread;
     uv_loop_t loop;
@@ -163,6 +164,12 @@ static double next_wake(Worker *worker, double now, bool has_published) {
 }
 
 static void wake(Worker *worker) {
+    if (worker->is_closed) { // Datagrams wait in the socket.
+        while (errands_are_waiting(worker->errands)) {
+            errands_run_one(worker->errands, worker->lobby, worker_now());
+        }
+        return;
+    }
     Transport *transport = link_transport(worker->link);
     const double now = worker_now();
     worker->due = now;
@@ -267,6 +274,16 @@ Status worker_start(Worker *worker, Error *error) {
     return result == 0
                ? STATUS_OK
                : error_set(error, STATUS_SYSTEM, "cannot start a worker: %s", uv_strerror(result));
+}
+
+void worker_keep_closed(Worker *worker) {
+    REQUIRE(!worker->has_thread);
+    worker->is_closed = true;
+}
+
+void worker_open(Worker *worker) {
+    worker->is_closed = false;
+    ring(worker);
 }
 
 Errands *worker_errands(Worker *worker) {

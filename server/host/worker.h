@@ -20,6 +20,11 @@ MUST_USE Status worker_create(Link *link, const LobbyOptions *options, Worker **
 Lobby *worker_lobby(Worker *worker); // Only until it starts.
 MUST_USE Status worker_start(Worker *worker, Error *error);
 
+// One that is kept closed before it starts runs errands and nothing else, until any thread opens
+// it.
+void worker_keep_closed(Worker *worker);
+void worker_open(Worker *worker);
+
 // For any thread, until worker_stop. The statistics are as of its last wake, and leave
 // `is_overloaded` to the directory.
 Errands *worker_errands(Worker *worker);

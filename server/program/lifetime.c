@@ -146,7 +146,9 @@ Status lifetime_run(const LifetimeOptions *options, Error *error) {
 #endif
     const Log *log = options->service.log;
     Lifetime lifetime = {.options = options};
-    Status status = service_start(&options->service, &lifetime.service, error);
+    ServiceOptions service = options->service;
+    service.starts_closed = true;
+    Status status = service_start(&service, &lifetime.service, error);
     if (status == STATUS_OK) {
         const HandoverOptions moves = {lifetime.service, options->service.store, log,
                                        options->secret};

@@ -1,6 +1,7 @@
 // Moves between real services, with their threads and databases, and a client over loopback.
 #include "server/handover/handover.h"
 
+#include <sodium.h>
 #include <uv.h>
 
 #include "client/mirror/connection.h"
@@ -16,6 +17,7 @@ typedef struct {
     ScratchPath folder;
     Game *game;
     Address address;
+    KeyPair keys;
     Store *store;
     Service *service;
     Handover *handover;
@@ -27,7 +29,7 @@ typedef struct {
     Connection *client;
 } Fixture;
 
-static void start(Server *server) {
+static void start_service(Server *server) {
     Error error;
     StoreOptions store = store_default_options();
     store.folder = server->folder.text;
@@ -36,16 +38,27 @@ static void start(Server *server) {
     options.games = (const Game *const *)&server->game;
     options.game_count = 1;
     options.address = server->address;
+    options.keys = &server->keys;
     options.workers = 2;
     options.bots = 2;
     options.load_limit = 0;
     options.store = server->store;
     options.checkpoint_seconds = 5;
+    options.starts_closed = true;
     assert_ok(service_start(&options, &server->service, &error), &error);
     server->address = service_address(server->service);
+}
+
+static void start_handover(Server *server) {
+    Error error;
     const HandoverOptions handover = {
         .service = server->service, .store = server->store, .secret = &(FleetSecret){{9}}};
     assert_ok(handover_start(&handover, &server->handover, &error), &error);
+}
+
+static void start(Server *server) {
+    start_service(server);
+    start_handover(server);
 }
 
 static void stop(Server *server) {
@@ -64,6 +77,8 @@ static int set_up(void **state) {
     for (int i = 0; i < 2; i++) {
         Server *server = i ? &fixture->target : &fixture->source;
         server->folder = scratch_create();
+        assert_true(sodium_init() >= 0);
+        crypto_sign_keypair(server->keys.public_key.bytes, server->keys.secret);
         server->address.host = ADDRESS_LOOPBACK;
         assert_ok(game_load("games/arena", &server->game, &error), &error);
         start(server);
@@ -186,21 +201,25 @@ static void a_moved_match_has_the_hash_of_its_twin_that_stayed(void **state) {
     assert_true(moved.hash == stayed.hash && moved.hash != now[0].hash);
 }
 
-static void play_until_redirected(Fixture *fixture, uint32_t redirects) {
+static void drive_client(Fixture *fixture) {
     Transport *transport = link_transport(fixture->link);
+    const double now = worker_now();
+    transport_receive(transport, now);
+    for (TransportEvent event; transport_next(transport, &event);) {
+        connection_handle(event.context, &event, now);
+    }
+    connection_ready(fixture->client, now);
+    connection_advance(fixture->client, now);
+    transport_flush(transport, now);
+    assert_string_equal(connection_message(fixture->client), "");
+}
+
+static void play_until_redirected(Fixture *fixture, uint32_t redirects) {
     uint64_t wanted = UINT64_MAX;
     for (const double end = worker_now() + 60; connection_stats(fixture->client).snapshots < wanted;
          uv_sleep(2)) {
-        const double now = worker_now();
-        assert_string_equal(connection_message(fixture->client), "");
-        assert_true(now < end);
-        transport_receive(transport, now);
-        for (TransportEvent event; transport_next(transport, &event);) {
-            connection_handle(event.context, &event, now);
-        }
-        connection_ready(fixture->client, now);
-        connection_advance(fixture->client, now);
-        transport_flush(transport, now);
+        assert_true(worker_now() < end);
+        drive_client(fixture);
         const ConnectionStats stats = connection_stats(fixture->client);
         if (wanted == UINT64_MAX && stats.redirects >= redirects) {
             wanted = stats.snapshots + 3;
@@ -260,7 +279,8 @@ static void all_matches_move_and_a_restart_finds_them_only_there(void **state) {
 static void put_deed(const Server *server, const Deed *deed) {
     Writer bytes = writer_growing(LUGGAGE_BYTES_MAX);
     deed_encode(deed, &bytes);
-    const StoreTransfer transfer = {.id = {1}, .bytes = bytes.bytes, .size = bytes.size};
+    const StoreTransfer transfer = {
+        .id = {1}, .bytes = bytes.bytes, .size = bytes.size, .end_match_id = deed->match_id};
     assert_true(store_put_transfer(server->store, &transfer, NULL, NULL));
     free(bytes.bytes);
 }
@@ -268,9 +288,19 @@ static void put_deed(const Server *server, const Deed *deed) {
 static void servers_that_died_in_mid_move_finish_it_from_their_databases(void **state) {
     Fixture *fixture = *state;
     Server *source = &fixture->source, *target = &fixture->target;
-    const Probe probe = probe_match(source, create_match(source));
+    const ConnectionOptions options = {.transport = link_transport(fixture->link),
+                                       .server = source->address,
+                                       .match_id = create_match(source)};
     Error error;
-    assert_ok(control_end_match(source->service, probe.match_id, &error), &error);
+    assert_ok(connection_create(&options, worker_now(), &fixture->client, &error), &error);
+    play_until_redirected(fixture, 0);
+    const uint32_t player = connection_player_id(fixture->client);
+    const uint32_t redirects = connection_stats(fixture->client).redirects;
+    const Probe probe = probe_match(source, options.match_id);
+    handover_stop(source->handover);
+    service_stop(source->service);
+    source->handover = NULL;
+    source->service = NULL;
     Deed deed = {.kind = DEED_GIVEN,
                  .match_id = probe.match_id,
                  .target = target->address,
@@ -285,7 +315,13 @@ static void servers_that_died_in_mid_move_finish_it_from_their_databases(void **
     stop(target);
     start(target);
     assert_int_equal(count_matches(target), 0);
-    start(source);
+    start_service(source);
+    for (const double end = worker_now() + 0.5; worker_now() < end; uv_sleep(2)) {
+        drive_client(fixture); // It is back before the move has been recalled.
+    }
+    start_handover(source);
+    play_until_redirected(fixture, redirects + 1);
+    assert_int_equal(connection_player_id(fixture->client), player);
     await_moves(source);
     assert_int_equal(count_matches(source), 0);
     assert_int_equal(count_matches(target), 1);

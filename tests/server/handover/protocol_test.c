@@ -324,6 +324,22 @@ static void mishaps_during_recovery_change_nothing(void **state) {
     }
 }
 
+static void a_second_try_never_meets_the_copy_that_the_first_left(void **state) {
+    (void)state;
+    Fleet *fleet = open_fleet();
+    while (!fleet->target.disk.has_deed) {
+        run(fleet, 2, STEP_SECONDS);
+    }
+    kill_server(&fleet->source, false);
+    boot(fleet, &fleet->source);
+    Error error;
+    assert_ok(sender_begin(fleet->source.sender, MATCH, TARGET, &error), &error);
+    run(fleet, STEPS_OF_A_MOVE, STEP_SECONDS); // hold() fails if there is a copy already.
+    settle(fleet);
+    assert_int_equal(fleet->target.presence, RUNNING);
+    close_fleet(fleet);
+}
+
 static void another_folder_at_the_targets_address_is_not_believed(void **state) {
     (void)state;
     Fleet *fleet = open_fleet();
@@ -432,6 +448,7 @@ int main(void) {
         cmocka_unit_test(an_undisturbed_move_is_over_within_the_steps_that_are_tried),
         cmocka_unit_test(any_mishap_at_any_step_leaves_it_on_exactly_one_server),
         cmocka_unit_test(mishaps_during_recovery_change_nothing),
+        cmocka_unit_test(a_second_try_never_meets_the_copy_that_the_first_left),
         cmocka_unit_test(another_folder_at_the_targets_address_is_not_believed),
         cmocka_unit_test(a_refused_match_is_never_frozen),
         cmocka_unit_test(a_secret_reads_the_same_however_it_was_saved),

@@ -5,5 +5,10 @@ add_test(NAME crash_kill_test WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
                  --rounds 3 --matches 3 --players 2)
 add_test(NAME crash_upgrade_test WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
          COMMAND ${python} ${CMAKE_CURRENT_SOURCE_DIR}/upgrade_test.py)
-set_tests_properties(crash_kill_test crash_upgrade_test PROPERTIES TIMEOUT 300 LABELS crash
-                     ENVIRONMENT "PROGRAMS=${programs}")
+add_test(NAME crash_move_test WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
+         COMMAND ${python} ${CMAKE_CURRENT_SOURCE_DIR}/move_trial.py --programs ${programs}
+                 --rounds 2 --matches 3 --workers 1)
+add_test(NAME crash_belongings_test WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
+         COMMAND ${python} ${CMAKE_CURRENT_SOURCE_DIR}/belongings_test.py)
+set_tests_properties(crash_kill_test crash_upgrade_test crash_move_test crash_belongings_test
+                     PROPERTIES TIMEOUT 300 LABELS crash ENVIRONMENT "PROGRAMS=${programs}")
