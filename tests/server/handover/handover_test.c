@@ -331,8 +331,9 @@ static void expect_failure(const Server *from, uint32_t match_id, MoveTarget tar
                            const char *text) {
     MoveResult result;
     Error error;
-    assert_int_equal(handover_move(from->handover, match_id, target, &result, &error), status);
+    const Status found = handover_move(from->handover, match_id, target, &result, &error);
     assert_contains(error.message, text);
+    assert_int_equal(found, status);
 }
 
 static void a_move_that_cannot_be_made_says_why(void **state) {
@@ -348,6 +349,8 @@ static void a_move_that_cannot_be_made_says_why(void **state) {
     control_drain(target->service, true, 0);
     expect_failure(source, id, away, STATUS_FULL, "draining");
 
+    stop(source); // Or its link to the target might outlast that, and go unanswered.
+    start(source);
     stop(target);
     game_destroy(target->game);
     scratch_write(&target->folder, "arena/game.lua", "game.max_players = 4\n");
