@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-enum { BURST_PIECES = 600, GREETING_SECONDS = 5 };
+enum { BURST_PIECES = 600, GREETING_SECONDS = 5, SILENCE_SECONDS = 3 };
 static const double REST_SECONDS = 0.5;
 
 void route_close(Route *route) {
@@ -47,6 +47,7 @@ static RouteNews hear_greeting(Route *route, const Parley *message, double now) 
         return fail(route, now, STATUS_FULL, "it does not know the fleet secret");
     }
     route->state = ROUTE_OPEN;
+    route->answer_due = INFINITY;
     route->is_durable = message->first != 0;
     return ROUTE_NO_NEWS;
 }
@@ -71,6 +72,7 @@ RouteNews route_handle(Route *route, const TransportEvent *event, double now, Pa
     if (!parley_read(event, message)) {
         return fail(route, now, STATUS_SYSTEM, "it takes no matches at that port");
     }
+    route->answer_due = INFINITY;
     return route->state == ROUTE_OPEN ? ROUTE_HAS_MESSAGE : hear_greeting(route, message, now);
 }
 
@@ -78,6 +80,10 @@ RouteNews route_advance(Route *route, double now) {
     route->allowance =
         fmin(route->allowance + (now - route->allowed_at) * ROUTE_PIECES_PER_SECOND, BURST_PIECES);
     route->allowed_at = now;
+    // A target that was killed and started again ignores this link, which would take long to end.
+    if (route->state == ROUTE_OPEN && now > route->answer_due) {
+        return fail(route, now, STATUS_SYSTEM, "it did not answer in time");
+    }
     if (route->state == ROUTE_OPEN || now < route->deadline) {
         return ROUTE_NO_NEWS;
     }
@@ -101,6 +107,9 @@ RouteNews route_advance(Route *route, double now) {
 void route_send(Route *route, const Parley *message) {
     if (route->state == ROUTE_OPEN) {
         route->allowance--;
+        // Only the last piece of a match is answered.
+        const double due = route->allowed_at + SILENCE_SECONDS;
+        route->answer_due = message->kind == PARLEY_PIECE ? due : fmin(route->answer_due, due);
         parley_send(route->transport, route->peer, message);
     }
 }

@@ -17,6 +17,7 @@ typedef struct {
     PublicKey key;                // The target's, once it is open...
     bool is_durable;              // ...and whether it has a data folder.
     double deadline;              // Of the greeting, or of the rest before the next try.
+    double answer_due;            // INFINITY unless the target owes one.
     double allowance, allowed_at; // Of pieces: a link drops what comes too fast.
     Status status;                // Why it last broke.
     char trouble[PARLEY_DATA_BYTES_MAX + 64];

@@ -91,7 +91,3 @@ void calls_read(uint32_t kind, Reader *values, KeptCall *out) {
         *values->failed = true;
     }
 }
-
-uint64_t calls_rules_hash(const Game *game) {
-    return game_rules_hash(game);
-}

@@ -14,5 +14,3 @@ void calls_write(const KeptCall *call, Writer *out); // As one item.
 
 // Reads what follows `kind` in an item. `*out` borrows from the reader.
 void calls_read(uint32_t kind, Reader *values, KeptCall *out);
-
-uint64_t calls_rules_hash(const Game *game); // Of the paths and texts of its Lua files.
