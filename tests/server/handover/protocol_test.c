@@ -340,6 +340,19 @@ static void a_second_try_never_meets_the_copy_that_the_first_left(void **state) 
     close_fleet(fleet);
 }
 
+static void a_restarted_target_is_found_before_the_old_link_times_out(void **state) {
+    (void)state;
+    Fleet *fleet = open_fleet();
+    while (!fleet->source.disk.has_deed || fleet->source.disk.deed.kind != DEED_GIVEN) {
+        run(fleet, 2, STEP_SECONDS);
+    }
+    kill_server(&fleet->target, false);
+    boot(fleet, &fleet->target);
+    run(fleet, 200, STEP_SECONDS);
+    assert_int_equal(fleet->target.presence, RUNNING);
+    close_fleet(fleet);
+}
+
 static void another_folder_at_the_targets_address_is_not_believed(void **state) {
     (void)state;
     Fleet *fleet = open_fleet();
@@ -449,6 +462,7 @@ int main(void) {
         cmocka_unit_test(any_mishap_at_any_step_leaves_it_on_exactly_one_server),
         cmocka_unit_test(mishaps_during_recovery_change_nothing),
         cmocka_unit_test(a_second_try_never_meets_the_copy_that_the_first_left),
+        cmocka_unit_test(a_restarted_target_is_found_before_the_old_link_times_out),
         cmocka_unit_test(another_folder_at_the_targets_address_is_not_believed),
         cmocka_unit_test(a_refused_match_is_never_frozen),
         cmocka_unit_test(a_secret_reads_the_same_however_it_was_saved),
