@@ -1,5 +1,7 @@
 #include "server/progress/courier.h"
 
+#include <stdio.h>
+
 #include "server/match/match_progress.h"
 #include "server/progress/enquiry.h"
 #include "shared/base/utf8.h"
@@ -218,7 +220,7 @@ static Round *begin_round(Store *store, Match *match) {
     passbook->is_served = true;
     round->store = store;
     round->tick_rate = passbook->tick_rate;
-    utf8_copy(round->game, sizeof round->game, game_info(match_game(match))->name);
+    snprintf(round->game, sizeof round->game, "%s", game_info(match_game(match))->name);
     round->board_count = passbook->tables.count;
     for (uint32_t index = 0; index < round->board_count; index++) {
         const ScoreTable *table = &passbook->tables.items[index];
