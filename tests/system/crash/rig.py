@@ -137,6 +137,9 @@ class Rig:
 
 def finish_load(load, clients, seats_lost=0):
     """Ends it, and returns its figures, by which all are seated."""
+    # A server counts a client as back before that client has had its first snapshot, and the
+    # tester says nothing until it ends.
+    time.sleep(1.5)
     load.stop(signal.SIGINT)
     figures = json.loads(load.await_text(r"(?m)^\{.*\}$")[0])
     wanted = {"seated": clients, "dropped": 0, "refused": 0, "mismatches": 0,
