@@ -46,6 +46,8 @@ typedef struct {
     double checkpoint_seconds; // Between saves of one match. Zero for no checkpoints at all.
     struct Archive *archive;   // Every match is recorded into it. NULL records none.
     bool starts_closed;        // Nobody is answered and no match ticks until service_open.
+    // Newcomers need a ticket that `keys` signed, and no password or pass: see tenancy.h.
+    bool is_in_fleet;
 } ServiceOptions;
 
 ServiceOptions service_default_options(void); // With no games.
