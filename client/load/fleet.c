@@ -18,6 +18,7 @@ enum {
     RETRIES_MAX = 5,       // In a row, at a match that has just ended or is still full.
 };
 #define VACANT_SECONDS 0.2 // For a goodbye to free its seat, besides the network's delay.
+#define NEWS_SECONDS 2.0   // Between asking a gateway for a match of which it has yet to hear.
 
 // A place in a match, which churn gives to one client after another.
 typedef struct {
@@ -215,6 +216,21 @@ static void start_joining(Fleet *fleet, uint32_t index) {
     fleet->joining++;
 }
 
+// A gateway learns late of a match that another replica has made.
+static bool is_news_to_gateway(const Fleet *fleet, const Place *place) {
+    const uint32_t players = fleet->options.players;
+    const Place *party = &fleet->places[(place - fleet->places) / players * players];
+    for (const Place *other = party; other < party + players; other++) {
+        const Connection *connection = other->connection;
+        if (connection && connection_has_gateway(connection) &&
+            connection_state(connection) < CONNECTION_ENDED &&
+            connection_match_id(connection) == place->match_id) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static void handle_end(Fleet *fleet, Place *place) {
     Table *table = table_of(fleet, place);
     const RefusalReason refusal = connection_refusal(place->connection);
@@ -227,7 +243,9 @@ static void handle_end(Fleet *fleet, Place *place) {
     }
     const bool is_missed = !place->playing && refusal == REFUSAL_NO_SUCH_MATCH;
     // On a poor network, a newcomer can overtake the goodbye of the client that it replaces.
-    const bool is_early = place->was_filled && refusal == REFUSAL_MATCH_FULL;
+    const bool is_hasty = place->was_filled && refusal == REFUSAL_MATCH_FULL;
+    const bool is_news = is_missed && place->match_id && is_news_to_gateway(fleet, place);
+    const bool is_early = is_hasty || is_news;
     if (!(is_finished || is_missed || is_early) || place->retries++ == RETRIES_MAX) {
         fleet->tally.sums[SUM_TURNED_AWAY] += !place->playing && refusal != REFUSAL_OTHER;
         fail(fleet, place, connection_message(place->connection));
@@ -238,6 +256,7 @@ static void handle_end(Fleet *fleet, Place *place) {
         fleet->tally.sums[SUM_FINISHED]++;
     }
     vacate(fleet, place);
+    place->join_at += is_news ? NEWS_SECONDS : 0;
 }
 
 static void start_playing(Fleet *fleet, Place *place) {
@@ -258,7 +277,8 @@ static void tap_something(Place *place, const GameInfo *game) {
     }
 }
 
-// A match that has moved may have another id, and newcomers must look for it where it is.
+// A match that has moved may have another id, and newcomers must look for it where it is. In a
+// fleet it keeps its id, and only the gateway lets them in.
 static void follow_match(Fleet *fleet, Place *place) {
     Table *table = table_of(fleet, place);
     if (table->id == place->match_id) {
@@ -272,7 +292,8 @@ static void play(Fleet *fleet, Place *place) {
     const double now = fleet->now, period = 1.0 / CONNECTION_SENDS_PER_SECOND;
     const GameInfo *game = connection_game(place->connection);
     const ConnectionStats stats = connection_stats(place->connection);
-    if (stats.redirects > 0 && stats.reconnects != place->gauge.reconnects) {
+    if (stats.redirects > 0 && stats.reconnects != place->gauge.reconnects &&
+        !connection_has_gateway(place->connection)) {
         follow_match(fleet, place);
     }
     gauge_read(&place->gauge, &stats, game, now, &fleet->tally);

@@ -214,6 +214,10 @@ Address connection_server(const Connection *connection) {
     return connection->line.server;
 }
 
+bool connection_has_gateway(const Connection *connection) {
+    return connection->gateway.port != 0;
+}
+
 bool connection_is_reconnecting(const Connection *connection) {
     return connection->is_mending;
 }

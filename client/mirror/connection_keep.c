@@ -8,6 +8,7 @@ static const double SUSPICION_SECONDS = 2; // Four heartbeats of a quiet match.
 static const double BRISK_SECONDS = 0.7;   // In a moving match. Longer than a heartbeat.
 static const double REDIAL_SECONDS = 0.5;  // After a call that failed.
 static const double MOVE_SECONDS = 10;     // The least time that a redirect in mid-play is given.
+static const double RETURN_SECONDS = 0.25; // Each return to a gateway waits this much longer.
 enum { BRISK_SNAPSHOTS = 8 };              // So many may be lost in a row, if they are far apart.
 
 static bool is_over(const Connection *connection) {
@@ -21,7 +22,7 @@ void connection_stop(Connection *connection, ConnectionState state, const char *
     va_end(arguments);
     connection->state = state;
     connection->talk = TALK_NONE;
-    connection->is_mending = false;
+    connection->is_mending = connection->is_returning = false;
     line_hang_up(&connection->line, DISCONNECT_LEFT);
 }
 
@@ -32,6 +33,7 @@ void connection_fail(Connection *connection, const char *why) {
 }
 
 void connection_dial(Connection *connection) {
+    connection->is_returning = false;
     connection->next_dial = connection->now + REDIAL_SECONDS;
     if (!line_dial(&connection->line) && !connection->is_mending) {
         connection_fail(connection, "too many connections are open");
@@ -56,6 +58,21 @@ void connection_mended(Connection *connection) {
     line_cancel_dial(&connection->line);
 }
 
+// The hello keeps the ticket that failed, so that the gateway can choose otherwise.
+bool connection_return(Connection *connection) {
+    if (connection->state != CONNECTION_JOINING || !connection->is_referred ||
+        connection->stats.returns == CONNECTION_RETURNS_MAX) {
+        return false;
+    }
+    line_move(&connection->line, connection->gateway, &connection->gateway_key);
+    connection->next_dial = connection->now + connection->stats.returns++ * RETURN_SECONDS;
+    connection->is_referred = false;
+    connection->is_returning = true;
+    connection->redirects_in_a_row = 0;
+    connection->talk = TALK_NONE;
+    return true;
+}
+
 void connection_follow(Connection *connection, const Redirect *redirect) {
     if (connection->redirects_in_a_row++ == CONNECTION_REDIRECTS_MAX) {
         Error why;
@@ -66,7 +83,16 @@ void connection_follow(Connection *connection, const Redirect *redirect) {
     connection->stats.redirects++;
     PublicKey key;
     memcpy(key.bytes, redirect->key, sizeof key.bytes);
+    if (redirect->ticket.size > 0 && connection->state == CONNECTION_JOINING &&
+        !connection->is_referred) {
+        connection->gateway = connection->line.server;
+        connection->gateway_key = connection->line.key;
+        connection->is_referred = true;
+    }
     line_move(&connection->line, redirect->address, redirect->has_key ? &key : NULL);
+    if (connection->is_referred) {
+        line_settle(&connection->line); // A whole fleet has one key, and may share a host.
+    }
     connection->hello.ticket = redirect->ticket;
     if (connection->hello.resume_only) {
         connection->hello.match_id = 0; // Its new server may number the match otherwise.
@@ -89,6 +115,9 @@ static void lose(Connection *connection, DisconnectReason reason, uint32_t versi
         line_drop_peer(&connection->line);
         connection->talk = TALK_NONE;
         start_mending(connection, grace_seconds(connection));
+        return;
+    }
+    if (connection_return(connection)) {
         return;
     }
     connection_fail(connection, line_explain(reason, version).message);
@@ -157,6 +186,9 @@ static double silence_deadline(const Connection *connection) {
 }
 
 static double dial_deadline(const Connection *connection) {
+    if (connection->is_returning) {
+        return connection->next_dial;
+    }
     const bool needs_peer = connection->talk == TALK_NONE || connection->talk == TALK_SEATED;
     return connection->is_mending && needs_peer && !connection->line.dialled ? connection->next_dial
                                                                              : (double)INFINITY;

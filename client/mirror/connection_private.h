@@ -23,6 +23,11 @@ struct Connection {
     uint32_t welcomes;
     bool never_reconnects;
 
+    Address gateway; // Who gave the first ticket. All zero if nobody has.
+    PublicKey gateway_key;
+    bool is_referred;  // The line leads to where the gateway said.
+    bool is_returning; // The gateway is to be called at `next_dial`.
+
     bool is_mending;
     double next_dial, give_up_at;
 
@@ -68,6 +73,8 @@ void connection_fail(Connection *connection, const char *why);
 
 void connection_dial(Connection *connection);
 void connection_follow(Connection *connection, const Redirect *redirect);
+// Goes back to the gateway to be placed afresh. False if there is none to go to, or no try is left.
+bool connection_return(Connection *connection);
 void connection_mended(Connection *connection); // The server is being heard again.
 
 void connection_keep(Connection *connection); // Acts on silence.

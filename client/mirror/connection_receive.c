@@ -1,10 +1,17 @@
 // Each receive_ function acts only if its reader has not failed.
 #include "client/mirror/connection_private.h"
 
+static bool may_do_better_elsewhere(RefusalReason reason) {
+    return reason == REFUSAL_NO_SUCH_MATCH || reason == REFUSAL_MATCH_FULL ||
+           reason == REFUSAL_SERVER_FULL || reason == REFUSAL_PASS || reason == REFUSAL_DRAINING ||
+           reason == REFUSAL_OVERLOADED || reason == REFUSAL_UNKNOWN_GAME;
+}
+
 static void receive_refusal(Connection *connection, Reader *reader) {
     Refusal refusal;
     message_read_refusal(reader, &refusal);
-    if (!*reader->failed) {
+    if (!*reader->failed &&
+        !(may_do_better_elsewhere(refusal.reason) && connection_return(connection))) {
         connection->refusal = refusal.reason;
         line_drop_peer(&connection->line); // There is no seat left to give up.
         const char *verb = connection->state == CONNECTION_JOINING ? "cannot join"
@@ -65,6 +72,14 @@ static void queue_briefing(Connection *connection) {
     briefing_move(&connection->next_briefing, &connection->arriving);
 }
 
+// From now on a hello asks for this seat and no other.
+static void claim_seat(Hello *hello, uint32_t match_id) {
+    hello->resume_only = true;
+    hello->match_id = match_id;
+    hello->new_match = hello->is_private = false;
+    hello->ticket.size = 0;
+}
+
 static void accept_briefing(Connection *connection) {
     const GameInfo *game = &connection->arriving.welcome.game;
     if (connection->feed && strcmp(game->name, connection->briefing.welcome.game.name) != 0) {
@@ -88,6 +103,9 @@ static void accept_briefing(Connection *connection) {
         return;
     }
     mirror_start_at((*feed)->mirror, connection->rebrief.first_snapshot);
+    if (connection->is_referred) { // The ticket may expire while the art loads.
+        claim_seat(&connection->hello, connection->briefing.welcome.match_id);
+    }
     connection->welcomes++;
     connection->stats.snapshot_tick = 0; // A restored match is back at an earlier tick.
     if (connection->state == CONNECTION_LOADING) {
@@ -119,14 +137,6 @@ static void retire_feed(Connection *connection) {
     connection->feed = connection->next_feed;
     connection->next_feed = NULL;
     adopt_briefing(connection, &connection->next_briefing);
-}
-
-// From now on a hello asks for this seat and no other.
-static void claim_seat(Hello *hello, uint32_t match_id) {
-    hello->resume_only = true;
-    hello->match_id = match_id;
-    hello->new_match = hello->is_private = false;
-    hello->ticket.size = 0;
 }
 
 // The seat and the first snapshot travel on different channels, so either may come first.

@@ -7,7 +7,7 @@ const char LINE_WRONG_KEY_TEXT[] =
     "the server's key is not the one that was expected; another machine may be posing as it";
 
 void line_open(Line *line, const KeyPair *identity, const PublicKey *server_key) {
-    line->spare = line->entrance = line->server;
+    line_settle(line);
     if (identity) {
         line->identity = *identity;
     } else {
@@ -60,6 +60,10 @@ void line_move(Line *line, Address target, const PublicKey *key) {
     if (key) {
         line->wanted_key = *key;
     }
+}
+
+void line_settle(Line *line) {
+    line->spare = line->entrance = line->server;
 }
 
 void line_try_spare(Line *line) {

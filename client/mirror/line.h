@@ -44,6 +44,8 @@ void line_cancel_dial(Line *line);
 // present one. A host of ADDRESS_ANY means the same one.
 void line_move(Line *line, Address target, const PublicKey *key);
 
+void line_settle(Line *line); // Takes the present address as that at which it first met the server.
+
 // After a call that failed: takes turns between the worker that it was sent to, which a restarted
 // server may not have, and the address at which that server was first met.
 void line_try_spare(Line *line);
