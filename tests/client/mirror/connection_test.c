@@ -267,6 +267,40 @@ static void new_server_is_called_again_while_it_restarts(void **state) {
     assert_true(fixture->now > 10);
 }
 
+static void refuse_as_full(Transport *server, PeerId peer, const Hello *hello) {
+    (void)hello;
+    message_send_refusal(server, peer, &(Refusal){REFUSAL_MATCH_FULL, "no seat"});
+}
+
+static void refer_once(Transport *server, PeerId peer, const Hello *hello) {
+    (hello->ticket.size > 0 ? refuse_with_ticket : redirect_to_second)(server, peer, hello);
+}
+
+static void gateway_is_shown_the_ticket_that_was_refused(void **state) {
+    expect_failure(*state, refer_once, refuse_as_full, "cannot join 127.0.0.1:7000: shown abc");
+}
+
+static void gateway_is_shown_the_ticket_of_a_server_that_is_gone(void **state) {
+    Fixture *fixture = *state;
+    fixture->time_limit = 6;
+    expect_failure(fixture, refer_once, NULL, "cannot join 127.0.0.1:7000: shown abc");
+}
+
+static void returns_to_the_gateway_are_spaced_and_counted(void **state) {
+    Fixture *fixture = *state;
+    expect_failure(fixture, redirect_to_second, refuse_as_full,
+                   "cannot join 127.0.0.2:7001: no seat");
+    assert_int_equal(connection_stats(fixture->connection).returns, CONNECTION_RETURNS_MAX);
+    assert_int_equal(connection_refusal(fixture->connection), REFUSAL_MATCH_FULL);
+    assert_true(fixture->now > 2.5);
+}
+
+static void gateway_has_the_last_word(void **state) {
+    Fixture *fixture = *state;
+    expect_failure(fixture, refuse_as_full, NULL, "cannot join 127.0.0.1:7000: no seat");
+    assert_int_equal(connection_stats(fixture->connection).returns, 0);
+}
+
 static void password_that_does_not_fit_is_refused_whole(void **state) {
     Fixture *fixture = *state;
     char password[MESSAGE_PASSWORD_BYTES + 1] = {0};
@@ -295,6 +329,10 @@ int main(void) {
         TEST(loaded_art_is_never_used_for_another_game),
         TEST(worker_that_is_gone_is_given_up_for_the_first_address),
         TEST(new_server_is_called_again_while_it_restarts),
+        TEST(gateway_is_shown_the_ticket_that_was_refused),
+        TEST(gateway_is_shown_the_ticket_of_a_server_that_is_gone),
+        TEST(returns_to_the_gateway_are_spaced_and_counted),
+        TEST(gateway_has_the_last_word),
         TEST(password_that_does_not_fit_is_refused_whole),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
