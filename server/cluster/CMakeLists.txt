@@ -1,0 +1,1 @@
+add_module(cluster USES trust protocol base pthread PACKAGES libsodium jansson)
