@@ -98,7 +98,7 @@ size_t cipher_open(Cipher *cipher, Channel channel, const uint8_t *sealed, size_
     return size - overhead;
 }
 
-// So short a tag is enough, since any goodbye ends the connection: a forger has one guess.
+// So short a tag is enough, since a forger has few guesses: see the guard.
 static uint32_t make_goodbye(const uint8_t *key, uint32_t reason) {
     const Nonce nonce = make_nonce(GOODBYE_CHANNEL, reason);
     uint8_t tag[CIPHER_TAG_BYTES];
@@ -112,10 +112,14 @@ uint32_t cipher_seal_goodbye(const Cipher *cipher, DisconnectReason reason) {
     return make_goodbye(cipher->send_key, reason);
 }
 
+bool cipher_knows_goodbye(const Cipher *cipher, uint32_t goodbye) {
+    return goodbye == make_goodbye(cipher->receive_key, goodbye & REASON_MASK);
+}
+
 DisconnectReason cipher_open_goodbye(const Cipher *cipher, uint32_t goodbye) {
-    const uint32_t reason = goodbye & REASON_MASK;
-    if (goodbye != make_goodbye(cipher->receive_key, reason)) {
+    if (!cipher_knows_goodbye(cipher, goodbye)) {
         return DISCONNECT_TIMED_OUT;
     }
+    const uint32_t reason = goodbye & REASON_MASK;
     return reason < DISCONNECT_NO_ANSWER ? (DisconnectReason)reason : DISCONNECT_LEFT;
 }

@@ -40,4 +40,5 @@ size_t cipher_open(Cipher *cipher, Channel channel, const uint8_t *sealed, size_
 
 // The 32 bits that ENet's disconnect carries. A forged goodbye reads as DISCONNECT_TIMED_OUT.
 uint32_t cipher_seal_goodbye(const Cipher *cipher, DisconnectReason reason);
+bool cipher_knows_goodbye(const Cipher *cipher, uint32_t goodbye); // The other end sealed it.
 DisconnectReason cipher_open_goodbye(const Cipher *cipher, uint32_t goodbye);

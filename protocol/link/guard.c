@@ -8,7 +8,8 @@ enum { PASS = 0, DROP = 1 }; // As ENet reads its intercept callback.
 enum {
     // How far a reliable message may run ahead of one that is missing. ENet keeps them all.
     RELIABLE_LEAD_MAX = 512,
-    SERVER_RATE_FACTOR = 20, // A server may send this much faster than a client.
+    FALSE_GOODBYES_MAX = 256, // After so many guesses, the connection counts as lost.
+    SERVER_RATE_FACTOR = 20,  // A server may send this much faster than a client.
 };
 
 static void answer_cookie_query(Link *link, Address from, const CookieMessage *query) {
@@ -95,6 +96,8 @@ static size_t check_command(const ENetPeer *enet, ENetProtocol *command, size_t 
 // Where a datagram's unsequenced commands are, and what it counts as.
 typedef struct {
     uint32_t commands, packets, unsequenced_count;
+    const ENetProtocolVerifyConnect *answer; // To a connect. This and the next may be NULL.
+    const ENetProtocolDisconnect *goodbye;
     ENetProtocolSendUnsequenced
         *unsequenced[DATAGRAM_BYTES_MAX / sizeof(ENetProtocolSendUnsequenced)];
 } Contents;
@@ -102,6 +105,8 @@ typedef struct {
 // False if any command is unfit.
 static bool check_commands(const ENetPeer *enet, uint8_t *bytes, size_t left, Contents *out) {
     out->commands = out->packets = out->unsequenced_count = 0;
+    out->answer = NULL;
+    out->goodbye = NULL;
     while (left > 0) {
         const size_t size = left < sizeof(ENetProtocolCommandHeader)
                                 ? 0
@@ -114,6 +119,10 @@ static bool check_commands(const ENetPeer *enet, uint8_t *bytes, size_t left, Co
         out->packets += kind != ENET_PROTOCOL_COMMAND_ACKNOWLEDGE;
         if (kind == ENET_PROTOCOL_COMMAND_SEND_UNSEQUENCED) {
             out->unsequenced[out->unsequenced_count++] = (ENetProtocolSendUnsequenced *)bytes;
+        } else if (kind == ENET_PROTOCOL_COMMAND_VERIFY_CONNECT) {
+            out->answer = (const ENetProtocolVerifyConnect *)bytes;
+        } else if (kind == ENET_PROTOCOL_COMMAND_DISCONNECT && !out->goodbye) {
+            out->goodbye = (const ENetProtocolDisconnect *)bytes;
         }
         bytes += size;
         left -= size;
@@ -174,10 +183,29 @@ static int drop(uint64_t *counter) {
     return DROP;
 }
 
+// ENet tells the connections that have had a slot apart by two bits, and not at all until its
+// connect is answered. So an earlier one's repeats, its goodbye above all, could end this one.
+static bool is_for_earlier_connection(const ENetPeer *enet, const Contents *contents) {
+    if (enet->state == ENET_PEER_STATE_CONNECTING) {
+        return !contents->answer || contents->answer->connectID != enet->connectID;
+    }
+    const uint32_t goodbye = contents->goodbye ? ENET_NET_TO_HOST_32(contents->goodbye->data) : 0;
+    if (goodbye < DISCONNECT_REASON_COUNT) {
+        return false; // None, or one from an end that has no keys yet.
+    }
+    Peer *peer = enet->data;
+    return !peer || !peer->has_cipher ||
+           (!cipher_knows_goodbye(&peer->cipher, goodbye) &&
+            peer->false_goodbyes++ < FALSE_GOODBYES_MAX);
+}
+
 static int judge_commands(Link *link, const ENetPeer *enet, uint8_t *bytes, size_t size) {
     Contents contents;
     if (!check_commands(enet, bytes, size, &contents)) {
         return drop(&link->counters.malformed);
+    }
+    if (is_for_earlier_connection(enet, &contents)) {
+        return drop(&link->counters.unauthentic);
     }
     Peer *peer = enet->data;
     if (!peer) {

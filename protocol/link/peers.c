@@ -167,7 +167,7 @@ static void ask_for_cookie(Link *link, Peer *peer) {
 // A restarted server gives out the same slots and session numbers again, and would take what our
 // old connections still send, their goodbyes included, for the new one's. So ask for a number that
 // they do not have. The server answers with the one after that which it is sent.
-static void choose_session(Link *link, Address server) {
+static uint8_t choose_session(const Link *link, Address server) {
     uint32_t uses[SESSIONS] = {0};
     for (const Peer *peer = link->peers; peer < link->peers + link->span; peer++) {
         if (peer->enet && address_equal(peer->address, server) && is_stale(link, peer)) {
@@ -178,12 +178,25 @@ static void choose_session(Link *link, Address server) {
     for (uint32_t session = 1; session < SESSIONS; session++) {
         rarest = uses[session] < uses[rarest] ? session : rarest;
     }
-    for (size_t i = 0; i < link->host->peerCount; i++) {
-        if (link->host->peers[i].state == ENET_PEER_STATE_DISCONNECTED) { // ENet takes the first.
-            link->host->peers[i].outgoingSessionID = (rarest + SESSIONS - 1) % SESSIONS;
-            return;
+    return (uint8_t)((rarest + SESSIONS - 1) % SESSIONS);
+}
+
+// ENet would take its first free slot, to which a server that missed our goodbye may still be
+// sending. So the slots are used in turn, and ENet is shown the chosen one as its first.
+static ENetPeer *connect_in_next_slot(Link *link, Address server, uint32_t cookie) {
+    ENetHost *host = link->host;
+    for (size_t tries = 0; tries < host->peerCount; tries++) {
+        const size_t slot = link->slots_tried++ % host->peerCount;
+        if (host->peers[slot].state == ENET_PEER_STATE_DISCONNECTED) {
+            const ENetAddress address = port_to_enet(server);
+            host->peers[slot].outgoingSessionID = choose_session(link, server);
+            host->peers += slot;
+            ENetPeer *enet = enet_host_connect(host, &address, CHANNEL_COUNT, cookie);
+            host->peers -= slot;
+            return enet;
         }
     }
+    return NULL;
 }
 
 void peers_on_cookie(Link *link, Address from, const CookieMessage *message) {
@@ -196,9 +209,7 @@ void peers_on_cookie(Link *link, Address from, const CookieMessage *message) {
         peers_fail(link, peer, DISCONNECT_OTHER_VERSION);
         return;
     }
-    const ENetAddress address = port_to_enet(from);
-    choose_session(link, from);
-    peer->enet = enet_host_connect(link->host, &address, CHANNEL_COUNT, message->cookie);
+    peer->enet = connect_in_next_slot(link, from, message->cookie);
     if (peer->enet) {
         peer->enet->data = peer;
         peer->enet->roundTripTime = HANDSHAKE_AGAIN_MS;

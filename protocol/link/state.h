@@ -49,6 +49,7 @@ typedef struct {
     double allowance, allowed_at; // Of packets.
     uint32_t departure;           // Where its last one was put.
     uint16_t last_group;          // That ENet was shown.
+    uint16_t false_goodbyes;
 
     bool has_cipher;
     Cipher cipher;
@@ -83,7 +84,7 @@ struct Link {
     uint32_t capacity;                                // Of `peers`, and of the host.
     uint32_t span;                                    // No peer from here on is in use.
     uint32_t live_count, offered_count, failed_count; // Live is from greeting to open.
-    uint32_t last_answered;
+    uint32_t last_answered, slots_tried;
 
     bool started;
     double start;
