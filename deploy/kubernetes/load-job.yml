@@ -1,5 +1,5 @@
-# Four load testers at once against one server. The Job fails if any of them does.
-# Set the image and the server's address, then: kubectl create -f deploy/kubernetes/load-job.yml
+# Four load testers at once, through the gateway. The Job fails if any of them does.
+# Set the image, then: kubectl create -f deploy/kubernetes/load-job.yml
 apiVersion: batch/v1
 kind: Job
 metadata:
