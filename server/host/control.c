@@ -19,20 +19,20 @@ void control_worker_statistics(Service *service, uint32_t worker, WorkerStatisti
 void control_status(Service *service, ControlStatus *out) {
     const ServiceOptions *options = &service->options;
     const double now = worker_now();
-    const Occupancy occupancy = directory_occupancy(service->directory, now);
+    const Fullness fullness = directory_fullness(service->directory, now);
     *out = (ControlStatus){.name = options->name ? options->name : "",
                            .games = options->games,
                            .game_count = options->game_count,
                            .workers = options->workers,
                            .max_matches = options->max_matches,
-                           .matches = occupancy.matches,
-                           .people = occupancy.people,
+                           .matches = fullness.matches,
+                           .people = fullness.people,
                            .bans = bans_count(service->bans),
                            .uptime_seconds = now - service->start_time,
-                           .is_full = occupancy.is_full,
-                           .is_overloaded = occupancy.is_overloaded,
-                           .is_draining = occupancy.is_draining,
-                           .is_drained = occupancy.is_draining && occupancy.people == 0};
+                           .is_full = fullness.is_full,
+                           .is_overloaded = fullness.is_overloaded,
+                           .is_draining = fullness.is_draining,
+                           .is_drained = fullness.is_draining && fullness.people == 0};
     for (uint32_t i = 0; i < options->workers; i++) {
         WorkerStatistics part;
         control_worker_statistics(service, i, &part);

@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 #include <sodium.h>
+#include <stdio.h>
 #include <string.h>
 
 #include "protocol/clean_text.h"
@@ -85,7 +86,7 @@ static void cancel(Directory *directory, Booking *booking) {
     forget_if_unused(directory, posting);
 }
 
-static void expire_holds(Directory *directory, double now) {
+void directory_expire_holds(Directory *directory, double now) {
     for (uint32_t i = directory->bookings.count; i-- > 0;) {
         Booking *booking = &directory->bookings.items[i];
         if (!booking->is_claimed && booking->expires <= now) {
@@ -174,7 +175,7 @@ static bool admit(Directory *directory, const Applicant *applicant, Berth *out, 
 bool directory_admit(Directory *directory, const Applicant *applicant, Berth *out,
                      Refusal *refusal) {
     uv_mutex_lock(&directory->lock);
-    expire_holds(directory, applicant->now);
+    directory_expire_holds(directory, applicant->now);
     const bool admitted = admit(directory, applicant, out, refusal);
     uv_mutex_unlock(&directory->lock);
     return admitted;
@@ -245,21 +246,42 @@ void directory_mark(Directory *directory, uint32_t match_id, bool is_kept, bool 
     uv_mutex_unlock(&directory->lock);
 }
 
+// In a fleet
+
+void directory_name_server(Directory *directory, const char *name) {
+    uv_mutex_lock(&directory->lock);
+    snprintf(directory->server_name, sizeof directory->server_name, "%s", name);
+    uv_mutex_unlock(&directory->lock);
+}
+
+bool directory_is_server(Directory *directory, const char *name) {
+    uv_mutex_lock(&directory->lock);
+    const bool is_same = name[0] && strcmp(directory->server_name, name) == 0;
+    uv_mutex_unlock(&directory->lock);
+    return is_same;
+}
+
+void directory_retire(Directory *directory) {
+    uv_mutex_lock(&directory->lock);
+    directory->is_retiring = true;
+    uv_mutex_unlock(&directory->lock);
+}
+
 // Load
 
-Occupancy directory_occupancy(Directory *directory, double now) {
+Fullness directory_fullness(Directory *directory, double now) {
     uv_mutex_lock(&directory->lock);
-    expire_holds(directory, now);
+    directory_expire_holds(directory, now);
     uint32_t worker;
     Refusal refusal;
     const bool is_full = !matchmaking_choose_worker(directory, &worker, &refusal);
-    const Occupancy occupancy = {.matches = directory->postings.count,
+    const Fullness fullness = {.matches = directory->postings.count,
                                  .people = directory->bookings.count,
                                  .is_full = is_full,
                                  .is_overloaded = is_full && refusal.reason == REFUSAL_OVERLOADED,
                                  .is_draining = directory->is_draining};
     uv_mutex_unlock(&directory->lock);
-    return occupancy;
+    return fullness;
 }
 
 bool directory_set_draining(Directory *directory, bool drains) {
@@ -330,7 +352,7 @@ void directory_list(Directory *directory, double now, Listing *out) {
         game->max_players = info->max_players;
     }
     uv_mutex_lock(&directory->lock);
-    expire_holds(directory, now);
+    directory_expire_holds(directory, now);
     for (uint32_t i = 0; i < directory->postings.count; i++) {
         const Posting *posting = &directory->postings.items[i];
         if (posting->game < out->game_count) {
@@ -352,7 +374,7 @@ void directory_advertise(Directory *directory, double now, Advert *advert) {
         clean_text(game->title, sizeof game->title, info->title, strlen(info->title));
     }
     uv_mutex_lock(&directory->lock);
-    expire_holds(directory, now);
+    directory_expire_holds(directory, now);
     advert->matches = directory->postings.count;
     for (uint32_t i = 0; i < directory->postings.count; i++) {
         const Posting *posting = &directory->postings.items[i];

@@ -31,6 +31,7 @@ typedef struct {
     uint32_t max_people_per_worker;
     double
         load_limit; // A worker that a new match would take past this gets none. Zero for no limit.
+    bool is_in_fleet; // Ids are then random, so that they differ from those of its other servers.
 } DirectoryOptions;
 
 DirectoryOptions directory_default_options(void); // One worker, and no games.
@@ -49,12 +50,17 @@ typedef struct {
     bool is_full;       // No new match could start, even if it were not draining...
     bool is_overloaded; // ...and the reason is load.
     bool is_draining;
-} Occupancy;
+} Fullness;
 
-Occupancy directory_occupancy(Directory *directory, double now);
+Fullness directory_fullness(Directory *directory, double now);
 
 // While it drains, only those who have a seat are admitted. True if this is a change.
 bool directory_set_draining(Directory *directory, bool drains);
+
+// In a fleet: see tenancy.h.
+void directory_name_server(Directory *directory, const char *name);
+bool directory_is_server(Directory *directory, const char *name); // False until it has a name.
+void directory_retire(Directory *directory);
 
 // `busy` is the share of its time that a worker needs for `running_matches`.
 void directory_report_load(Directory *directory, uint32_t worker, double busy,
@@ -76,11 +82,13 @@ typedef struct {
     uint32_t host;
     double now;
     bool is_invited; // To the match that it names, so that it needs no code.
+    bool is_referred; // A gateway chose the hello's id or code...
+    bool may_create;  // ...and allows that match to be made.
     Hello hello;
 } Applicant;
 
 typedef struct {
-    uint32_t match_id; // Ids rise from 1.
+    uint32_t match_id; // Ids rise from 1, except in a fleet.
     const Game *game;
     uint32_t game_index;
     MatchCode code;

@@ -4,6 +4,7 @@
 
 #include <uv.h>
 
+#include "server/cluster/membership.h"
 #include "server/host/directory.h"
 #include "shared/base/array.h"
 
@@ -47,6 +48,8 @@ struct Directory {
     DirectoryOptions options;
     uv_mutex_t lock; // Over all that follows.
     bool is_draining;
+    bool is_retiring;
+    char server_name[MEMBERSHIP_SERVER_NAME_BYTES];
     uint32_t last_id;
     uint64_t last_booking;
     ARRAY(Posting) postings; // Oldest first.
@@ -61,6 +64,7 @@ struct Directory {
 Booking *directory_find_booking(Directory *directory, const PublicKey *key); // Or NULL.
 // There must be space for one more booking.
 void directory_book(Directory *directory, Posting *posting, const Applicant *applicant);
+void directory_expire_holds(Directory *directory, double now);
 void directory_unpost(Directory *directory, uint32_t match_id);
 void directory_drop_forwarding(Directory *directory, const PublicKey *key);
 

@@ -32,7 +32,7 @@ static Status check_room(Directory *directory, const Luggage *luggage, const Lod
             return error_set(error, STATUS_INVALID, "match %" PRIu32 " is not on another worker",
                              lodging->match_id);
         }
-    } else if (directory->is_draining) {
+    } else if (directory->is_draining || directory->is_retiring) {
         return error_set(error, STATUS_FULL, "the target is draining; choose another");
     } else if (directory->postings.count >= options->max_matches) {
         return error_set(error, STATUS_FULL,

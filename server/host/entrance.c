@@ -4,8 +4,12 @@
 #include <string.h>
 #include <strings.h>
 
+#include "server/cluster/referral.h"
 #include "server/host/lobby_parts.h"
 #include "shared/content/catalog.h"
+
+static const char USE_THE_GATEWAY[] =
+    "this server is one of a fleet; join through the fleet's own address, that of its gateway";
 
 static RefusalReason reason_for(AdmissionVerdict verdict) {
     switch (verdict) {
@@ -73,12 +77,53 @@ static bool hold_to_pass(Lobby *lobby, Guest *guest, const Pass *pass, Hello *he
     return true;
 }
 
+// What is wrong with the ticket, or NULL.
+static const char *judge_ticket(const LobbyOptions *options, const Applicant *applicant,
+                                Referral *out) {
+    if (applicant->hello.ticket.size == 0) {
+        return USE_THE_GATEWAY;
+    }
+    if (!referral_open(&applicant->hello.ticket, options->fleet, &applicant->key, out)) {
+        return "the gateway's ticket is not valid here; its operator must give the gateway and the "
+               "servers the same fleet secret and release";
+    }
+    if (referral_has_expired(out, options->wall_seconds(options->wall_context))) {
+        return "the gateway's ticket has expired; if that goes on, its operator must set the "
+               "fleet's clocks";
+    }
+    return directory_is_server(options->directory, out->server)
+               ? NULL
+               : "the gateway's ticket is for another server; join again";
+}
+
+static bool hold_to_ticket(Lobby *lobby, Guest *guest, Applicant *applicant) {
+    Referral referral;
+    const char *fault = judge_ticket(&lobby->shared.options, applicant, &referral);
+    if (fault) {
+        guest_refuse(lobby, guest, REFUSAL_PASS, "%s", fault);
+        return false;
+    }
+    Hello *hello = &applicant->hello;
+    applicant->is_referred = true;
+    applicant->may_create = referral.may_create;
+    hello->match_id = referral.number;
+    memcpy(hello->game, referral.game, sizeof hello->game);
+    memcpy(hello->code, referral.code, sizeof hello->code);
+    if (referral.name[0]) {
+        memcpy(hello->name, referral.name, sizeof hello->name);
+    }
+    return true;
+}
+
 // Whoever has a seat was let in before, and must not lose it because their pass has since expired.
 static bool let_in(Lobby *lobby, Guest *guest, Applicant *applicant) {
     Hello *hello = &applicant->hello;
     if (hello->resume_only || directory_has_seat(lobby->shared.options.directory, applicant)) {
         hello->resume_only = true; // Another worker may free the seat at any moment.
         return true;
+    }
+    if (lobby->shared.options.fleet) {
+        return hold_to_ticket(lobby, guest, applicant);
     }
     Pass pass;
     if (!check_credentials(lobby, guest, &hello->credentials, &pass)) {
@@ -94,11 +139,14 @@ static void send_on(Lobby *lobby, Guest *guest, const Redirect *message) {
     lobby_drop_guest(lobby, guest, DISCONNECT_REFUSED);
 }
 
-static void redirect(Lobby *lobby, Guest *guest, const Berth *placement) {
+static void redirect(Lobby *lobby, Guest *guest, const Applicant *applicant, const Berth *placement) {
     const LobbyOptions *options = &lobby->shared.options;
     Redirect message = {.address = {ADDRESS_ANY, placement->port}, .has_key = options->key != NULL};
     if (options->key) {
         memcpy(message.key, options->key->bytes, sizeof message.key);
+    }
+    if (applicant->is_referred) {
+        message.ticket = applicant->hello.ticket; // The other worker will ask for it too.
     }
     send_on(lobby, guest, &message);
 }
@@ -167,7 +215,7 @@ static void place(Lobby *lobby, Guest *guest, const Applicant *applicant) {
         return;
     }
     if (placement.worker != options->worker) {
-        redirect(lobby, guest, &placement);
+        redirect(lobby, guest, applicant, &placement);
     } else if (placement.is_resumed) {
         resume(lobby, guest, &placement, applicant->now);
     } else {
@@ -212,6 +260,8 @@ void entrance_receive_list(Lobby *lobby, Guest *guest, Reader *reader, double no
         guest_refuse(lobby, guest, REFUSAL_TOO_MANY_TRIES,
                      "the server lists its matches at most %d times a second",
                      LOBBY_LISTS_PER_SECOND_MAX);
+    } else if (options->fleet) {
+        guest_refuse(lobby, guest, REFUSAL_PASS, "%s", USE_THE_GATEWAY);
     } else if (check_bans(lobby, guest) && check_credentials(lobby, guest, &credentials, &pass)) {
         Listing listing;
         directory_list(options->directory, now, &listing);

@@ -11,7 +11,7 @@ static const double TIMEOUT_STEP_SECONDS = 0.25;
 
 Status lobby_create(const LobbyOptions *options, Lobby **out, Error *error) {
     REQUIRE(options && options->transport && options->directory && out && error);
-    REQUIRE(!options->admission || options->wall_seconds);
+    REQUIRE(!(options->admission || options->fleet) || options->wall_seconds);
     *out = NULL;
     Lobby *lobby = malloc(sizeof *lobby);
     MatchWorkspace *workspace = match_workspace_create();

@@ -68,13 +68,14 @@ typedef struct {
     // Each of these may be NULL.
     const char *name;             // The server's.
     const PublicKey *key;         // That of the other workers, for redirects.
+    const KeyPair *fleet; // Newcomers then need its ticket, in place of a password or pass.
     const Parcel *const *parcels; // One for each of the directory's games.
     const char *save_folder;      // For the inspector: see server/inspect/probe.h.
     Admission *admission;
     Bans *bans;
     struct Store *store;
     struct Archive *archive;               // Records every match.
-    double (*wall_seconds)(void *context); // Since 1970. An admission needs it.
+    double (*wall_seconds)(void *context); // Since 1970. An admission or a fleet needs it.
     void *wall_context;
 } LobbyOptions;
 

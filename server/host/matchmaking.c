@@ -220,7 +220,8 @@ bool matchmaking_choose_worker(const Directory *directory, uint32_t *out, Refusa
 
 uint32_t matchmaking_unused_id(Directory *directory) {
     do {
-        directory->last_id++;
+        directory->last_id =
+            directory->options.is_in_fleet ? membership_random_number() : directory->last_id + 1;
     } while (directory->last_id == 0 || matchmaking_find(directory, directory->last_id));
     return directory->last_id;
 }
@@ -261,13 +262,38 @@ Posting *matchmaking_open(Directory *directory, uint32_t worker, const char *gam
     if (!found) {
         return refuse_game(options, game, refusal);
     }
-    if (directory->is_draining) {
+    if (directory->is_draining || directory->is_retiring) {
         return refuse_draining(refusal);
     }
     uint32_t best;
     return matchmaking_choose_worker(directory, &best, refusal)
                ? post_match(directory, worker, found, is_private)
                : NULL;
+}
+
+// The gateway has limited the guessing of codes, so a miss here is not held against anyone.
+static Posting *choose_referred(Directory *directory, const Applicant *applicant, const Game *game,
+                                Refusal *refusal) {
+    const Hello *hello = &applicant->hello;
+    const MatchCode code = match_code_tidy(hello->code);
+    Posting *posting = code.text[0] ? matchmaking_find_code(directory, &code)
+                                    : matchmaking_find(directory, hello->match_id);
+    if (posting && strcmp(posting->code.text, code.text) == 0) {
+        return check_choice(directory, posting, game, hello->spectate, refusal);
+    }
+    if (posting || !applicant->may_create) {
+        return matchmaking_refuse(refusal, REFUSAL_NO_SUCH_MATCH,
+                                  "the match has ended or moved; join again");
+    }
+    if (directory->is_retiring) {
+        return refuse_draining(refusal);
+    }
+    posting = open_match(directory, game, false, refusal);
+    if (posting) {
+        posting->id = hello->match_id ? hello->match_id : posting->id;
+        posting->code = code;
+    }
+    return posting;
 }
 
 Posting *matchmaking_choose(Directory *directory, const Applicant *applicant, Refusal *refusal) {
@@ -278,6 +304,9 @@ Posting *matchmaking_choose(Directory *directory, const Applicant *applicant, Re
     const Game *game = hello->game[0] ? find_game(&directory->options, hello->game) : NULL;
     if (hello->game[0] && !game) {
         return refuse_game(&directory->options, hello->game, refusal);
+    }
+    if (applicant->is_referred) {
+        return choose_referred(directory, applicant, game, refusal);
     }
     if (hello->code[0] || hello->match_id) {
         Posting *named = hello->code[0] ? choose_by_code(directory, applicant, refusal)

@@ -109,6 +109,7 @@ static Status create_directory(Service *service, Error *error) {
     directory.max_matches = options->max_matches;
     directory.max_people_per_worker = seats_per_worker(options);
     directory.load_limit = options->load_limit;
+    directory.is_in_fleet = options->is_in_fleet;
     return directory_create(&directory, &service->directory, error);
 }
 
@@ -160,7 +161,8 @@ static Status create_worker(Service *service, uint32_t index, Error *error) {
                                     service->options.download_bytes_per_second,
                                 .name = service->options.name,
                                 .key = &service->keys.public_key,
-                                .parcels = (const Parcel *const *)service->parcels,
+.fleet = service->options.is_in_fleet ? &service->keys : NULL,
+.parcels = (const Parcel *const *)service->parcels,
                                 .admission = service->options.admission,
                                 .bans = service->bans,
                                 .store = service->options.store,

@@ -1,5 +1,5 @@
-// The matches of a server in a fleet (ServiceOptions.is_in_fleet), as the fleet knows them. Each has
-// a list value from its first moment, whoever made it, and keeps it through checkpoints and moves.
+// The matches of a server in a fleet (ServiceOptions.is_in_fleet), as the fleet knows them. A match's
+// list value follows from its code, or else its game and id, so checkpoints and moves keep it.
 // Any thread may call these, until service_stop begins. None waits for a worker.
 #pragma once
 
@@ -13,7 +13,7 @@ enum { TENANCY_VALUE_BYTES = 128 }; // With the terminating zero.
 
 typedef struct {
     char value[TENANCY_VALUE_BYTES];
-    uint32_t match_id; // On this server.
+    uint32_t match_id; // A public match's number in the fleet.
     const char *game;  // Its name, which lasts as long as the service.
     uint32_t players;  // People: those who are loading or absent too, but no bots.
     uint32_t max_players;

@@ -43,7 +43,7 @@ static void a_made_match_outlasts_its_players_until_it_is_ended(void **state) {
     venue_run(venue, 0.2);
     assert_int_equal(connection_state(visitor->connection), CONNECTION_ENDED);
     assert_contains(connection_message(visitor->connection), "operator ended");
-    assert_int_equal(directory_occupancy(venue->directory, venue->now).matches, 0);
+    assert_int_equal(directory_fullness(venue->directory, venue->now).matches, 0);
 }
 
 static void a_bad_order_leaves_no_match(void **state) {
@@ -58,7 +58,7 @@ static void a_bad_order_leaves_no_match(void **state) {
                          STATUS_INVALID);
         assert_contains(error.message, texts[i]);
     }
-    assert_int_equal(directory_occupancy(venue->directory, venue->now).matches, 0);
+    assert_int_equal(directory_fullness(venue->directory, venue->now).matches, 0);
     assert_int_equal(lobby_counters(venue->lobbies[0])->matches, 0);
 }
 
@@ -124,7 +124,7 @@ static void new_matches_avoid_busy_workers_and_are_refused_when_all_are(void **s
 
     directory_report_load(venue->directory, 1, 0.6, 2);
     assert_int_equal(refusal_for(venue, fresh), REFUSAL_OVERLOADED);
-    assert_true(directory_occupancy(venue->directory, venue->now).is_overloaded);
+    assert_true(directory_fullness(venue->directory, venue->now).is_overloaded);
     assert_int_equal(connection_state(venue_join(venue, (ConnectionOptions){0})->connection),
                      CONNECTION_PLAYING);
 

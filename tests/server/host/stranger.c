@@ -98,6 +98,7 @@ Stranger *stranger_greet(Venue *venue, uint32_t identity, Hello hello) {
             break;
         }
         assert_memory_equal(stranger->redirect.key, &venue->keys.public_key, sizeof(PublicKey));
+        hello.ticket = stranger->redirect.ticket;
         stranger->redirect = (Redirect){0};
         dial(stranger, identity, port);
     }

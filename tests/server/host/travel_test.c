@@ -106,7 +106,7 @@ static void clients_follow_a_match_to_another_worker_and_the_rules_see_nothing(v
     assert_true(tick_of(venue, 1, 1) > tick + 30);
     assert_int_equal(venue_count_in_log(venue, "join <"), 1);
     assert_int_equal(venue_count_in_log(venue, "missed"), 0);
-    assert_int_equal(directory_occupancy(venue->directory, venue->now).people, 1);
+    assert_int_equal(directory_fullness(venue->directory, venue->now).people, 1);
 }
 
 static void a_frozen_match_stands_still_and_keeps_its_seats_until_thawed(void **state) {
@@ -219,7 +219,7 @@ static void a_client_plays_on_after_a_restart_and_an_unclaimed_match_ends(void *
     venue_run(venue, CHECKPOINT_WAIT_SECONDS + DIRECTORY_HOLD_SECONDS + 1);
     assert_int_equal(connection_state(ann->connection), CONNECTION_PLAYING);
     assert_int_equal(counters_of(venue, 0)->resumes, 1);
-    assert_int_equal(directory_occupancy(venue->directory, venue->now).matches, 1);
+    assert_int_equal(directory_fullness(venue->directory, venue->now).matches, 1);
     restart(venue);
     assert_int_equal(counters_of(venue, 0)->matches_restored, 1);
 }

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "server/cluster/membership.h"
 #include "server/host/checkpoint.h"
 #include "tests/support/testing.h"
 
@@ -68,6 +69,7 @@ void venue_start(Venue *venue) {
     directory.game_count = COUNT_OF(venue->games);
     directory.worker_count = venue->worker_count = options.workers ? options.workers : 1;
     directory.max_matches = options.max_matches ? options.max_matches : directory.max_matches;
+    directory.is_in_fleet = options.is_in_fleet;
     directory.load_limit = options.load_limit;
     if (options.max_people_per_worker) {
         directory.max_people_per_worker = options.max_people_per_worker;
@@ -94,7 +96,8 @@ void venue_start(Venue *venue) {
                                     .download_bytes_per_second = options.download_bytes_per_second,
                                     .name = "The Venue",
                                     .key = &venue->keys.public_key,
-                                    .parcels = (const Parcel *const *)venue->parcels,
+                                    .fleet = options.is_in_fleet ? &venue->keys : NULL,
+.parcels = (const Parcel *const *)venue->parcels,
                                     .admission = options.admission,
                                     .store = venue->store,
                                     .checkpoint_seconds = options.checkpoint_seconds,
@@ -129,7 +132,7 @@ Venue *venue_open(void **state, VenueOptions options) {
     assert_that(venue && options.workers <= VENUE_WORKERS_MAX);
     venue->now = 86400.004; // Off the grid of ticks.
     venue->admission = options.admission;
-    venue->keys = network_keys(1000);
+    venue->keys = options.is_in_fleet ? membership_keys((uint8_t[MEMBERSHIP_SECRET_BYTES]){1}) : network_keys(1000);
     venue->network = network_create(1);
     venue->log = (Log){.file = open_memstream(&venue->log_text, &venue->log_size),
                        .program = "server",
