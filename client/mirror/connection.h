@@ -33,7 +33,7 @@
 enum {
     CONNECTION_SENDS_PER_SECOND = 30,
     CONNECTION_REDIRECTS_MAX = 4, // In a row.
-    CONNECTION_RETURNS_MAX = 5, // To a gateway, from servers that could not seat its tickets.
+    CONNECTION_RETURNS_MAX = 5,   // To a gateway, from servers that could not seat its tickets.
     CONNECTION_CHAT_LINES = 64,   // Older ones are forgotten.
 };
 
@@ -89,7 +89,7 @@ const char *connection_message(const Connection *connection);
 RefusalReason connection_refusal(const Connection *connection); // REFUSAL_OTHER if there was none.
 bool connection_distrusts_server(const Connection *connection); // Its key was not accepted.
 const PublicKey *connection_server_key(const Connection *connection); // The last proved, or NULL.
-Address connection_server(const Connection *connection); // Where redirects have led it.
+Address connection_server(const Connection *connection);   // Where redirects have led it.
 bool connection_has_gateway(const Connection *connection); // It was given a ticket on the way.
 
 // While this holds, the last picture stays, and chat and gestures are not sent.
@@ -169,7 +169,7 @@ typedef struct {
     uint64_t bytes_out;
     uint64_t bad_messages;
     uint32_t redirects;
-    uint32_t returns; // To a gateway.
+    uint32_t returns;               // To a gateway.
     uint32_t reconnects;            // That succeeded.
     uint64_t checksums, mismatches; // As in MirrorStats, over all the mirrors that it has had.
     uint64_t snapshots;             // Ticks of which every datagram arrived.

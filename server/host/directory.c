@@ -276,10 +276,10 @@ Fullness directory_fullness(Directory *directory, double now) {
     Refusal refusal;
     const bool is_full = !matchmaking_choose_worker(directory, &worker, &refusal);
     const Fullness fullness = {.matches = directory->postings.count,
-                                 .people = directory->bookings.count,
-                                 .is_full = is_full,
-                                 .is_overloaded = is_full && refusal.reason == REFUSAL_OVERLOADED,
-                                 .is_draining = directory->is_draining};
+                               .people = directory->bookings.count,
+                               .is_full = is_full,
+                               .is_overloaded = is_full && refusal.reason == REFUSAL_OVERLOADED,
+                               .is_draining = directory->is_draining};
     uv_mutex_unlock(&directory->lock);
     return fullness;
 }

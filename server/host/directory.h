@@ -81,7 +81,7 @@ typedef struct {
     PublicKey key;
     uint32_t host;
     double now;
-    bool is_invited; // To the match that it names, so that it needs no code.
+    bool is_invited;  // To the match that it names, so that it needs no code.
     bool is_referred; // A gateway chose the hello's id or code...
     bool may_create;  // ...and allows that match to be made.
     Hello hello;

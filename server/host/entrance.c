@@ -139,7 +139,8 @@ static void send_on(Lobby *lobby, Guest *guest, const Redirect *message) {
     lobby_drop_guest(lobby, guest, DISCONNECT_REFUSED);
 }
 
-static void redirect(Lobby *lobby, Guest *guest, const Applicant *applicant, const Berth *placement) {
+static void redirect(Lobby *lobby, Guest *guest, const Applicant *applicant,
+                     const Berth *placement) {
     const LobbyOptions *options = &lobby->shared.options;
     Redirect message = {.address = {ADDRESS_ANY, placement->port}, .has_key = options->key != NULL};
     if (options->key) {

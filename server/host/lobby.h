@@ -68,7 +68,7 @@ typedef struct {
     // Each of these may be NULL.
     const char *name;             // The server's.
     const PublicKey *key;         // That of the other workers, for redirects.
-    const KeyPair *fleet; // Newcomers then need its ticket, in place of a password or pass.
+    const KeyPair *fleet;         // Newcomers then need its ticket, in place of a password or pass.
     const Parcel *const *parcels; // One for each of the directory's games.
     const char *save_folder;      // For the inspector: see server/inspect/probe.h.
     Admission *admission;

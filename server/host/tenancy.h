@@ -1,6 +1,6 @@
-// The matches of a server in a fleet (ServiceOptions.is_in_fleet), as the fleet knows them. A match's
-// list value follows from its code, or else its game and id, so checkpoints and moves keep it.
-// Any thread may call these, until service_stop begins. None waits for a worker.
+// The matches of a server in a fleet (ServiceOptions.is_in_fleet), as the fleet knows them. A
+// match's list value follows from its code, or else its game and id, so checkpoints and moves keep
+// it. Any thread may call these, until service_stop begins. None waits for a worker.
 #pragma once
 
 #include <stdbool.h>

@@ -97,7 +97,7 @@ void venue_start(Venue *venue) {
                                     .name = "The Venue",
                                     .key = &venue->keys.public_key,
                                     .fleet = options.is_in_fleet ? &venue->keys : NULL,
-.parcels = (const Parcel *const *)venue->parcels,
+                                    .parcels = (const Parcel *const *)venue->parcels,
                                     .admission = options.admission,
                                     .store = venue->store,
                                     .checkpoint_seconds = options.checkpoint_seconds,
@@ -132,7 +132,8 @@ Venue *venue_open(void **state, VenueOptions options) {
     assert_that(venue && options.workers <= VENUE_WORKERS_MAX);
     venue->now = 86400.004; // Off the grid of ticks.
     venue->admission = options.admission;
-    venue->keys = options.is_in_fleet ? membership_keys((uint8_t[MEMBERSHIP_SECRET_BYTES]){1}) : network_keys(1000);
+    venue->keys = options.is_in_fleet ? membership_keys((uint8_t[MEMBERSHIP_SECRET_BYTES]){1})
+                                      : network_keys(1000);
     venue->network = network_create(1);
     venue->log = (Log){.file = open_memstream(&venue->log_text, &venue->log_size),
                        .program = "server",

@@ -36,7 +36,7 @@ typedef struct {
     double grace_seconds;
     double checkpoint_seconds; // If not zero, there is a store, in the scratch folder.
     uint32_t download_bytes_per_second;
-    bool is_in_fleet; // Whose identity is the venue's `keys`.
+    bool is_in_fleet;     // Whose identity is the venue's `keys`.
     Admission *admission; // The venue destroys it. Its wall clock is the venue's `now`.
 } VenueOptions;
 
