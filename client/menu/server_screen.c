@@ -45,8 +45,9 @@ static void draw_match(Form *form, const ListedMatch *match, uint32_t seats, flo
     const Sketch *sketch = &form->sketch;
     const uint32_t drawn = SDL_min(seats, SEATS_DRAWN_MAX);
     sketch_box(sketch, (Area){360, y, 362, 40}, 8, INK_WELL, 0);
-    sketch_format(sketch, (Area){372, y, 104, 40}, sketch_bold(14, INK_TEXT), "Match %u",
-                  match->id);
+    // A fleet's ids are long, and leave no room for the word.
+    sketch_format(sketch, (Area){372, y, 104, 40}, sketch_bold(14, INK_TEXT),
+                  match->id < 100000 ? "Match %u" : "%u", match->id);
     for (uint32_t i = 0; i < drawn; i++) {
         const bool is_taken = (uint64_t)i * seats < (uint64_t)match->players * drawn;
         sketch_disc(sketch, (Vec2){486 + 11 * (float)i, y + 20}, 4, is_taken ? INK_GOOD : INK_EDGE);
