@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.25)
 project(Juggler VERSION 0.1.0 LANGUAGES C)
 
 option(JUGGLER_CLIENT "Build the client, if SDL2 is there" ON)
+option(JUGGLER_AGONES "Let servers join an Agones fleet, if libcurl's headers are there" ON)
 option(JUGGLER_TESTS "Build the tests" OFF)
 option(JUGGLER_BENCH "Build the benchmarks" OFF)
 option(JUGGLER_WIDE_VECTORS "Let the solver use AVX2 where the processor has it" ON)
@@ -16,6 +17,15 @@ if(JUGGLER_CLIENT)
         message(NOTICE "Building the server and the load tester only. For the client, install "
                        "SDL2, SDL2_image, SDL2_mixer and SDL2_ttf, and run cmake again.")
         set(JUGGLER_CLIENT OFF) # Not in the cache, so that the next run looks again.
+    endif()
+endif()
+
+if(JUGGLER_AGONES)
+    find_path(CURL_HEADERS curl/curl.h)
+    if(NOT CURL_HEADERS)
+        message(NOTICE "Building without the gateway and Agones. For those, install libcurl's "
+                       "headers, and run cmake again.")
+        set(JUGGLER_AGONES OFF)
     endif()
 endif()
 

@@ -17,8 +17,10 @@ COPY . .
 RUN cmake --preset release -DJUGGLER_CLIENT=OFF -DCMAKE_INSTALL_PREFIX=/usr/local \
  && cmake --build build/release \
  && DESTDIR=/staged cmake --install build/release --component server --strip
-# The programs themselves say which libraries the image needs.
+# The programs themselves say which libraries the image needs, but for libcurl, which is loaded only
+# in a fleet.
 RUN objdump -p /staged/usr/local/bin/* | awk '$1 == "NEEDED" { print "*/" $2 }' >/libraries \
+ && echo '*/libcurl.so.4' >>/libraries \
  && xargs -a /libraries dpkg-query --search >/owners \
  && cut -d: -f1 /owners | sort -u >/run-packages
 

@@ -3,13 +3,14 @@
 # shellcheck disable=SC2034 # ./dev reads these lists.
 
 SERVER_LIBRARIES=(libc6-dev libenet-dev libuv1-dev libmsgpack-dev liblua5.4-dev libsodium-dev
-    libjansson-dev libexpat1-dev libstb-dev zlib1g-dev libzstd-dev libmicrohttpd-dev libsqlite3-dev)
+    libjansson-dev libexpat1-dev libstb-dev zlib1g-dev libzstd-dev libmicrohttpd-dev libsqlite3-dev
+    libcurl4-openssl-dev)
 BUILD_PACKAGES=(gcc cmake ninja-build pkg-config "${SERVER_LIBRARIES[@]}"
     libsdl2-dev libsdl2-image-dev libsdl2-mixer-dev libsdl2-ttf-dev fonts-dejavu-core)
 PACKAGING_PACKAGES=(dpkg-dev)
 TEST_PACKAGES=("${PACKAGING_PACKAGES[@]}" mandoc desktop-file-utils
     libcmocka-dev mold xvfb xdotool iproute2 python3-enet python3-msgpack python3-nacl
-    python3-jwt python3-cryptography chromium chromium-driver systemd docker-compose)
+    python3-jwt python3-cryptography python3-yaml chromium chromium-driver systemd docker-compose)
 LINT_PACKAGES=(git clang-format clang-tidy lua-check shellcheck flake8 mypy node-typescript)
 BENCH_PACKAGES=(g++ libchipmunk-dev libbox2d-dev)
 HASH_PACKAGES=(clang)

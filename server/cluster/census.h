@@ -11,8 +11,8 @@ typedef struct {
 
 typedef struct {
     GameServer server;
-    bool is_allocated; // Otherwise it is Ready.
-    bool is_retiring;
+    bool is_allocated;  // Otherwise it is Ready.
+    bool is_retiring;   // By either label, or because it is being deleted.
     uint32_t capacity;  // Of its list.
     MatchValue *values; // Its list, which has a match before the annotation does.
     size_t value_count;

@@ -10,6 +10,7 @@ enum {
     KUBE_TIMEOUT_MS = 8000,   // For one request.
     KUBE_LIST_BYTES_MAX = 64 << 20,
     KUBE_FAILURE_BYTES = 512,
+    KUBE_AVOIDED_MAX = 16,
 };
 
 typedef struct Kube Kube;
@@ -57,4 +58,14 @@ void kube_destroy(Kube *kube); // Accepts NULL. Drops what is under way.
 // Each question gets one answer, with its `tag`, in any order. `value` is NULL for a LIST. False,
 // with no answer to come, past KUBE_QUESTIONS_MAX.
 MUST_USE bool kube_ask(Kube *kube, KubeQuestion question, const char *value, uint64_t tag);
+
+typedef struct {
+    char names[KUBE_AVOIDED_MAX][MEMBERSHIP_SERVER_NAME_BYTES];
+    size_t count;
+} KubeAvoided;
+
+// A PLACE that passes over these servers, if they have set their MEMBERSHIP_NAME_LABEL.
+MUST_USE bool kube_ask_avoiding(Kube *kube, const char *value, const KubeAvoided *avoided,
+                                uint64_t tag);
+
 MUST_USE bool kube_take(Kube *kube, KubeAnswer *out); // False if no answer is waiting.

@@ -12,6 +12,7 @@
 // The sidecar is given these keys bare, and stores them after MEMBERSHIP_SDK_PREFIX. A server is
 // retiring if that label is "true" either with the prefix (its own doing) or without (Agones').
 #define MEMBERSHIP_RETIRING_LABEL "retiring"
+#define MEMBERSHIP_NAME_LABEL "name" // Its GameServer's, since allocations select by label alone.
 #define MEMBERSHIP_SEATS_ANNOTATION "seats"
 #define MEMBERSHIP_SDK_PREFIX "agones.dev/sdk-"
 
