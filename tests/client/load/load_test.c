@@ -19,8 +19,8 @@ static int set_up(void **state) {
     Fixture *fixture = calloc(1, sizeof *fixture);
     assert_that(fixture);
     *state = fixture;
-    fixture->server =
-        PROCESS_START("juggler-server", "serve", "--bind=127.0.0.1", "--port=0", "--workers=2");
+    fixture->server = PROCESS_START("juggler-server", "serve", "--bind=127.0.0.1", "--port=0",
+                                    "--workers=2", "--max-load=0");
     fixture->address =
         address_text((Address){ADDRESS_LOOPBACK, process_await_port(fixture->server)});
     return 0;
@@ -78,7 +78,7 @@ static void locked_server_takes_the_password_from_a_file(void **state) {
     const ScratchPath file = scratch_path(&folder, "password");
     process_destroy(fixture->server);
     fixture->server = PROCESS_START("juggler-server", "serve", "--bind=127.0.0.1", "--port=0",
-                                    "--workers=2", "--password-file", file.text);
+                                    "--workers=2", "--max-load=0", "--password-file", file.text);
     const AddressText address =
         address_text((Address){ADDRESS_LOOPBACK, process_await_port(fixture->server)});
 
@@ -104,8 +104,8 @@ static void expect_success(Process *load) {
 
 static void serve_instead(Fixture *fixture, const char *game, const char *flag) {
     process_destroy(fixture->server);
-    fixture->server =
-        PROCESS_START("juggler-server", "serve", game, "--bind=127.0.0.1", "--port=0", flag);
+    fixture->server = PROCESS_START("juggler-server", "serve", game, "--bind=127.0.0.1", "--port=0",
+                                    "--max-load=0", flag);
     fixture->address =
         address_text((Address){ADDRESS_LOOPBACK, process_await_port(fixture->server)});
 }
