@@ -389,6 +389,23 @@ Status handover_move(Handover *handover, uint32_t match_id, MoveTarget target, M
     return status;
 }
 
+Status handover_begin(Handover *handover, uint32_t match_id, Address target, Error *error) {
+    uv_mutex_lock(&handover->lock);
+    Status status = prepare(handover, (MoveTarget){.address = target}, error);
+    status = status == STATUS_OK ? sender_begin(handover->sender, match_id, target, error) : status;
+    publish(handover);
+    uv_mutex_unlock(&handover->lock);
+    ring(handover);
+    return status;
+}
+
+bool handover_is_moving(Handover *handover, uint32_t match_id) {
+    uv_mutex_lock(&handover->lock);
+    const bool is_moving = handover->sender && sender_is_moving(handover->sender, match_id);
+    uv_mutex_unlock(&handover->lock);
+    return is_moving;
+}
+
 static bool queue(Handover *handover, uint32_t match_id, MoveTarget target) {
     Error error;
     if (!target.is_worker) {

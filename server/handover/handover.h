@@ -35,7 +35,15 @@ typedef struct {
     Address address; // ...or another server's game port, as players can reach it.
 } MoveTarget;
 
-// Reads HOST or HOST:PORT. It may block to look up a name.
+enum { HANDOVER_HOST_BYTES = 256 };
+
+typedef struct {
+    char host[HANDOVER_HOST_BYTES];
+    uint16_t port;
+} HostAndPort;
+
+// Both read HOST or HOST:PORT. The second may block to look up a name.
+MUST_USE Status handover_split_address(const char *text, HostAndPort *out, Error *error);
 MUST_USE Status handover_parse_target(const char *text, MoveTarget *out, Error *error);
 
 typedef struct {
@@ -49,6 +57,10 @@ typedef struct {
 // then plays on here, unless the message says that it is waiting for the target.
 MUST_USE Status handover_move(Handover *handover, uint32_t match_id, MoveTarget target,
                               MoveResult *out, Error *error);
+
+// Starts to move one match to another server, and does not wait. Its outcome is logged and counted.
+MUST_USE Status handover_begin(Handover *handover, uint32_t match_id, Address target, Error *error);
+bool handover_is_moving(Handover *handover, uint32_t match_id); // To another server.
 
 // Starts to move every match that there is now, and does not wait: watch `moving` below. Each
 // failure is logged and counted, and leaves its match playing here. `*count` is how many will go.

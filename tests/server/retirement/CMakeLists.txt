@@ -1,0 +1,1 @@
+add_module_tests(retirement USES retirement cluster LABELS threads)
