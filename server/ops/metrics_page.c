@@ -65,3 +65,21 @@ void metrics_page_histogram(MetricsPage *page, const char *name, const char *hel
     fprintf(page->file, "%s_sum " NUMBER "\n", name, histogram->sum_seconds);
     fprintf(page->file, "%s_count %" PRIu64 "\n", name, count);
 }
+
+void metrics_page_process(MetricsPage *page, const ProcessUsage *process) {
+    metrics_page_counter(page, "process_cpu_seconds_total", "Processor time, user and system.",
+                         process->cpu_seconds);
+    metrics_page_gauge(page, "process_resident_memory_bytes", "Memory in RAM.",
+                       (double)process->resident_bytes);
+    metrics_page_gauge(page, "process_virtual_memory_bytes", "Address space.",
+                       (double)process->virtual_bytes);
+    metrics_page_gauge(page, "process_threads", "Threads.", (double)process->threads);
+    metrics_page_gauge(page, "process_open_fds", "Open files and sockets.",
+                       (double)process->open_files);
+    metrics_page_gauge(page, "process_max_fds", "The limit on open files.",
+                       (double)process->max_files);
+    if (process->start_seconds > 0) {
+        metrics_page_gauge(page, "process_start_time_seconds", "When it started, since 1970.",
+                           process->start_seconds);
+    }
+}

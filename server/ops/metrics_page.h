@@ -5,6 +5,7 @@
 #include <stdio.h>
 
 #include "server/host/statistics.h"
+#include "server/ops/metrics_process.h"
 
 typedef struct {
     FILE *file;
@@ -23,3 +24,4 @@ void metrics_page_gauge(MetricsPage *page, const char *name, const char *help, d
 void metrics_page_counter(MetricsPage *page, const char *name, const char *help, double value);
 void metrics_page_histogram(MetricsPage *page, const char *name, const char *help,
                             const Histogram *histogram);
+void metrics_page_process(MetricsPage *page, const ProcessUsage *process); // The usual ones.

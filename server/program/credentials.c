@@ -15,6 +15,10 @@ static Status make_up_keys(KeyPair *out, Error *error) {
 }
 
 static Status load_keys(const CredentialFlags *flags, const Log *log, KeyPair *out, Error *error) {
+    if (flags->keys) {
+        *out = *flags->keys;
+        return STATUS_OK;
+    }
     if (flags->temporary_key) {
         return make_up_keys(out, error);
     }

@@ -1,4 +1,5 @@
 #include "server/program/check.h"
+#include "server/program/gateway.h"
 #include "server/program/health.h"
 #include "server/program/run.h"
 #include "server/program/serve.h"
@@ -10,6 +11,7 @@
 int main(int argc, char **argv) {
     static const Verb verbs[] = {
         {"serve", "Host games for clients to join", serve_main},
+        {"gateway", "Be the one address of a fleet on Kubernetes", gateway_main},
         {"run", "Run one match with no network, as fast as it can", run_main},
         {"check", "Play a game with bots, and list every problem in it", check_main},
         {"test", "Run a game's own tests", test_main},
