@@ -1,0 +1,1 @@
+add_module_tests(cluster USES cluster LABELS threads)
