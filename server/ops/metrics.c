@@ -149,6 +149,23 @@ static void write_moves(MetricsPage *page, const HandoverCounters *moves) {
                          (double)moves->strangers);
 }
 
+static void write_fleet(MetricsPage *page, const AgonesFigures *fleet) {
+    metrics_page_gauge(page, "juggler_agones_connected", "1 while it watches the Agones sidecar.",
+                       fleet->sidecar.is_watching);
+    metrics_page_counter(page, "juggler_agones_pings_total", "Health pings that the sidecar took.",
+                         (double)fleet->sidecar.pings);
+    metrics_page_counter(page, "juggler_agones_errors_total",
+                         "Requests to the sidecar that failed.", (double)fleet->sidecar.errors);
+    metrics_page_gauge(page, "juggler_retiring", "1 once it has begun to leave its fleet.",
+                       fleet->stage >= STAGE_EMPTYING);
+    metrics_page_gauge(page, "juggler_retiring_stuck_matches",
+                       "Matches that are still here after a try to move them.",
+                       fleet->retirement.stuck);
+    metrics_page_counter(page, "juggler_retiring_setbacks_total",
+                         "Tries that found no gateway or no room, or whose move failed.",
+                         (double)fleet->retirement.setbacks);
+}
+
 static void write_recordings(MetricsPage *page, const ArchiveCounters *archive) {
     metrics_page_counter(page, "juggler_recordings_total", "Recordings begun.",
                          (double)archive->recordings);
@@ -250,6 +267,9 @@ char *metrics_format(const ControlStatus *status, const WorkerStatistics *worker
     write_traffic(&page, &status->total.link);
     write_storage(&page, figures, &status->total.lobby);
     write_moves(&page, &figures->moves);
+    if (figures->fleet.is_in_fleet) {
+        write_fleet(&page, &figures->fleet);
+    }
     write_recordings(&page, &figures->recordings);
     write_workers(&page, workers, status->workers);
     if (process) {

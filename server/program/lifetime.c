@@ -6,13 +6,14 @@
 #include "server/host/control.h"
 #include "server/program/invitation.h"
 
-enum { DRAIN_CHECK_MS = 50 };
+enum { DRAIN_CHECK_MS = 50, FLEET_CHECK_MS = 200 };
 enum { REDIRECT_MS = 500 }; // After the last move, so that a redirect that was lost is sent again.
 
 typedef struct {
     const LifetimeOptions *options;
     Service *service;
     Handover *handover;
+    Agones *agones;
     Ops *ops;
     uv_timer_t drain_check;
     uint64_t deadline_ms; // Zero until it drains.
@@ -29,6 +30,14 @@ static void on_drain_check(uv_timer_t *timer) {
     control_status(lifetime->service, &status);
     const bool is_done = status.is_drained || !lifetime->options->awaits_players;
     if ((is_done && now >= lifetime->settled_ms) || now >= lifetime->deadline_ms) {
+        uv_stop(timer->loop);
+    }
+}
+
+static void on_fleet_check(uv_timer_t *timer) {
+    Lifetime *lifetime = timer->data;
+    const bool is_late = lifetime->deadline_ms && uv_now(timer->loop) >= lifetime->deadline_ms;
+    if (is_late || agones_figures(lifetime->agones).stage == STAGE_GONE) {
         uv_stop(timer->loop);
     }
 }
@@ -54,19 +63,26 @@ static void on_signal(uv_signal_t *watcher, int number) {
     Lifetime *lifetime = watcher->data;
     const LifetimeOptions *options = lifetime->options;
     const uint32_t seconds = options->supervised ? 0 : options->drain_seconds;
-    const bool has_reason = options->awaits_players || options->drain_target ||
+    const bool has_reason = options->awaits_players || options->drain_target || lifetime->agones ||
                             handover_counters(lifetime->handover).moving > 0;
     if (number != SIGTERM || seconds == 0 || !has_reason || lifetime->deadline_ms) {
         uv_stop(watcher->loop);
         return;
     }
     ops_note_stopping(lifetime->ops);
+    lifetime->deadline_ms = uv_now(watcher->loop) + (uint64_t)seconds * 1000;
+    if (lifetime->agones) {
+        log_write(options->service.log, LOG_INFO,
+                  "stopping once the matches have moved, or in %u s; signal again to stop at once",
+                  seconds);
+        agones_retire(lifetime->agones);
+        return;
+    }
     // Players whose match will go on elsewhere are given no countdown.
     control_drain(lifetime->service, true, options->drain_target ? 0 : seconds);
     log_write(options->service.log, LOG_INFO,
               "stopping once the %s have left, or in %u s; signal again to stop at once",
               options->awaits_players ? "players" : "matches", seconds);
-    lifetime->deadline_ms = uv_now(watcher->loop) + (uint64_t)seconds * 1000;
     if (options->drain_target) {
         move_to_target(lifetime, watcher->loop);
     }
@@ -111,6 +127,9 @@ static void announce_and_await_end(Lifetime *lifetime) {
     }
     uv_timer_init(&loop, &lifetime->drain_check);
     lifetime->drain_check.data = lifetime;
+    if (lifetime->agones) {
+        uv_timer_start(&lifetime->drain_check, on_fleet_check, 0, FLEET_CHECK_MS);
+    }
     char ignored;
     uv_pipe_t input = {.data = &ignored};
     uv_pipe_init(&loop, &input, false);
@@ -128,7 +147,7 @@ static Status start_http(Lifetime *lifetime, Error *error) {
     OpsOptions options = lifetime->options->http;
     options.service = lifetime->service;
     options.parts = (Safekeeping){lifetime->options->service.store, lifetime->handover,
-                                  lifetime->options->service.archive};
+                                  lifetime->options->service.archive, lifetime->agones};
     options.log = lifetime->options->service.log;
     const Status status = ops_start(&options, &lifetime->ops, error);
     if (status == STATUS_OK) {
@@ -138,6 +157,16 @@ static Status start_http(Lifetime *lifetime, Error *error) {
                   address_text(address).text);
     }
     return status;
+}
+
+static Status join_fleet(Lifetime *lifetime, Error *error) {
+    AgonesOptions options = lifetime->options->fleet;
+    options.service = lifetime->service;
+    options.handover = lifetime->handover;
+    options.log = lifetime->options->service.log;
+    const Status status = agones_start(&options, &lifetime->agones, error);
+    return status == STATUS_OK ? status
+                               : error_prefix(error, status, "AGONES_SDK_HTTP_PORT is set, but ");
 }
 
 Status lifetime_run(const LifetimeOptions *options, Error *error) {
@@ -154,19 +183,24 @@ Status lifetime_run(const LifetimeOptions *options, Error *error) {
                                        options->secret};
         status = handover_start(&moves, &lifetime.handover, error);
     }
+    if (status == STATUS_OK && options->fleet.port) {
+        status = join_fleet(&lifetime, error);
+    }
     if (status == STATUS_OK && options->has_http) {
         status = start_http(&lifetime, error);
     }
     if (status != STATUS_OK) {
+        agones_stop(lifetime.agones);
         handover_stop(lifetime.handover);
         service_stop(lifetime.service);
         return status;
     }
-    if (options->invites) {
+    if (options->invites && !lifetime.agones) {
         invitation_log(service_address(lifetime.service), &options->service.keys->public_key, log);
     }
     announce_and_await_end(&lifetime);
     ops_stop(lifetime.ops);
+    agones_stop(lifetime.agones);
     handover_stop(lifetime.handover);
     const ServiceTotals totals = service_stop(lifetime.service);
     log_write(log, options->supervised ? LOG_DEBUG : LOG_INFO,

@@ -13,6 +13,8 @@ typedef struct {
     const char *drain_target;  // The server that is given the matches after SIGTERM.
     bool supervised;           // It never drains, and also stops when standard input is closed.
     bool invites;              // Whether to log how to join.
+    AgonesOptions
+        fleet; // With port zero it is in none. Its service, hand-over and log are filled in.
 } LifetimeOptions;
 
 // Returns once the server has stopped, or has failed to start.

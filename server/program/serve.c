@@ -8,9 +8,11 @@
 #include "protocol/discovery/discovery.h"
 #include "protocol/link/link.h"
 #include "protocol/trust/state_file.h"
+#include "server/cluster/membership.h"
 #include "server/host/directory.h"
 #include "server/host/service.h"
 #include "server/program/credentials.h"
+#include "server/program/fleet_flags.h"
 #include "server/program/http_flags.h"
 #include "server/program/lifetime.h"
 #include "server/program/storage.h"
@@ -36,6 +38,7 @@ typedef struct {
     const char *bind, *whom, *given_name, *http, *token_file, *log_format;
     const char *secret_file, *drain_target, *record_folder;
     HostAndPort http_place;
+    AgonesOptions fleet;
     uint32_t port, snapshot_rate, download_rate, drain_seconds, record_mebibytes;
     bool seeded, quiet, supervised, sets_drain_seconds, sets_checkpoint_seconds;
 } ServeFlags;
@@ -107,6 +110,7 @@ static Status host(const ServiceOptions *service, const ServeFlags *flags, Error
                                    flags->sets_drain_seconds || service->checkpoint_seconds == 0,
                                .drain_target = flags->drain_target,
                                .supervised = flags->supervised,
+                               .fleet = flags->fleet,
                                .invites = !flags->supervised || !credentials->temporary_key};
     StatePath bans;
     Status status = STATUS_OK;
@@ -126,6 +130,11 @@ static Status host(const ServiceOptions *service, const ServeFlags *flags, Error
     if (status == STATUS_OK && flags->secret_file) {
         options.secret = &secret;
         status = handover_read_secret(flags->secret_file, &secret, error);
+    }
+    KeyPair fleet_keys;
+    if (status == STATUS_OK && options.secret && service->is_in_fleet) {
+        fleet_keys = membership_keys(secret.bytes);
+        options.service.keys = &fleet_keys;
     }
     const StorageFlags storage = {credentials->data_folder,
                                   flags->supervised ? game_info(service->games[0])->name : NULL};
@@ -163,7 +172,7 @@ static int load_and_host(const Arguments *arguments, ServiceOptions options,
     Error error;
     Status status = link_resolve(flags->bind, options.address.port, &options.address, &error);
     status = status == STATUS_OK ? load_games(arguments, &games, &error) : status;
-    if (status == STATUS_OK) {
+    if (status == STATUS_OK && !options.is_in_fleet) { // There, the secret gives the key.
         status = credentials_load(&flags->credentials, options.log, &credentials, &error);
     }
     if (status == STATUS_OK) {
@@ -223,6 +232,16 @@ static Status check_safekeeping(const ServeFlags *flags, Error *error) {
     return status == STATUS_OK ? status : error_prefix(error, status, "--drain-target: ");
 }
 
+static Status check_fleet(ServeFlags *flags, Error *error) {
+    const FleetFlags fleet = {.sidecar_port = getenv("AGONES_SDK_HTTP_PORT"),
+                              .gateway = flags->fleet.gateway,
+                              .secret_file = flags->secret_file,
+                              .drain_target = flags->drain_target,
+                              .credentials = &flags->credentials,
+                              .workers = flags->options.workers};
+    return fleet_flags_check(&fleet, &flags->fleet.port, error);
+}
+
 static int check_and_serve(const Command *command, const Arguments *arguments, ServeFlags *flags) {
     ServiceOptions options = flags->options;
     Error error;
@@ -247,9 +266,10 @@ static int check_and_serve(const Command *command, const Arguments *arguments, S
     if (flags->credentials.data_folder && !flags->credentials.data_folder[0]) {
         return arguments_refuse(command, "--data is empty; name a folder");
     }
-    if (check_safekeeping(flags, &error) != STATUS_OK) {
+    if (check_fleet(flags, &error) != STATUS_OK || check_safekeeping(flags, &error) != STATUS_OK) {
         return arguments_refuse(command, "%s", error.message);
     }
+    options.is_in_fleet = flags->fleet.port != 0;
     options.checkpoint_seconds = flags->credentials.data_folder ? options.checkpoint_seconds : 0;
     if (flags->supervised && uv_guess_handle(0) != UV_NAMED_PIPE) {
         return arguments_refuse(command, "--supervised needs a pipe as standard input");
@@ -275,6 +295,7 @@ static ServeFlags default_flags(void) {
                         .whom = "local",
                         .log_format = "text",
                         .drain_seconds = DRAIN_SECONDS_DEFAULT,
+                        .fleet.idle_seconds = FLEET_IDLE_SECONDS_DEFAULT,
                         .record_mebibytes = ARCHIVE_MEBIBYTES_USUAL,
                         .port = DEFAULT_PORT};
 }
@@ -331,6 +352,10 @@ int serve_main(int argc, char **argv) {
          .text = &flags.drain_target},
         {"fleet-secret-file", "F", "Exchange matches with servers that have the same secret",
          .text = &flags.secret_file},
+        {"gateway", "HOST:PORT", "Under Agones: who finds room for its matches when it retires",
+         .text = &flags.fleet.gateway},
+        {"idle-seconds", "N", "Under Agones: stop when empty this long (default 60; 0 for never)",
+         .integer = &flags.fleet.idle_seconds, .highest = FLEET_IDLE_SECONDS_MAX},
         {"temporary-key", NULL, "Make up a key for this run, and keep none",
          .on = &flags.credentials.temporary_key},
         {"password-file", "F", "Ask players for the password in this file",

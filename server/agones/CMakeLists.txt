@@ -1,0 +1,1 @@
+add_module(agones USES retirement handover host cluster base PACKAGES jansson libuv)

@@ -1,0 +1,1 @@
+add_module_tests(agones USES agones NEEDS juggler-server)
