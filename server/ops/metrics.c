@@ -234,24 +234,6 @@ static void write_workers(MetricsPage *page, const WorkerStatistics *workers, ui
 }
 
 // Under the names that Prometheus' own libraries use, so that stock dashboards find them.
-static void write_process(MetricsPage *page, const ProcessUsage *process) {
-    metrics_page_counter(page, "process_cpu_seconds_total", "Processor time, user and system.",
-                         process->cpu_seconds);
-    metrics_page_gauge(page, "process_resident_memory_bytes", "Memory in RAM.",
-                       (double)process->resident_bytes);
-    metrics_page_gauge(page, "process_virtual_memory_bytes", "Address space.",
-                       (double)process->virtual_bytes);
-    metrics_page_gauge(page, "process_threads", "Threads.", (double)process->threads);
-    metrics_page_gauge(page, "process_open_fds", "Open files and sockets.",
-                       (double)process->open_files);
-    metrics_page_gauge(page, "process_max_fds", "The limit on open files.",
-                       (double)process->max_files);
-    if (process->start_seconds > 0) {
-        metrics_page_gauge(page, "process_start_time_seconds", "When it started, since 1970.",
-                           process->start_seconds);
-    }
-}
-
 char *metrics_format(const ControlStatus *status, const WorkerStatistics *workers,
                      const SafekeepingFigures *figures, const ProcessUsage *process, size_t *size) {
     char *text = NULL;
@@ -273,7 +255,7 @@ char *metrics_format(const ControlStatus *status, const WorkerStatistics *worker
     write_recordings(&page, &figures->recordings);
     write_workers(&page, workers, status->workers);
     if (process) {
-        write_process(&page, process);
+        metrics_page_process(&page, process);
     }
     const bool failed = ferror(page.file) != 0;
     if (fclose(page.file) != 0 || failed) {

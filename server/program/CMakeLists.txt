@@ -1,2 +1,3 @@
-add_module(juggler-server PROGRAM USES gateway ops host handover record store check trial saves match trust discovery base
+add_module(juggler-server PROGRAM USES agones retirement cluster gateway ops host handover
+           record store check trial saves match trust discovery base
            PACKAGES jansson libsodium)

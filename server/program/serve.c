@@ -13,23 +13,16 @@
 #include "server/host/service.h"
 #include "server/program/credentials.h"
 #include "server/program/fleet_flags.h"
+#include "server/program/games.h"
 #include "server/program/http_flags.h"
 #include "server/program/lifetime.h"
 #include "server/program/storage.h"
 #include "shared/base/arguments.h"
-#include "shared/content/folder.h"
 
 enum { MATCHES_MAX = 100000, GRACE_SECONDS_MAX = 3600, KILOBYTES_PER_SECOND_MAX = 1000000 };
 enum { DRAIN_SECONDS_DEFAULT = 30, DRAIN_SECONDS_MAX = 24 * 3600, CHECKPOINT_SECONDS_MAX = 3600 };
 
 enum { RECORD_MEBIBYTES_MAX = 1 << 30 };
-
-typedef struct {
-    Game *games[OPERANDS_MAX];
-    StandIn *stand_ins[OPERANDS_MAX];
-    uint32_t count;
-    bool may_be_broken;
-} Games;
 
 // What the command line gives: `options` as it is, and the rest still to be checked or converted.
 typedef struct {
@@ -42,64 +35,6 @@ typedef struct {
     uint32_t port, snapshot_rate, download_rate, drain_seconds, record_mebibytes;
     bool seeded, quiet, supervised, sets_drain_seconds, sets_checkpoint_seconds;
 } ServeFlags;
-
-static Status add_game(Games *games, const char *folder_or_name, Error *error) {
-    Game **game = &games->games[games->count];
-    Status status = game_load(folder_or_name, game, error);
-    Error ignored; // The first error is the one to mend.
-    if (status != STATUS_OK && games->may_be_broken &&
-        stand_in_create(folder_or_name, error, &games->stand_ins[games->count], game, &ignored) ==
-            STATUS_OK) {
-        status = STATUS_OK;
-    }
-    if (status != STATUS_OK) {
-        return status;
-    }
-    const char *name = game_info(games->games[games->count++])->name;
-    for (uint32_t i = 0; i + 1 < games->count; i++) {
-        if (strcmp(game_info(games->games[i])->name, name) == 0) {
-            return error_set(error, STATUS_INVALID,
-                             "two games are called '%s'; leave one out, or rename its folder",
-                             name);
-        }
-    }
-    return STATUS_OK;
-}
-
-static void put_first(BundledGames *bundled, const char *name) {
-    for (uint32_t i = 1; i < bundled->count; i++) {
-        if (strcmp(bundled->names[i], name) == 0) {
-            memmove(bundled->names + 1, bundled->names, i * sizeof *bundled->names);
-            snprintf(bundled->names[0], sizeof *bundled->names, "%s", name);
-        }
-    }
-}
-
-static Status add_bundled_games(Games *games, Error *error) {
-    BundledGames bundled;
-    folder_list_bundled(&bundled);
-    if (bundled.count == 0) {
-        return error_set(error, STATUS_NOT_FOUND,
-                         "no games came with this program; name a game's folder");
-    }
-    put_first(&bundled, "spaceship"); // The first is what a player gets who names no game.
-    Status status = STATUS_OK;
-    for (uint32_t i = 0; status == STATUS_OK && i < bundled.count; i++) {
-        // By its whole path, since a folder of that name may lie in the working directory.
-        char path[FOLDER_PATH_BYTES + FOLDER_NAME_BYTES];
-        snprintf(path, sizeof path, "%s/%s", bundled.path, bundled.names[i]);
-        status = add_game(games, path, error);
-    }
-    return status;
-}
-
-static Status load_games(const Arguments *arguments, Games *games, Error *error) {
-    Status status = arguments->operand_count == 0 ? add_bundled_games(games, error) : STATUS_OK;
-    for (uint32_t i = 0; status == STATUS_OK && i < arguments->operand_count; i++) {
-        status = add_game(games, arguments->operands[i], error);
-    }
-    return status;
-}
 
 static Status host(const ServiceOptions *service, const ServeFlags *flags, Error *error) {
     const CredentialFlags *credentials = &flags->credentials;
@@ -171,7 +106,7 @@ static int load_and_host(const Arguments *arguments, ServiceOptions options,
     ServerCredentials credentials = {0};
     Error error;
     Status status = link_resolve(flags->bind, options.address.port, &options.address, &error);
-    status = status == STATUS_OK ? load_games(arguments, &games, &error) : status;
+    status = status == STATUS_OK ? games_load(arguments, &games, &error) : status;
     if (status == STATUS_OK && !options.is_in_fleet) { // There, the secret gives the key.
         status = credentials_load(&flags->credentials, options.log, &credentials, &error);
     }
@@ -191,10 +126,7 @@ static int load_and_host(const Arguments *arguments, ServiceOptions options,
         log_write(&plain, LOG_ERROR, "%s", error.message);
     }
     admission_destroy(credentials.admission);
-    for (uint32_t i = 0; i < games.count; i++) {
-        game_destroy(games.games[i]);
-        stand_in_destroy(games.stand_ins[i]);
-    }
+    games_free(&games);
     return status == STATUS_OK ? EXIT_SUCCESS : EXIT_FAILURE;
 }
 
