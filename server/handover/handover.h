@@ -35,15 +35,7 @@ typedef struct {
     Address address; // ...or another server's game port, as players can reach it.
 } MoveTarget;
 
-enum { HANDOVER_HOST_BYTES = 256 };
-
-typedef struct {
-    char host[HANDOVER_HOST_BYTES];
-    uint16_t port;
-} HostAndPort;
-
-// Both read HOST or HOST:PORT. The second may block to look up a name.
-MUST_USE Status handover_split_address(const char *text, HostAndPort *out, Error *error);
+// Reads HOST or HOST:PORT. It may block to look up a name.
 MUST_USE Status handover_parse_target(const char *text, MoveTarget *out, Error *error);
 
 typedef struct {

@@ -6,8 +6,9 @@
 
 #include "server/host/service_parts.h"
 #include "server/retirement/evacuation.h"
+#include "shared/base/arguments.h"
 
-enum { BUSY_MS = 2, IDLE_MS = 50, GATEWAY_BYTES = HANDOVER_HOST_BYTES + 8 };
+enum { BUSY_MS = 2, IDLE_MS = 50, GATEWAY_BYTES = HOST_NAME_BYTES + 8 };
 
 struct Retirement {
     Evacuator evacuator;
@@ -84,7 +85,7 @@ static void work(void *argument) {
 
 Status retirement_check_gateway(const char *gateway, Error *error) {
     HostAndPort parts;
-    return handover_split_address(gateway, &parts, error);
+    return arguments_host_and_port(gateway, DEFAULT_PORT, &parts, error);
 }
 
 static void destroy(Retirement *retirement) {
