@@ -7,6 +7,7 @@
 #include "server/host/control.h"
 #include "server/host/service_parts.h"
 #include "server/host/travel.h"
+#include "server/match/game_source.h"
 
 // How long an arrival waits for its players, so that the rules never see them go.
 static const double PLAYERS_WAIT_SECONDS = 1;
@@ -150,13 +151,15 @@ static Status has_room(Estate *estate, const Cargo *cargo, Error *error) {
         return error_set(error, STATUS_FULL, "it is %s", status.is_draining ? "draining" : "full");
     }
     for (uint32_t i = 0; i < status.game_count; i++) {
-        if (strcmp(game_info(status.games[i])->name, cargo->game) == 0) {
-            return luggage_rules(status.games[i]) == cargo->rules
-                       ? STATUS_OK
-                       : error_set(error, STATUS_INVALID,
-                                   "it has other rules for %s; give both servers the same game",
-                                   cargo->game);
+        if (strcmp(game_info(status.games[i])->name, cargo->game) != 0) {
+            continue;
         }
+        if (game_rules_hash(status.games[i]) != cargo->rules) {
+            log_write(estate->log, LOG_INFO,
+                      "a match of %s is offered from other rules, and is to be migrated",
+                      cargo->game);
+        }
+        return STATUS_OK;
     }
     return error_set(error, STATUS_INVALID, "it does not host %s", cargo->game);
 }

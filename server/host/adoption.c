@@ -5,17 +5,13 @@
 
 #include "server/host/lobby_parts.h"
 #include "server/host/travel.h"
+#include "server/match/game_source.h"
 
 static Status out_of_memory(Error *error) {
     return error_set(error, STATUS_NO_MEMORY, "no memory for another match");
 }
 
-static Status check_fit(const Room *room, const Luggage *luggage, ArrivalKind kind, Error *error) {
-    if (kind != ARRIVAL_FROM_STORE && luggage->rules != luggage_rules(room->game)) {
-        return error_set(error, STATUS_INVALID,
-                         "the target has other rules for %s; give both the same files",
-                         luggage->game);
-    }
+static Status check_fit(const Room *room, const Luggage *luggage, Error *error) {
     uint32_t players = luggage->bot_count;
     for (uint32_t i = 0; i < luggage->seat_count; i++) {
         players += luggage->seats[i].member && !luggage->seats[i].spectates;
@@ -43,7 +39,7 @@ static Status restore_room(Lobby *lobby, Table *table, const Luggage *luggage, d
     }
     const RoomState state = {.bytes = luggage->state,
                              .size = luggage->state_size,
-                             .migrates = luggage->rules != luggage_rules(room->game)};
+                             .migrates = luggage->rules != game_rules_hash(room->game)};
     return room_restore(room, &state, lobby_quietest_phase(lobby, room->info), now, error);
 }
 
@@ -66,8 +62,14 @@ static Status keep_seat(Lobby *lobby, Table *table, const LuggageSeat *seat, dou
 static Status furnish(Lobby *lobby, Table *table, const Luggage *luggage, const Adoption *adoption,
                       double now, Error *error) {
     const LobbyOptions *options = &lobby->shared.options;
-    Status status = check_fit(&table->room, luggage, adoption->kind, error);
+    Status status = check_fit(&table->room, luggage, error);
     status = status == STATUS_OK ? restore_room(lobby, table, luggage, now, error) : status;
+    if (status != STATUS_OK && adoption->kind == ARRIVAL_FROM_SERVER &&
+        luggage->rules != game_rules_hash(table->room.game)) {
+        return error_prefix(error, status,
+                            "it has other rules for %s, which cannot carry the match on: ",
+                            luggage->game);
+    }
     const double deadline =
         now + adoption->wait_seconds + fmax(options->grace_seconds, DIRECTORY_HOLD_SECONDS);
     Guest *guests[ROSTER_MEMBERS_MAX] = {0};

@@ -3,14 +3,9 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "server/match/game_source.h"
 #include "shared/base/reader.h"
 
 enum { LUGGAGE_FIELDS = 14, SEAT_FIELDS = 5 };
-
-uint64_t luggage_rules(const Game *game) {
-    return game_rules_hash(game);
-}
 
 static void encode_seat(const LuggageSeat *seat, Writer *writer) {
     writer_array(writer, SEAT_FIELDS);

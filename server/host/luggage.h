@@ -28,7 +28,7 @@ typedef struct {
 typedef struct {
     uint32_t match_id;
     char game[GAME_NAME_BYTES];
-    uint64_t rules; // Of the game that it was playing: see luggage_rules.
+    uint64_t rules; // Of the game that it was playing: see game_rules_hash.
     uint32_t tick;
     MatchCode code;
     bool is_kept; // An operator made it, so it outlasts its last guest.
@@ -42,8 +42,6 @@ typedef struct {
     const uint8_t *state; // From match_encode, borrowed. Of size zero if it has yet to start.
     size_t state_size;
 } Luggage;
-
-uint64_t luggage_rules(const Game *game); // A hash of its Lua files.
 
 void luggage_encode(const Luggage *luggage, Writer *writer);
 

@@ -6,11 +6,12 @@
 #include <string.h>
 
 #include "server/host/lobby_parts.h"
+#include "server/match/game_source.h"
 
 static void describe(const Lobby *lobby, const Table *table, Luggage *out) {
     const Room *room = &table->room;
     *out = (Luggage){.match_id = room->id,
-                     .rules = luggage_rules(room->game),
+                     .rules = game_rules_hash(room->game),
                      .tick = room->match ? match_current_tick(room->match) : 0,
                      .code = table->code,
                      .is_kept = table->is_kept,

@@ -23,13 +23,13 @@ bool travel_is_frozen(const Lobby *lobby, uint32_t match_id);
 uint32_t travel_list(const Lobby *lobby, uint32_t *ids, uint32_t capacity);
 
 typedef enum {
-    // From another server. It needs the same rules, and room, on a server that is not draining. An
-    // id or a code that is taken here is exchanged for another.
+    // From another server. It needs room, on a server that is not draining. An id or a code
+    // that is taken here is exchanged for another.
     ARRIVAL_FROM_SERVER,
     // From another worker of this server, where it is frozen. It keeps its id, and from now on the
     // directory leads here. Release it there next, with `is_local`.
     ARRIVAL_FROM_WORKER,
-    // From a checkpoint. No limit keeps it out, and other rules may migrate it.
+    // From a checkpoint. No limit keeps it out.
     ARRIVAL_FROM_STORE,
 } ArrivalKind;
 
@@ -42,7 +42,8 @@ typedef struct {
     double wait_seconds;
 } Adoption;
 
-// Its seats wait for their keys. `*match_id` is its id here. A failure changes nothing.
+// Its seats wait for their keys, and other rules than it was packed with migrate it. `*match_id` is
+// its id here. A failure changes nothing.
 MUST_USE Status travel_adopt(Lobby *lobby, const void *bytes, size_t size, const Adoption *adoption,
                              double now, uint32_t *match_id, Error *error);
 

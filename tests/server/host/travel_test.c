@@ -171,9 +171,6 @@ static void a_refused_match_changes_nothing(void **state) {
     for (size_t size = 0; size < packed.size; size += 7) {
         expect_refused(venue, &(Writer){.bytes = packed.bytes, .size = size}, "damaged");
     }
-    venue->options.tally = WATCHFUL;
-    restart(venue);
-    expect_refused(venue, &packed, "other rules");
     packed.bytes[1] = LUGGAGE_VERSION + 1;
     expect_refused(venue, &packed, "later release");
     free(packed.bytes);
