@@ -1,1 +1,1 @@
-add_module_tests(agones USES agones NEEDS juggler-server)
+add_module_tests(agones USES agones ops NEEDS juggler-server)
