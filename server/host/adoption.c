@@ -66,9 +66,9 @@ static Status furnish(Lobby *lobby, Table *table, const Luggage *luggage, const 
     status = status == STATUS_OK ? restore_room(lobby, table, luggage, now, error) : status;
     if (status != STATUS_OK && adoption->kind == ARRIVAL_FROM_SERVER &&
         luggage->rules != game_rules_hash(table->room.game)) {
-        return error_prefix(error, status,
-                            "it has other rules for %s, which cannot carry the match on: ",
-                            luggage->game);
+        return error_prefix(
+            error, status,
+            "it has other rules for %s, which cannot carry the match on: ", luggage->game);
     }
     const double deadline =
         now + adoption->wait_seconds + fmax(options->grace_seconds, DIRECTORY_HOLD_SECONDS);

@@ -25,7 +25,8 @@ typedef struct {
 static void start(Fixture *fixture, Server *server, const char *rules) {
     scratch_write(&fixture->folder, "duel/game.lua", rules);
     Error error;
-    assert_ok(game_load(scratch_path(&fixture->folder, "duel").text, &server->game, &error), &error);
+    assert_ok(game_load(scratch_path(&fixture->folder, "duel").text, &server->game, &error),
+              &error);
     ServiceOptions options = service_default_options();
     options.games = (const Game *const *)&server->game;
     options.game_count = 1;
@@ -61,7 +62,8 @@ static void play(Fixture *fixture, uint32_t redirects) {
         transport_flush(transport, now);
         assert_string_equal(connection_message(fixture->client), "");
         stats = connection_stats(fixture->client);
-        wanted = wanted == UINT64_MAX && stats.redirects >= redirects ? stats.snapshots + 3 : wanted;
+        wanted =
+            wanted == UINT64_MAX && stats.redirects >= redirects ? stats.snapshots + 3 : wanted;
     }
 }
 
