@@ -197,7 +197,9 @@ static Status watch(Gatehouse *house, Error *error) {
 static void work(Gatehouse *house) {
     printf("listening on %s\n", address_text(link_address(house->link)).text);
     if (house->http) {
-        printf("http on %s\n", address_text(http_address(house->http)).text);
+        const AddressText address = address_text(http_address(house->http));
+        printf("http on %s\n", address.text);
+        log_write(house->options->gateway.log, LOG_INFO, "the metrics are at http://%s/metrics", address.text);
     }
     fflush(stdout);
     wake(house);

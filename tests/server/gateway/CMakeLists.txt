@@ -1,0 +1,1 @@
+add_module_tests(gateway USES gateway PACKAGES jansson NEEDS juggler-server juggler-load)
