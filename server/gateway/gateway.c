@@ -38,6 +38,7 @@ Status gateway_create(const GatewayOptions *options, Gateway **out, Error *error
 void gateway_destroy(Gateway *gateway) {
     if (gateway) {
         gazetteer_free(&gateway->gazetteer);
+        reader_free_unpacker(&gateway->unpacker);
         array_free(&gateway->visitors);
         array_free(&gateway->requests);
         id_map_free(&gateway->visitor_places);
@@ -148,10 +149,9 @@ static void receive_list(Gateway *gateway, Visitor *visitor, const Credentials *
 
 // False if it is malformed or out of turn.
 static bool receive_control(Gateway *gateway, Visitor *visitor, const TransportEvent *event) {
-    Unpacker unpacker;
     uint32_t kind = 0;
     bool failed = false;
-    Reader reader = message_open(&unpacker, event->bytes, event->size, &kind, &failed);
+    Reader reader = message_open(&gateway->unpacker, event->bytes, event->size, &kind, &failed);
     if (failed) {
         return false;
     }

@@ -59,6 +59,7 @@ struct Gateway {
     GatewayOptions options;
     GatewayFigures figures;
     Gazetteer gazetteer;
+    Unpacker unpacker;
     double now;
     ARRAY(Visitor) visitors;
     IdMap visitor_places; // By peer.

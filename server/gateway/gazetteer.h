@@ -8,7 +8,7 @@
 #include "shared/base/id_map.h"
 
 enum {
-    GAZETTEER_SETTLE_SECONDS = 3, // For a player's arrival to show in a census.
+    GAZETTEER_SETTLE_SECONDS = 5, // For a player's arrival to show in a census.
     GAZETTEER_CLAIM_SECONDS = 10, // For the first player to reach a match that was placed.
     GAZETTEER_NO_GAME = UINT16_MAX,
 };

@@ -86,7 +86,7 @@ static void a_player_is_told_that_the_fleet_is_full(void **state) {
     Rig *rig = *state;
     const uint16_t port = start_with_http(rig);
     const Address address = {ADDRESS_LOOPBACK, process_await_port(rig->gateway)};
-    rig->load = PROCESS_START("juggler-load", address_text(address).text, "--clients=1");
+    rig->load = PROCESS_START("juggler-load", address_text(address).text, "--players=1");
     process_await(rig->load, "every server is full");
     process_await(rig->gateway, "let the fleet grow");
     const WebAnswer metrics = web_ask(port, "GET /metrics", "", "");

@@ -122,9 +122,9 @@ static void a_key_is_sent_back_to_its_match_though_it_is_full(void **state) {
 
 static void a_failed_ticket_leads_elsewhere_and_then_off_that_server(void **state) {
     Porch *porch = *state;
-    for (uint32_t number = 1; number <= 3; number++) {
-        porch_host(porch, 0, PARTY, number, number - 1);
-    }
+    porch_host(porch, 0, PARTY, 1, 0);
+    porch_host(porch, 0, PARTY, 2, 2);
+    porch_host(porch, 0, PARTY, 3, 3);
     porch_run(porch, CENSUS);
     const Caller *first = porch_call(porch, ANY);
     assert_sent(first, 0, 3);

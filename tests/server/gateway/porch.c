@@ -17,7 +17,10 @@ static bool ask(void *context, KubeQuestion question, const char *value, const K
     }
     assert_that(porch->question_count < PORCH_QUESTIONS_MAX);
     Question *asked = &porch->questions[porch->question_count++];
-    *asked = (Question){question, .avoided = avoided ? *avoided : (KubeAvoided){0}, .tag = tag};
+    *asked = (Question){.question = question, .tag = tag};
+    if (avoided) {
+        asked->avoided = *avoided;
+    }
     snprintf(asked->value.text, sizeof asked->value.text, "%s", value);
     return true;
 }
@@ -76,7 +79,7 @@ static void hear(const Porch *porch, Caller *caller, const TransportEvent *event
     if (event->kind != TRANSPORT_MESSAGE || vacancy_read_answer(event, &caller->vacancy)) {
         return;
     }
-    Unpacker unpacker;
+    Unpacker unpacker = {0};
     uint32_t kind = 0;
     bool failed = false;
     Reader reader = message_open(&unpacker, event->bytes, event->size, &kind, &failed);
@@ -91,6 +94,7 @@ static void hear(const Porch *porch, Caller *caller, const TransportEvent *event
     } else {
         listing_read(&reader, kind, &caller->listing);
     }
+    reader_free_unpacker(&unpacker);
     assert_false(failed);
 }
 
