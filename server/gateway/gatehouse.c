@@ -43,9 +43,11 @@ static double wall_seconds(void *context) {
     return (double)time.tv_sec + time.tv_usec * 1e-6;
 }
 
-static bool ask(void *context, KubeQuestion question, const char *value, const KubeAvoided *avoided, uint64_t tag) {
+static bool ask(void *context, KubeQuestion question, const char *value, const KubeAvoided *avoided,
+                uint64_t tag) {
     Kube *kube = ((Gatehouse *)context)->kube;
-    return avoided ? kube_ask_avoiding(kube, value, avoided, tag) : kube_ask(kube, question, value, tag);
+    return avoided ? kube_ask_avoiding(kube, value, avoided, tag)
+                   : kube_ask(kube, question, value, tag);
 }
 
 static void ring(void *context) {
@@ -199,7 +201,8 @@ static void work(Gatehouse *house) {
     if (house->http) {
         const AddressText address = address_text(http_address(house->http));
         printf("http on %s\n", address.text);
-        log_write(house->options->gateway.log, LOG_INFO, "the metrics are at http://%s/metrics", address.text);
+        log_write(house->options->gateway.log, LOG_INFO, "the metrics are at http://%s/metrics",
+                  address.text);
     }
     fflush(stdout);
     wake(house);

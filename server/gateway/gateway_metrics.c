@@ -51,8 +51,8 @@ static void write_work(MetricsPage *page, const GatewayFigures *figures) {
                        "Allocations that Kubernetes has yet to answer.", figures->requests);
     metrics_page_counter(page, "juggler_gateway_redirects_total", "Clients sent to a server.",
                          (double)figures->redirects);
-    metrics_page_counter(page, "juggler_gateway_returns_total",
-                         "Clients that came back unseated.", (double)figures->returns);
+    metrics_page_counter(page, "juggler_gateway_returns_total", "Clients that came back unseated.",
+                         (double)figures->returns);
     metrics_page_counter(page, "juggler_gateway_lists_total", "Lists of matches sent.",
                          (double)figures->lists);
     metrics_page_counter(page, "juggler_gateway_matches_placed_total",

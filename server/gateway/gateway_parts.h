@@ -33,7 +33,7 @@ typedef struct {
     char failed_server[MEMBERSHIP_SERVER_NAME_BYTES]; // Of a ticket that it has brought back.
     bool blames_server; // More than a full match seems to be wrong there.
 
-    MatchCode code;                                   // Of the private match that it is to enter.
+    MatchCode code; // Of the private match that it is to enter.
 } Visitor;
 
 // An allocation that is wanted. Contention makes it be asked again, until its deadline.
@@ -83,7 +83,8 @@ void gateway_dismiss(Gateway *gateway, Visitor *visitor);
 void gateway_refuse(Gateway *gateway, Visitor *visitor, RefusalReason reason, const char *format,
                     ...) PRINTF_LIKE(4, 5);
 
-// usher.c: which match a hello leads to. Each call redirects, refuses or leaves the visitor waiting.
+// usher.c: which match a hello leads to. Each call redirects, refuses or leaves the visitor
+// waiting.
 void usher_receive(Gateway *gateway, Visitor *visitor);
 void usher_decide(Gateway *gateway, Visitor *visitor); // Again, after a census.
 void usher_conclude(Gateway *gateway, const Request *request, const KubeAnswer *answer);

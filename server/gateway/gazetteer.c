@@ -208,7 +208,8 @@ bool gazetteer_update(Gazetteer *gazetteer, const Census *census, double asked_a
 static bool suits(const Venue *venue, const VenueWish *wish) {
     return venue->number && venue->game != GAZETTEER_NO_GAME &&
            (wish->game == GAZETTEER_NO_GAME || wish->game == venue->game) && !venue->is_closed &&
-           !venue->is_doubted && !(wish->shuns_server && strcmp(venue->server.name, wish->failed_server) == 0) &&
+           !venue->is_doubted &&
+           !(wish->shuns_server && strcmp(venue->server.name, wish->failed_server) == 0) &&
            (wish->spectates ? venue->is_running && venue->spectators < ROSTER_SPECTATORS_MAX
                             : venue->players < venue->max_players);
 }
@@ -222,9 +223,7 @@ static int appeal(const Venue *venue, const VenueWish *wish) {
 }
 
 static Venue *better(Venue *best, Venue *venue, const VenueWish *wish) {
-    return suits(venue, wish) && (!best || appeal(venue, wish) > appeal(best, wish))
-               ? venue
-               : best;
+    return suits(venue, wish) && (!best || appeal(venue, wish) > appeal(best, wish)) ? venue : best;
 }
 
 Venue *gazetteer_choose(Gazetteer *gazetteer, const VenueWish *wish) {

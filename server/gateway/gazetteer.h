@@ -58,7 +58,7 @@ typedef struct {
     uint32_t game; // GAZETTEER_NO_GAME for any.
     bool spectates;
     const char *failed_server; // Empty, or one that has just failed to seat this player.
-    bool shuns_server; // No match there will do.
+    bool shuns_server;         // No match there will do.
 } VenueWish;
 
 // The fullest public match that suits, or NULL. A player whose ticket failed gets the emptiest, on

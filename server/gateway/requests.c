@@ -135,7 +135,8 @@ static void take_census(Gateway *gateway, const KubeAnswer *answer) {
     for (uint32_t i = 0; i < gateway->visitors.count; i++) {
         Visitor *visitor = &gateway->visitors.items[i];
         if (visitor->state == VISITOR_ON_CENSUS &&
-            (visitor->tag < answer->tag || (!visitor->hello.match_id && !visitor->hello.spectate))) {
+            (visitor->tag < answer->tag ||
+             (!visitor->hello.match_id && !visitor->hello.spectate))) {
             visitor->has_fresh_census = true;
             usher_decide(gateway, visitor);
         }

@@ -42,7 +42,8 @@ static void refer(Gateway *gateway, Visitor *visitor, const Venue *venue) {
     message_send_redirect(options->transport, visitor->peer, &redirect);
     const uint64_t hash = hash_key(gateway, visitor);
     gateway->regulars[hash % REGULAR_SLOTS] =
-        (Regular){(uint32_t)(hash >> 32), visitor->hello.spectate ? 0 : venue->number, visitor->failed_server[0] != 0};
+        (Regular){(uint32_t)(hash >> 32), visitor->hello.spectate ? 0 : venue->number,
+                  visitor->failed_server[0] != 0};
     gateway->figures.redirects++;
     gateway_dismiss(gateway, visitor);
 }
@@ -187,7 +188,8 @@ static Venue *former_match(const Gateway *gateway, const Visitor *visitor) {
 }
 
 static void join_any(Gateway *gateway, Visitor *visitor) {
-    const VenueWish wish = {visitor->game, visitor->hello.spectate, visitor->failed_server, visitor->blames_server};
+    const VenueWish wish = {visitor->game, visitor->hello.spectate, visitor->failed_server,
+                            visitor->blames_server};
     Venue *venue = former_match(gateway, visitor);
     if (venue) {
         send_to(gateway, visitor, venue);

@@ -13,7 +13,7 @@ typedef struct {
     bool temporary_key;
     const char *password_file;
     const char *ticket_key; // A file, or 64 digits.
-    const KeyPair *keys; // NULL, or a fleet's identity, to use in place of a key of its own.
+    const KeyPair *keys;    // NULL, or a fleet's identity, to use in place of a key of its own.
 } CredentialFlags;
 
 typedef struct {

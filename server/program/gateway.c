@@ -31,8 +31,8 @@ static Status find_addresses(const GatewayFlags *flags, GatehouseOptions *option
     if (status != STATUS_OK || !flags->http) {
         return status;
     }
-    status = link_resolve(flags->http_place.host, flags->http_place.port, &options->http_address,
-                          error);
+    status =
+        link_resolve(flags->http_place.host, flags->http_place.port, &options->http_address, error);
     if (status != STATUS_OK) {
         return status;
     }
@@ -166,7 +166,8 @@ int gateway_main(int argc, char **argv) {
     const Command command = {
         .name = "juggler-server gateway",
         .operands = "[GAME...]",
-        .summary = "Sends players to the servers of an Agones Fleet. Name the games that they host.",
+        .summary =
+            "Sends players to the servers of an Agones Fleet. Name the games that they host.",
         .examples = "juggler-server gateway arena --fleet juggler --fleet-secret-file secret.txt\n",
         .options = table,
         .option_count = COUNT_OF(table),

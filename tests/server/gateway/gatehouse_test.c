@@ -50,7 +50,7 @@ static int tear_down(void **state) {
     return 0;
 }
 
-#define START_GATEWAY(rig, ...)                                                        \
+#define START_GATEWAY(rig, ...)                                                             \
     PROCESS_START("juggler-server", "gateway", "spaceship", "--bind=127.0.0.1", "--port=0", \
                   "--api-url", (rig)->url, __VA_ARGS__)
 

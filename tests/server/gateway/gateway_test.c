@@ -12,12 +12,12 @@ static const double CENSUS = GATEWAY_CENSUS_SECONDS + 0.1;
 static const double SETTLED = GAZETTEER_SETTLE_SECONDS + GATEWAY_CENSUS_SECONDS + 0.1;
 static const Hello ANY = {0}, ANY_PARTY = {.game = "party"}, NEW = {.new_match = true};
 
-#define assert_sent(caller, server_index, match_number)                                 \
-    do {                                                                                \
-        const Caller *sent = (caller);                                                  \
+#define assert_sent(caller, server_index, match_number)                                   \
+    do {                                                                                  \
+        const Caller *sent = (caller);                                                    \
         assert_int_equal(sent->redirect.address.port, PORCH_FIRST_PORT + (server_index)); \
-        assert_int_equal(sent->referral.server[1], '0' + (server_index));               \
-        assert_int_equal(sent->referral.number, match_number);                          \
+        assert_int_equal(sent->referral.server[1], '0' + (server_index));                 \
+        assert_int_equal(sent->referral.number, match_number);                            \
     } while (0)
 
 static void assert_refused(const Caller *caller, RefusalReason reason, const char *words) {
@@ -348,7 +348,8 @@ static void what_cannot_be_served_is_refused_in_words(void **state) {
     assert_refused(porch_call(porch, (Hello){.game = "chess"}), REFUSAL_UNKNOWN_GAME,
                    "hosts duel, party");
     assert_refused(porch_call(porch, (Hello){.version = 99}), REFUSAL_OTHER_VERSION, "the server");
-    assert_refused(porch_call(porch, (Hello){.resume_only = true}), REFUSAL_SEAT_GONE, "join again");
+    assert_refused(porch_call(porch, (Hello){.resume_only = true}), REFUSAL_SEAT_GONE,
+                   "join again");
     const Caller *garbled = porch_connect(porch, NULL), *twice = porch_call(porch, NEW);
     transport_send(garbled->transport, garbled->peer, CHANNEL_CONTROL, "\x93\x02", 2);
     message_send_hello(twice->transport, twice->peer, &twice->hello);

@@ -172,9 +172,12 @@ Question porch_answer(Porch *porch, KubeOutcome outcome, uint32_t server) {
     if (outcome == KUBE_DONE && asked.question == KUBE_PLACE) {
         add_value(porch, server, asked.value);
     }
-    const KubeAnswer answer = {
-        asked.tag, asked.question, asked.value, outcome, porch->servers[server].server,
-        .failure = "it is out of order"};
+    const KubeAnswer answer = {asked.tag,
+                               asked.question,
+                               asked.value,
+                               outcome,
+                               porch->servers[server].server,
+                               .failure = "it is out of order"};
     gateway_take_answer(porch->gateway, &answer, porch->now);
     porch_run(porch, TRIP_SECONDS);
     return asked;
