@@ -1,4 +1,12 @@
-set(python /usr/bin/python3 -B)
-add_test(NAME fleet_standins_test WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
-         COMMAND ${python} ${CMAKE_CURRENT_SOURCE_DIR}/standins_test.py)
-set_tests_properties(fleet_standins_test PROPERTIES TIMEOUT 300 LABELS fleet)
+set(tests standins)
+if(JUGGLER_AGONES)
+    list(APPEND tests joining outage update)
+endif()
+set(environment PROGRAMS=$<TARGET_FILE_DIR:juggler-server>
+                PYTHONPATH=tests/system/crash:docs/examples)
+foreach(test IN LISTS tests)
+    add_test(NAME fleet_${test}_test WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
+             COMMAND /usr/bin/python3 -B ${CMAKE_CURRENT_SOURCE_DIR}/${test}_test.py)
+    set_tests_properties(fleet_${test}_test PROPERTIES TIMEOUT 300 LABELS fleet
+                         ENVIRONMENT "${environment}")
+endforeach()

@@ -30,9 +30,11 @@ class Sidecar(Service):
         self.writes = []
         self.counts = {}
         self.routes = {
-            r"/ready": {"POST": self.ready},
+            # Agones takes even an Allocated server back to Ready.
+            r"/ready": {"POST": lambda _: self.enter_later("RequestReady", "Ready")},
+            r"/allocate": {"POST": lambda _: self.enter_later("Allocated")},
             r"/health": {"POST": self.health},
-            r"/shutdown": {"POST": self.shutdown},
+            r"/shutdown": {"POST": lambda _: self.enter_later("Shutdown")},
             r"/gameserver": {"GET": lambda _: (200, server.history[-1])},
             r"/metadata/(label|annotation)": {"PUT": self.set_metadata},
             r"/v1beta1/counters/(\w+)": {"GET": self.count, "PATCH": self.count},
@@ -92,20 +94,16 @@ class Sidecar(Service):
             for write in writes:
                 write()
 
-    def ready(self, _):
-        # Agones takes even an Allocated server back to Ready.
+    def enter_later(self, *states):
         def write():
             if self.server.state != "Shutdown" and not self.server.deleted:
-                self.server.set_state("RequestReady")
-                self.server.set_state("Ready")
+                for state in states:
+                    self.server.set_state(state)
         return self.write_later(write)
 
     def health(self, _):
         self.pings += 1
         return 200, {}
-
-    def shutdown(self, _):
-        return self.write_later(lambda: self.server.set_state("Shutdown"))
 
     def set_metadata(self, body, kind):
         key, value = body.get("key", ""), body.get("value", "")
