@@ -7,6 +7,8 @@ spec:
   type: LoadBalancer
   # Keeps the players' own addresses, by which the gateway limits them.
   externalTrafficPolicy: Local
+  # A player who comes back finds the replica that remembers their match.
+  sessionAffinity: ClientIP
   selector:
     app.kubernetes.io/name: juggler-gateway
   ports:
@@ -58,6 +60,7 @@ spec:
             - --fleet-secret-file=/etc/juggler/fleet-secret
             - --token-file=/etc/juggler/admin-token
             - --http=0.0.0.0:7480
+            - --drain-seconds=15 # A load balancer is slow to notice that a Pod is stopping.
             - --log-format=json
           ports:
             - name: game
@@ -74,11 +77,6 @@ spec:
               path: /readyz
               port: http
             periodSeconds: 2
-          lifecycle:
-            # The load balancer goes on sending players for a moment after a Pod is told to stop.
-            preStop:
-              exec:
-                command: [sleep, "10"]
           terminationMessagePolicy: FallbackToLogsOnError
           resources:
             requests:
