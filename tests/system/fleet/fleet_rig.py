@@ -53,8 +53,8 @@ class Pod(rig.Server):
         with unittest.mock.patch.dict(os.environ, AGONES_SDK_HTTP_PORT=str(self.sidecar.port)):
             self.program = self.rig.run(
                 self.name, "juggler-server", "serve", self.rig.game, "--bind=127.0.0.1", "--port=0",
-                "--http=127.0.0.1:0", "--max-load=0", f"--token-file={self.rig.folder / 'token'}",
-                *self.flags)
+                "--http=127.0.0.1:0", "--max-load=0", "--drain-seconds=1000",
+                f"--token-file={self.rig.folder / 'token'}", *self.flags)
 
     def start(self):
         super().start()
@@ -108,11 +108,14 @@ class FleetTest(unittest.TestCase):
         self.pods.append(Pod(self, chr(ord("a") + len(self.pods)), capacity, *flags).start())
         return self.pods[-1]
 
-    def add_ready_pod(self, capacity, *flags):
-        pod = self.add_pod(capacity, *flags)
-        pod.sidecar.start()
-        pod.await_state("Ready")
-        return pod
+    def add_ready_pods(self, capacities, *flags):
+        pods = []
+        for capacity in capacities:
+            pods.append(self.add_pod(capacity, *flags))
+            pods[-1].sidecar.start()
+        for pod in pods:
+            pod.await_state("Ready")
+        return pods
 
     def join(self, gateway=None, **wish):
         self.players.append(Player(**wish))
@@ -135,7 +138,9 @@ class FleetTest(unittest.TestCase):
         """Stops every program, so that the sanitizers have their say."""
         for player in self.players:
             player.leave()
-        for program in self.rig.started:
-            if program.process.poll() is None:
-                self.assertEqual(program.stop(signal.SIGINT), 0, program.log.name)
+        running = [program for program in self.rig.started if program.process.poll() is None]
+        for program in running:
+            program.process.send_signal(signal.SIGINT)
+        for program in running:
+            self.assertEqual(program.process.wait(rig.PATIENCE_SECONDS), 0, program.log.name)
         self.has_passed = True

@@ -19,8 +19,8 @@ class JoiningTest(FleetTest):
 
     def test_quick_join_fills_matches_then_servers_and_then_says_that_there_is_no_room(self):
         self.add_gateway()
-        first, second = self.add_ready_pod(2), self.add_ready_pod(1)
-        first.record.set_state("Allocated")
+        first, second = self.add_ready_pods([2, 1])
+        first.record.set_state("Allocated")  # So that it comes first, though it has more room.
         players = [self.join() for _ in range(6)]
         seats = [(player.seat.port, player.seat.match) for player in players]
         self.assertEqual(seats[0::2], seats[1::2])
@@ -46,7 +46,7 @@ class JoiningTest(FleetTest):
     def test_a_code_works_at_any_gateway_and_after_its_match_has_moved(self):
         self.add_gateway()
         other = self.add_gateway()
-        old, new = self.add_ready_pod(2), self.add_ready_pod(2)
+        old, new = self.add_ready_pods([2, 2])
         host = self.join(private=True)
         code = host.seat.code
         guest = self.join(other, code=f"{code[:3]}-{code[3:]}".lower())
@@ -75,16 +75,16 @@ class JoiningTest(FleetTest):
     def test_nobody_gets_round_the_gateway_its_password_or_its_limit(self):
         (self.folder / "password").write_text("open sesame\n")
         self.add_gateway(f"--password-file={self.folder / 'password'}", "--creates-per-minute=1")
-        first, second = self.add_ready_pod(50), self.add_ready_pod(50)
+        first, second = self.add_ready_pods([50, 50])
         self.assertEqual(self.refusal(self.join).reason, WRONG_PASSWORD)
         self.assertEqual(self.api.allocations, [])
 
         owner = Player(password=b"open sesame")
         redirect = owner.greet(self.gateway.port)
         self.assertEqual(redirect[:3:2], [client.REDIRECT, first.port])
-        self.refusal(Player().greet, first.port)
-        self.refusal(Player().greet, first.port, redirect[4])
-        self.refusal(owner.greet, second.port, redirect[4])
+        for player, pod, ticket in [(Player(), first, b""), (Player(), first, redirect[4]),
+                                    (owner, second, redirect[4])]:
+            self.assertEqual(self.refusal(player.greet, pod.port, ticket).reason, BAD_TICKET)
         self.assertEqual((first.matches(), second.matches()), ({}, {}))
 
         def create_many():

@@ -38,7 +38,7 @@ class OutageTest(FleetTest):
 
     def test_a_server_shuts_down_when_it_has_stood_idle_but_not_while_it_is_spare(self):
         self.add_gateway()
-        used, spare = (self.add_ready_pod(2, "--idle-seconds=1") for _ in range(2))
+        used, spare = self.add_ready_pods([2, 2], "--idle-seconds=1")
         player = self.join()
         self.await_listing([1])
         player.leave()
@@ -49,7 +49,7 @@ class OutageTest(FleetTest):
 
     def test_play_goes_on_without_the_api_server_and_the_gateway(self):
         self.add_gateway()
-        pod = self.add_ready_pod(4)
+        [pod] = self.add_ready_pods([4])
         self.api.contentions = 1
         self.join(new=True)
         self.assertEqual(self.api.contentions, 0)

@@ -2,12 +2,14 @@
 import collections
 import socket
 import threading
+import time
 
 import client
 from nacl import signing
 
 client.PATIENCE_SECONDS = 60
 LIST, LISTED_GAME, LISTED_MATCH, LIST_END = range(13, 17)
+MATCH_FULL = 4
 
 Seat = collections.namedtuple("Seat", "port match code is_resumed")
 
@@ -18,9 +20,15 @@ class Refused(Exception):
         self.reason, self.text = reason, text
 
 
+def poll(link):
+    """Sleeps outside ENet, which would keep the stand-ins' threads from running meanwhile."""
+    return link.receive(0) or time.sleep(0.01)
+
+
 def await_message(link, *kinds):
-    for _ in range(50 * client.PATIENCE_SECONDS):
-        message = link.receive(20)
+    deadline = time.monotonic() + client.PATIENCE_SECONDS
+    while time.monotonic() < deadline:
+        message = poll(link)
         if message and message[0] == client.REFUSAL:
             raise Refused(*message[1:3])
         if message and message[0] in kinds:
@@ -40,10 +48,9 @@ def list_matches(port):
 
 
 class Player:
-    def __init__(self, private=False, new=False, code="", password=b"", game=""):
+    def __init__(self, private=False, new=False, code="", password=b""):
         self.identity = signing.SigningKey.generate()
         self.private, self.new, self.code, self.password = private, new, code, password
-        self.game = game
         self.link = self.seat = self.thread = self.first_key = None
         self.is_leaving = False
 
@@ -52,7 +59,7 @@ class Player:
         self.link = client.Link(("127.0.0.1", port), self.identity)
         self.first_key = self.first_key or self.link.server_key
         self.link.send(client.CONTROL, [
-            client.HELLO, client.VERSION, self.game, 0, self.new, "Ann", ticket, False,
+            client.HELLO, client.VERSION, "", 0, self.new, "Ann", ticket, False,
             self.private, self.code, resume, self.password, b""])
         return await_message(self.link, client.REDIRECT, client.WELCOME)
 
@@ -68,16 +75,24 @@ class Player:
         self.seat = Seat(port, welcome[1], welcome[14], welcome[16])
 
     def join(self, gateway_port):
-        redirect = self.greet(gateway_port)
-        assert redirect[0] == client.REDIRECT, "a gateway must seat nobody"
-        self.follow(redirect)
+        ticket = b""
+        while not self.seat:
+            redirect = self.greet(gateway_port, ticket)
+            assert redirect[0] == client.REDIRECT, "a gateway must seat nobody"
+            try:
+                self.follow(redirect)
+            except Refused as refusal:
+                # A gateway's count of seats can be behind, so one full match is no failure.
+                if ticket or refusal.reason != MATCH_FULL:
+                    raise
+                ticket = redirect[4]
         self.thread = threading.Thread(target=self.stay, daemon=True)
         self.thread.start()
         return self
 
     def stay(self):
         while not self.is_leaving:
-            message = self.link.receive(5)
+            message = poll(self.link)
             if message and message[0] == client.REDIRECT:
                 self.follow(message, resume=True)
         self.link.leave()

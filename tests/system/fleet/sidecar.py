@@ -82,11 +82,16 @@ class Sidecar(Service):
 
     def write_later(self, write):
         self.writes.append(write)
-        if self.delay_seconds is not None and len(self.writes) == 1:
-            timer = threading.Timer(self.delay_seconds, self.flush)
+        if self.delay_seconds is not None:
+            timer = threading.Timer(self.delay_seconds, self.flush_unless_held)
             timer.daemon = True
             timer.start()
         return 200, {}
+
+    def flush_unless_held(self):
+        with self.changed:
+            if self.delay_seconds is not None:
+                self.flush()
 
     def flush(self):
         with self.changed:

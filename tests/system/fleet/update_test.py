@@ -23,7 +23,7 @@ class UpdateTest(FleetTest):
     def test_matches_fill_one_server_first_and_outlive_two_servers(self):
         self.rig.game = "games/arena"
         self.add_gateway()
-        first, second, third = (self.add_ready_pod(CAPACITY) for _ in range(3))
+        first, second, third = self.add_ready_pods([CAPACITY] * 3)
         load = self.rig.run("load", "juggler-load", self.gateway.address, f"--matches={MATCHES}",
                             f"--players={PLAYERS}", "--settle=0", "--seconds=1000000", "--json")
         load.await_text("measuring")
@@ -33,6 +33,9 @@ class UpdateTest(FleetTest):
 
         first.record.set_label("retiring", "true")
         first.await_end()
+        # A move that is slow enough to fail is tried elsewhere, so either may now be the full one.
+        if len(third.matches()) == CAPACITY:
+            second, third = self.pods[1:] = third, second
         self.assertEqual(self.await_parties([0, 2, 1]), parties)
 
         # There is room for only one of these two, so the other plays on until a server is added.
@@ -42,7 +45,7 @@ class UpdateTest(FleetTest):
         wait_for("a match to find no room",
                  lambda: any(not server for _, server in self.api.allocations[asked:]))
         self.assertEqual(self.await_parties([0, 1, 2]), parties)
-        fourth = self.add_ready_pod(CAPACITY)
+        [fourth] = self.add_ready_pods([CAPACITY])
         self.assertEqual(self.await_parties([0, 0, 2, 1]), parties)
         self.assertEqual(second.program.process.wait(60), 0)
 
