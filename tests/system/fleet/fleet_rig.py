@@ -32,7 +32,7 @@ class Gateway:
     def __init__(self, test, name, *flags):
         self.program = test.rig.run(
             name, "juggler-server", "gateway", test.rig.game, "--bind=127.0.0.1", "--port=0",
-            "--http=127.0.0.1:0", test.secret_flag, *test.api.flags(), *flags)
+            "--http=127.0.0.1:0", "--drain-seconds=0", test.secret_flag, *test.api.flags(), *flags)
         self.port = int(self.program.await_text(r"listening on 127\.0\.0\.1:(\d+)\s")[1])
         self.http = "http://" + self.program.await_text(r"http on (127\.0\.0\.1:\d+)\s")[1]
         self.address = f"127.0.0.1:{self.port}"

@@ -35,6 +35,7 @@ class JoiningTest(FleetTest):
         self.assertIn(refusal.text, load.output())
 
         # A gateway that has seen none of this finds the seat that comes free.
+        self.await_listing([2, 2, 2])
         players[2].leave()
         self.gateway.program.stop(signal.SIGKILL)
         self.gateway = self.add_gateway()
@@ -67,10 +68,7 @@ class JoiningTest(FleetTest):
         self.finish()
 
     def destination(self, gateway, code):
-        player = Player(code=code)
-        port = player.greet(gateway.port)[2]
-        player.link.leave()
-        return port
+        return Player(code=code).greet(gateway.port)[2]
 
     def test_nobody_gets_round_the_gateway_its_password_or_its_limit(self):
         (self.folder / "password").write_text("open sesame\n")

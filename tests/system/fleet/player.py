@@ -66,7 +66,7 @@ class Player:
     def follow(self, redirect, resume=False):
         host, port, key, ticket = redirect[1:5]
         assert host in (b"", socket.inet_aton("127.0.0.1")), f"sent to {host}"
-        self.link.leave()
+        self.link.host.flush()  # Whoever redirects also hangs up.
         welcome = self.greet(port, ticket, resume)
         assert welcome[0] == client.WELCOME, f"sent on again: {welcome}"
         assert self.link.server_key == self.first_key and key in (b"", self.first_key)
