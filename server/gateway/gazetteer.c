@@ -171,7 +171,8 @@ static bool carry_over(Gazetteer *fresh, const Venue *old, double asked_at) {
     if (old->placement || (!venue && asked_at < old->placed_at + CACHE_LAG_SECONDS)) {
         return gazetteer_add(fresh, old) != NULL;
     }
-    if (!venue) {
+    const bool has_moved = venue && strcmp(venue->server.name, old->server.name) != 0;
+    if (!venue || (has_moved && asked_at >= old->placed_at + CACHE_LAG_SECONDS)) {
         return true;
     }
     venue->placed_at = old->placed_at;

@@ -172,6 +172,16 @@ static void a_code_is_found_without_a_write_until_it_fails(void **state) {
     assert_sent(porch_call(porch, hello), 1, 0);
 }
 
+static void a_code_follows_a_match_that_moves_soon_after_it_is_made(void **state) {
+    Porch *porch = *state;
+    const Caller *maker = porch_call(porch, (Hello){.is_private = true});
+    porch->values[1][0] = porch_answer(porch, KUBE_DONE, 0).value;
+    porch->servers[0].value_count = 0;
+    porch->servers[1].value_count = 1;
+    porch_run(porch, CENSUS);
+    assert_sent(porch_call(porch, with_code(maker->referral.code)), 1, 0);
+}
+
 static void a_private_match_is_never_picked(void **state) {
     Porch *porch = *state;
     porch_call(porch, (Hello){.is_private = true});
@@ -414,6 +424,7 @@ int main(void) {
         PORCH_TEST(a_failed_ticket_leads_elsewhere_and_then_off_that_server),
         PORCH_TEST(somebody_elses_ticket_casts_no_doubt),
         PORCH_TEST(a_code_is_found_without_a_write_until_it_fails),
+        PORCH_TEST(a_code_follows_a_match_that_moves_soon_after_it_is_made),
         PORCH_TEST(a_private_match_is_never_picked),
         PORCH_TEST(wrong_codes_are_rationed),
         PORCH_TEST(an_unknown_id_waits_for_one_fresh_census),
