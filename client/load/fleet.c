@@ -73,6 +73,10 @@ static Table *table_of(const Fleet *fleet, const Place *place) {
     return &fleet->tables[(place - fleet->places) / fleet->options.players];
 }
 
+static Place *party_of(const Fleet *fleet, const Place *place) {
+    return &fleet->places[(table_of(fleet, place) - fleet->tables) * fleet->options.players];
+}
+
 static void free_fleet(Fleet *fleet) {
     free(fleet->outlets);
     free(fleet->tables);
@@ -124,6 +128,7 @@ static void vacate(Fleet *fleet, Place *place) {
     place->connection = NULL;
     place->playing = false;
     place->gauge = (Gauge){0};
+    place->bot.buttons = 0; // One that ended this match must not end the next at once.
     place->join_at = fleet->now + VACANT_SECONDS + (network->lag_ms + network->jitter_ms) / 1000;
 }
 
@@ -219,7 +224,7 @@ static void start_joining(Fleet *fleet, uint32_t index) {
 // A gateway learns late of a match that another replica has made.
 static bool is_news_to_gateway(const Fleet *fleet, const Place *place) {
     const uint32_t players = fleet->options.players;
-    const Place *party = &fleet->places[(place - fleet->places) / players * players];
+    const Place *party = party_of(fleet, place);
     for (const Place *other = party; other < party + players; other++) {
         const Connection *connection = other->connection;
         if (connection && connection_has_gateway(connection) &&
@@ -264,7 +269,11 @@ static void start_playing(Fleet *fleet, Place *place) {
     fleet->tally.sums[SUM_JOINED] += !place->was_filled;
     place->was_filled = place->playing = true;
     place->retries = 0;
-    table_of(fleet, place)->playing++;
+    if (table_of(fleet, place)->playing++ == 0) { // Missing earlier matches was no failure, then.
+        for (uint32_t i = 0; i < fleet->options.players; i++) {
+            party_of(fleet, place)[i].retries = 0;
+        }
+    }
     fleet->playing++;
     fleet->joining--;
 }
