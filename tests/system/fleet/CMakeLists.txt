@@ -10,3 +10,8 @@ foreach(test IN LISTS tests)
     set_tests_properties(fleet_${test}_test PROPERTIES TIMEOUT 300 LABELS fleet
                          ENVIRONMENT "${environment}")
 endforeach()
+if(JUGGLER_AGONES)
+    # Joining has a time limit in the product, so these must not be starved.
+    set_tests_properties(fleet_joining_test fleet_outage_test fleet_update_test
+                         PROPERTIES PROCESSORS 2 COST 50)
+endif()
