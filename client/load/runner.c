@@ -16,7 +16,7 @@ typedef struct {
     Trial *trial;
     Crew *crew;
     uint64_t began_ns;
-    bool shows_progress, is_interrupted;
+    bool shows_progress, is_interrupted, is_asked;
     Tally news;
 } Runner;
 
@@ -39,6 +39,11 @@ static void on_timer(uv_timer_t *timer) {
         fputs("\r\033[K", stderr); // Before the trial logs anything.
     }
     trial_advance(trial, &runner->news, now);
+    if (runner->is_asked) {
+        runner->is_asked = false;
+        log_write(trial->options.log, LOG_INFO, "seated now: %.0f of %u",
+                  trial->run.sums[SUM_SEATED], trial->wanted);
+    }
     if (runner->is_interrupted && trial->phase != PHASE_DONE) {
         trial_interrupt(trial);
     }
@@ -54,9 +59,9 @@ static void on_timer(uv_timer_t *timer) {
 }
 
 static void on_signal(uv_signal_t *watcher, int number) {
-    (void)number;
     Runner *runner = watcher->loop->data;
-    runner->is_interrupted = true;
+    runner->is_asked |= number == SIGUSR1;
+    runner->is_interrupted |= number != SIGUSR1;
 }
 
 static void close_handle(uv_handle_t *handle, void *unused) {
@@ -80,13 +85,15 @@ Status runner_run(Trial *trial, const FleetOptions *options, Error *error) {
     if (status == STATUS_OK) {
         loop.data = &runner;
         uv_timer_t timer;
-        uv_signal_t interrupt, terminate;
+        uv_signal_t interrupt, terminate, question;
         uv_timer_init(&loop, &timer);
         uv_signal_init(&loop, &interrupt);
         uv_signal_init(&loop, &terminate);
+        uv_signal_init(&loop, &question);
         uv_timer_start(&timer, on_timer, 0, PERIOD_MS);
         uv_signal_start(&interrupt, on_signal, SIGINT);
         uv_signal_start(&terminate, on_signal, SIGTERM);
+        uv_signal_start(&question, on_signal, SIGUSR1);
         uv_run(&loop, UV_RUN_DEFAULT);
         crew_destroy(runner.crew);
         uv_walk(&loop, close_handle, NULL);

@@ -6,6 +6,7 @@
 #include <uv.h>
 
 #include "client/draw/progress_bar.h"
+#include "client/program/shutter.h"
 #include "client/program/supplies.h"
 #include "client/program/view.h"
 
@@ -22,6 +23,7 @@ typedef struct {
     Supplies supplies;
     View *view; // NULL until the game's files are there.
     Overlay overlay;
+    Shutter *shutter; // NULL in a window.
     double playing_since;
     uint32_t notices; // Those that have been logged.
     bool over;
@@ -160,14 +162,18 @@ static Status play_frame(Visit *visit, double now, Error *error) {
     log_notice(visit);
     overlay_update(&visit->overlay, visit->connection, visit->report);
     const Picture picture = connection_sample(visit->connection);
-    if (!settings->screenshot || visit->report->seconds < settings->after_seconds ||
-        !view_is_up_to_date(visit->view)) {
+    const bool is_due = visit->report->seconds >= settings->after_seconds;
+    if (!settings->screenshot || !view_is_up_to_date(visit->view) ||
+        !(is_due || shutter_take_press(visit->shutter))) {
         view_draw(visit->view, &picture);
         return STATUS_OK;
     }
     const Status status = view_save_png(visit->view, &picture, settings->screenshot, error);
     visit->report->saved_screenshot = status == STATUS_OK;
-    visit->over = true;
+    visit->over = is_due;
+    if (status == STATUS_OK && !is_due) {
+        log_write(visit->options->log, LOG_INFO, "saved a screenshot, and playing on");
+    }
     return status;
 }
 
@@ -272,6 +278,7 @@ Status visit_run(const VisitOptions *options, Report *report, Error *error) {
     connection.transport = link_transport(visit.link);
     status = connection_create(&connection, seconds_now(), &visit.connection, error);
     if (status == STATUS_OK) {
+        visit.shutter = options->settings->screenshot ? shutter_create() : NULL;
         status = run_frames(&visit, error);
     }
     say_goodbye(&visit);
@@ -281,5 +288,6 @@ Status visit_run(const VisitOptions *options, Report *report, Error *error) {
         display_destroy(visit.display);
     }
     link_destroy(visit.link);
+    shutter_destroy(visit.shutter);
     return status;
 }

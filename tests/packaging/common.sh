@@ -6,6 +6,7 @@ build=$(realpath "$1")
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 export XDG_{CACHE,CONFIG,DATA,STATE}_HOME="$scratch/home"
+export JUGGLER_MAX_LOAD=0
 
 fail() {
     echo "FAILED: $*" >&2

@@ -50,6 +50,7 @@ static _Noreturn void become_program(const Process *process, const char *const *
     setenv("XDG_STATE_HOME", process->home.text, 1);
     setenv("XDG_CACHE_HOME", process->home.text, 1);
     setenv("XDG_CONFIG_HOME", process->home.text, 1);
+    setenv("JUGGLER_MAX_LOAD", "0", 1); // A busy machine is no reason to refuse a match.
     for (; words[1] && strchr(*words, '='); words++) {
         putenv((char *)*words);
     }

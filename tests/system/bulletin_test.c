@@ -16,13 +16,23 @@ static void paint(const Fixture *fixture, const char *name, int rgb) {
              "<svg xmlns='http://www.w3.org/2000/svg' width='20' height='20'>"
              "<rect width='20' height='20' fill='#%06x'/></svg>",
              (unsigned)rgb);
-    scratch_write(&fixture->folder, name, text);
+    // Renamed into place, or a server that looks meanwhile would warn of an empty file.
+    const ScratchPath draft = scratch_write(&fixture->folder, "draft", text);
+    assert_int_equal(rename(draft.text, scratch_path(&fixture->folder, name).text), 0);
 }
 
 static void serve_and_reload(Fixture *fixture, const ScratchPath *game) {
     Process *server = FIXTURE_START(fixture, "juggler-server", "serve", game->text, "--reload",
                                     "--bind", "127.0.0.1", "--port", "0");
     snprintf(fixture->server, sizeof fixture->server, "127.0.0.1:%d", process_await_port(server));
+}
+
+static void await_pixels(const Fixture *fixture, Process *client, Region region, uint32_t color,
+                         int fewest) {
+    const double since = process_seconds(client);
+    do {
+        fixture_shoot_again(client, since);
+    } while (screenshot_find(fixture->png.text, region, color).pixels < fewest);
 }
 
 static void a_guest_gets_changed_and_renumbered_images(void **state) {
@@ -35,14 +45,15 @@ static void a_guest_gets_changed_and_renumbered_images(void **state) {
     paint(fixture, "my game/middle.svg", RED);
     paint(fixture, "my game/last.svg", BLUE);
     serve_and_reload(fixture, &game);
-    Process *guest = FIXTURE_SHOOT(fixture, "3", "join", fixture->server);
+    Process *guest = FIXTURE_SHOOT(fixture, FIXTURE_NEVER, "join", fixture->server);
     process_await(guest, "playing Mine");
 
     paint(fixture, "my game/first.svg", RED);
     paint(fixture, "my game/middle.svg", GREEN);
 
-    assert_int_equal(process_wait(guest), 0);
-    assert_contains(process_errors(guest), "showing the new Mine");
+    process_await(guest, "showing the new Mine");
+    await_pixels(fixture, guest, LEFT, GREEN, 350);
+    fixture_interrupt(guest);
     assert_null(strstr(process_errors(guest), "warning"));
     assert_in_range(screenshot_find(fixture->png.text, LEFT, GREEN).pixels, 350, 450);
     assert_in_range(screenshot_find(fixture->png.text, RIGHT, BLUE).pixels, 350, 450);
@@ -59,11 +70,11 @@ static void an_error_is_shown_over_the_paused_match(void **state) {
     const ScratchPath game = fixture_write_game(fixture, FAULTY);
     serve_and_reload(fixture, &game);
 
-    Process *guest = FIXTURE_SHOOT(fixture, "0.5", "join", fixture->server);
+    Process *guest = FIXTURE_SHOOT(fixture, FIXTURE_NEVER, "join", fixture->server);
 
-    assert_int_equal(process_wait(guest), 0);
-    assert_contains(process_errors(guest), "game.lua:4:");
-    assert_true(screenshot_find(fixture->png.text, WIDE, CARD).pixels > 50000);
+    process_await(guest, "game.lua:4:");
+    await_pixels(fixture, guest, WIDE, CARD, 50000);
+    fixture_interrupt(guest);
     assert_true(screenshot_find(fixture->png.text, WIDE, ALARM).pixels > 2000);
 }
 
@@ -83,13 +94,9 @@ static void play_outlives_an_error_and_follows_the_fix(void **state) {
                                 "end\n");
 
     process_await(client, "showing the new Mended");
-    assert_int_equal(
-        process_wait(FIXTURE_START(fixture, "/usr/bin/env", "xdotool", "search", "--sync", "--name",
-                                   "^Mended$", "windowfocus", "--sync", "key", "space")),
-        0);
+    XDOTOOL(FIND_WINDOW("^Mended$"), "windowfocus", "--sync", "key", "space");
     process_await(client, "fired");
-    process_signal(client, SIGINT);
-    assert_int_equal(process_wait(client), 0);
+    fixture_interrupt(client);
 }
 
 int main(void) {

@@ -90,11 +90,11 @@ static void join_downloads_the_art_unless_it_is_given_a_copy(void **state) {
 static void a_friend_joins_a_game_whose_server_dies_with_its_client(void **state) {
     Fixture *fixture = *state;
     Process *host =
-        FIXTURE_SHOOT(fixture, "60", "play", "arena", "--bind", "127.0.0.1", "--port", "0");
+        FIXTURE_SHOOT(fixture, FIXTURE_NEVER, "play", "arena", "--bind", "127.0.0.1", "--port", "0");
     const int port = atoi(process_await(host, "juggler join 127.0.0.1:"));
     snprintf(fixture->server, sizeof fixture->server, "127.0.0.1:%d", port);
     process_await(host, "playing Arena");
-    Process *guest = FIXTURE_SHOOT(fixture, "60", "join", fixture->server, "--match", "1");
+    Process *guest = FIXTURE_SHOOT(fixture, FIXTURE_NEVER, "join", fixture->server, "--match", "1");
     process_await(guest, "playing Arena in match 1");
     assert_true(fixture_hold_port(port).socket < 0);
 
@@ -103,7 +103,7 @@ static void a_friend_joins_a_game_whose_server_dies_with_its_client(void **state
     fixture_assert_one_error(guest, "stopped");
     HeldPort held;
     for (int tries = 0; (held = fixture_hold_port(port)).socket < 0; tries++) {
-        assert_true(tries < 3000);
+        assert_true(tries < 100 * PROCESS_PATIENCE_SECONDS);
         usleep(10000);
     }
     close(held.socket);

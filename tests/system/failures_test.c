@@ -16,7 +16,7 @@ static void rules_that_fail_in_play_give_one_message(void **state) {
         fixture_write_game(fixture, "function game.update()\n"
                                     "  if match.tick == 20 then error('out of coins') end\n"
                                     "end\n");
-    fixture_assert_one_error(FIXTURE_SHOOT(fixture, "30", "play", game.text),
+    fixture_assert_one_error(FIXTURE_SHOOT(fixture, FIXTURE_NEVER, "play", game.text),
                              "game.lua:4: out of coins");
 }
 
@@ -24,7 +24,7 @@ static void rules_that_fail_to_start_give_one_message(void **state) {
     Fixture *fixture = *state;
     const ScratchPath game =
         fixture_write_game(fixture, "function game.start() scene:add { texture = 'gone' } end\n");
-    fixture_assert_one_error(FIXTURE_SHOOT(fixture, "30", "play", game.text), "game.lua:3:");
+    fixture_assert_one_error(FIXTURE_SHOOT(fixture, FIXTURE_NEVER, "play", game.text), "game.lua:3:");
 }
 
 static void an_unknown_game_gives_one_message(void **state) {

@@ -62,7 +62,7 @@ void fixture_start_display(Fixture *fixture) {
     char *end;
     long number;
     do {
-        assert_true(process_is_running(server) && process_seconds(server) < 30);
+        assert_true(process_is_running(server) && process_seconds(server) < PROCESS_PATIENCE_SECONDS);
         usleep(10000);
         number = strtol(process_output(server), &end, 10);
     } while (*end != '\n');
@@ -78,6 +78,45 @@ ScratchPath fixture_write_game(const Fixture *fixture, const char *rules) {
     snprintf(text, sizeof text, "game.title = 'Mine'\ngame.size = { 200, 100 }\n%s", rules);
     scratch_write(&fixture->folder, "my game/game.lua", text);
     return scratch_path(&fixture->folder, "my game");
+}
+
+int fixture_count_said(Process *process, const char *text) {
+    int count = 0;
+    for (const char *rest = process_errors(process); (rest = strstr(rest, text)); rest++) {
+        count++;
+    }
+    return count;
+}
+
+void fixture_await_said(Process *process, const char *text, int times) {
+    const double deadline = process_seconds(process) + PROCESS_PATIENCE_SECONDS;
+    for (; fixture_count_said(process, text) < times; usleep(5000)) {
+        if (!process_is_running(process) || process_seconds(process) > deadline) {
+            fail_msg("waited in vain for \"%s\" in:\n%s", text, process_errors(process));
+        }
+    }
+}
+
+void fixture_shoot_again(Process *client, double since) {
+    if (process_seconds(client) > since + PROCESS_PATIENCE_SECONDS) {
+        fail_msg("the picture never came right:\n%s", process_errors(client));
+    }
+    usleep(100000); // Drawing without a pause would starve what is awaited.
+    const int before = fixture_count_said(client, "saved a screenshot");
+    process_signal(client, SIGUSR1);
+    fixture_await_said(client, "saved a screenshot", before + 1);
+}
+
+void fixture_interrupt(Process *process) {
+    process_signal(process, SIGINT);
+    assert_int_equal(process_wait(process), 0);
+}
+
+void fixture_run_to_end(Process *process) {
+    if (process_wait(process) != 0) {
+        fail_msg("%s", process_errors(process));
+    }
+    process_destroy(process);
 }
 
 void fixture_assert_one_error(Process *client, const char *part) {

@@ -33,6 +33,23 @@ ScratchPath fixture_write_game(const Fixture *fixture, const char *rules);
     FIXTURE_START(fixture, "juggler", __VA_ARGS__, "--screenshot", (fixture)->png.text, "--after", \
                   seconds)
 
+// For a client that plays until the test has seen enough, through fixture_shoot_again.
+#define FIXTURE_NEVER "86400"
+
+// Has a playing client save its screenshot now. It fails once `since`, in the client's seconds, is
+// too long ago, so a loop may call it until the picture is right.
+void fixture_shoot_again(Process *client, double since);
+
+int fixture_count_said(Process *process, const char *text); // On its standard error.
+void fixture_await_said(Process *process, const char *text, int times);
+void fixture_interrupt(Process *process); // It must end well.
+
+void fixture_run_to_end(Process *process); // It must succeed, and is destroyed.
+#define XDOTOOL(...) fixture_run_to_end(PROCESS_START("/usr/bin/env", "xdotool", __VA_ARGS__))
+
+// A window has its name before it is shown, and cannot take the focus until then.
+#define FIND_WINDOW(pattern) "search", "--sync", "--onlyvisible", "--name", pattern
+
 // It exits with 1, its only error is its last entry, and `part` is first said there.
 void fixture_assert_one_error(Process *client, const char *part);
 

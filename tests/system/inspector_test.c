@@ -26,29 +26,14 @@ static const char RULES[] =
 #define CLICK_FIRST_FIELD AT(360, 123), "click", "1"
 #define SETTLE "sleep", "0.4"
 
-static void run_xdotool(const char *const *words) {
-    Process *xdotool = process_start(words);
-    const int status = process_wait(xdotool);
-    process_destroy(xdotool);
-    assert_int_equal(status, 0);
-}
-
-#define XDOTOOL(...) \
-    run_xdotool((const char *const[]){"/usr/bin/env", "xdotool", __VA_ARGS__, NULL})
-#define IN_WINDOW(...) XDOTOOL("search", "--sync", "--name", "^Mine$", __VA_ARGS__)
-
-static int count_said(Process *client, const char *text) {
-    int count = 0;
-    for (const char *rest = process_errors(client); (rest = strstr(rest, text)); rest++) {
-        count++;
-    }
-    return count;
-}
+#define IN_WINDOW(...) XDOTOOL(FIND_WINDOW("^Mine$"), __VA_ARGS__)
 
 // Nothing outside the window tells when the panel is ready, so each step is tried until it shows.
-static bool must_try(Process *client, const char *text) {
-    assert_true(process_is_running(client) && process_seconds(client) < PROCESS_PATIENCE_SECONDS);
-    return count_said(client, text) == 0;
+static bool must_try(Process *client, double since, const char *text, const char *then) {
+    assert_true(process_is_running(client) &&
+                process_seconds(client) < since + PROCESS_PATIENCE_SECONDS);
+    const char *found = strstr(process_errors(client), text);
+    return !found || !strstr(found, then);
 }
 
 static void type_lives(const char *number) {
@@ -64,31 +49,27 @@ static void a_maker_drags_pauses_edits_saves_loads_and_restarts(void **state) {
     process_await(client, "playing Mine");
     IN_WINDOW("windowfocus", "--sync", "windowsize", "%1", "400", "330");
     XDOTOOL("key", "F9");
-    while (must_try(client, "x=160 lives=3")) {
+    for (const double since = process_seconds(client); must_try(client, since, "x=160 lives=3", "");) {
         IN_WINDOW(SETTLE, AT(100, 200), "mousedown", "1", AT(160, 200), "mouseup", "1", SETTLE);
     }
 
     XDOTOOL("key", "F12");
-    while (must_try(client, "x=160 lives=7")) {
-        const int sevens = count_said(client, "lives=7");
+    for (const double since = process_seconds(client); must_try(client, since, "x=160 lives=9", "x=160 lives=7");) {
+        const int sevens = fixture_count_said(client, "lives=7");
         type_lives("7");
         IN_WINDOW(CLICK_SAVE);
         type_lives("9");
-        assert_int_equal(count_said(client, "lives=7"), sevens);
+        assert_int_equal(fixture_count_said(client, "lives=7"), sevens);
         XDOTOOL("key", "F10", SETTLE);
         IN_WINDOW(CLICK_LOAD, SETTLE);
         XDOTOOL("key", "F10", SETTLE);
     }
-    process_await(client, "x=160 lives=9");
 
-    const int starts = count_said(client, "x=100 lives=3");
     XDOTOOL("key", "F5");
-    while (count_said(client, "x=100 lives=3") == starts) {
-        assert_true(process_seconds(client) < PROCESS_PATIENCE_SECONDS);
+    for (const double since = process_seconds(client); must_try(client, since, "x=160 lives=7", "x=100 lives=3");) {
         XDOTOOL("key", "F10", SETTLE);
     }
-    process_signal(client, SIGINT);
-    assert_int_equal(process_wait(client), 0);
+    fixture_interrupt(client);
 }
 
 int main(void) {

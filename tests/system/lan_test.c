@@ -39,13 +39,23 @@ static Process *serve_on(Fixture *fixture, Machine machine, const char *game) {
     return server;
 }
 
-static Process *list_from(Fixture *fixture, Machine machine) {
+// A listing waits only a moment for answers, so it is repeated until it has one. `flag` may be NULL.
+static Process *list_from(Fixture *fixture, Machine machine, const char *flag) {
     lan_enter(machine);
-    return FIXTURE_START(fixture, "juggler", "join", "--json");
+    for (double spent = 0; spent < PROCESS_PATIENCE_SECONDS;) {
+        Process *list = PROCESS_START("juggler", "join", flag);
+        assert_int_equal(process_wait(list), 0);
+        if (strstr(process_output(list), "my game")) {
+            return fixture_keep(fixture, list);
+        }
+        spent += process_seconds(list);
+        process_destroy(list);
+    }
+    fail_msg("no server was ever listed");
+    return NULL;
 }
 
 static Sighting only_server_in(Process *list) {
-    assert_int_equal(process_wait(list), 0);
     json_t *result = json_loads(process_output(list), 0, NULL);
     const char *address, *name, *game;
     Sighting sighting;
@@ -84,16 +94,16 @@ static void two_friends_find_a_server_by_broadcast_and_play_together(void **stat
     lan_plug(first, bridge, "eth0", "10.1.0.2/24", ETHERNET_BYTES);
     lan_plug(second, bridge, "eth0", "10.1.0.3/24", ETHERNET_BYTES);
     Process *server = serve_on(fixture, host, write_game(fixture).text);
-    assert_contains(process_errors(server), "on eth0: juggler join 10.1.0.1\n");
+    process_await(server, "on eth0: juggler join 10.1.0.1\n");
     assert_string_equal(process_output(server), "listening on 0.0.0.0:7460\n");
 
-    const Sighting empty = only_server_in(list_from(fixture, first));
+    const Sighting empty = only_server_in(list_from(fixture, first, "--json"));
     assert_string_equal(empty.address, "10.1.0.1:7460");
     assert_int_equal(empty.players, 0);
-    FIXTURE_SHOOT(fixture, "60", "join", empty.address, "--name", "Comet");
+    FIXTURE_SHOOT(fixture, FIXTURE_NEVER, "join", empty.address, "--name", "Comet");
     process_await(server, "Comet");
 
-    const Sighting busy = only_server_in(list_from(fixture, second));
+    const Sighting busy = only_server_in(list_from(fixture, second, "--json"));
     assert_int_equal(busy.players, 1);
     assert_plays(fixture, second, busy.address, 2);
 }
@@ -110,15 +120,12 @@ static void a_server_on_the_second_interface_or_on_both_is_listed_once(void **st
                                                 "via", "10.1.0.254")),
                      0);
     serve_on(fixture, host, write_game(fixture).text);
-    assert_string_equal(only_server_in(list_from(fixture, player)).address, "10.2.7.1:7460");
+    assert_string_equal(only_server_in(list_from(fixture, player, "--json")).address, "10.2.7.1:7460");
 
     lan_plug(host, wired, "eth1", "10.1.0.1/24", ETHERNET_BYTES);
-    Process *from_player = list_from(fixture, player), *from_host = list_from(fixture, host);
-    Process *table = FIXTURE_START(fixture, "juggler", "join");
-    only_server_in(from_player);
-    only_server_in(from_host);
-    assert_int_equal(process_wait(table), 0);
-    assert_contains(process_output(table), " 0  Zoë's: my game\n");
+    only_server_in(list_from(fixture, player, "--json"));
+    only_server_in(list_from(fixture, host, "--json"));
+    assert_contains(process_output(list_from(fixture, host, NULL)), " 0  Zoë's: my game\n");
 }
 
 static void write_noise(const char *path) {
@@ -148,7 +155,7 @@ static void assert_path_is_narrow(Machine from, Machine to, const char *to_addre
     char bytes[NARROW_BYTES + 1] = {0};
     assert_int_equal(sendto(sender, bytes, sizeof bytes, 0, place, sizeof address), sizeof bytes);
     assert_int_equal(sendto(sender, bytes, 1, 0, place, sizeof address), 1);
-    assert_int_equal(poll(&(struct pollfd){receiver, POLLIN, 0}, 1, 5000), 1);
+    assert_int_equal(poll(&(struct pollfd){receiver, POLLIN, 0}, 1, 1000 * PROCESS_PATIENCE_SECONDS), 1);
     assert_int_equal(recv(receiver, bytes, sizeof bytes, 0), 1);
     close(sender);
     close(receiver);
@@ -164,7 +171,7 @@ static void two_megabytes_of_art_cross_a_path_that_drops_large_datagrams(void **
     write_noise(scratch_path(&game, "noise.png").text);
     serve_on(fixture, host, game.text);
 
-    assert_plays(fixture, player, only_server_in(list_from(fixture, player)).address, 1);
+    assert_plays(fixture, player, only_server_in(list_from(fixture, player, "--json")).address, 1);
 
     Process *counters =
         FIXTURE_START(fixture, "/bin/ip", "-json", "-statistics", "link", "show", "eth0");

@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "tests/support/ports.h"
 #include "tests/system/fixture.h"
 
 static const char RULES[] = "function game.join(player) print(player.name) end";
@@ -70,6 +71,13 @@ static void a_ticket_from_us_or_a_back_end_lets_a_player_in_under_its_name(void 
     assert_contains(process_errors(server), "Vega");
 }
 
+static Process *serve_with_new_key(Fixture *fixture, const char *game) {
+    Process *server = FIXTURE_START(fixture, "juggler-server", "serve", game, "--bind=127.0.0.1",
+                                    "--port", strchr(fixture->server, ':') + 1);
+    process_await_port(server);
+    return server;
+}
+
 static void a_changed_key_stops_the_client_until_the_player_accepts_it(void **state) {
     Fixture *fixture = *state;
     const ScratchPath game = fixture_write_game(fixture, RULES);
@@ -78,14 +86,13 @@ static void a_changed_key_stops_the_client_until_the_player_accepts_it(void **st
 #define RETURN_VISIT(flag)                                                           \
     FIXTURE_START(fixture, home, "juggler", "join", fixture->server, "--screenshot", \
                   fixture->png.text, "--after=0", flag)
-    Process *server = fixture_serve(fixture, game.text);
+    snprintf(fixture->server, sizeof fixture->server, "127.0.0.1:%u", ports_reserve());
+    Process *server = serve_with_new_key(fixture, game.text);
     assert_int_equal(process_wait(RETURN_VISIT("--json")), 0);
     process_signal(server, SIGTERM);
     assert_int_equal(process_wait(server), 0);
 
-    server = FIXTURE_START(fixture, "juggler-server", "serve", game.text, "--bind=127.0.0.1",
-                           "--port", strchr(fixture->server, ':') + 1);
-    process_await_port(server);
+    server = serve_with_new_key(fixture, game.text);
     fixture_assert_one_error(RETURN_VISIT("--name=Wary"), "has changed");
     assert_int_equal(process_wait(RETURN_VISIT("--accept-key")), 0);
     assert_int_equal(process_wait(RETURN_VISIT("--name=Willing")), 0);

@@ -7,18 +7,11 @@
 
 enum { EXIT_SKIPPED = 77, ETHERNET_BYTES = 1500 };
 
-#define XDOTOOL(...) run_to_end(PROCESS_START("/usr/bin/env", "xdotool", __VA_ARGS__))
-
-static void run_to_end(Process *process) {
-    const int status = process_wait(process);
-    process_destroy(process);
-    assert_int_equal(status, 0);
-}
-
 // A button is there only once the server has answered, and nothing tells when that is.
 static void click_until(const char *x, const char *y, Process *server, const char *text) {
+    const double deadline = process_seconds(server) + PROCESS_PATIENCE_SECONDS;
     while (!strstr(process_errors(server), text)) {
-        assert_true(process_seconds(server) < PROCESS_PATIENCE_SECONDS);
+        assert_true(process_seconds(server) < deadline);
         XDOTOOL("mousemove", x, y, "click", "1", "sleep", "0.2");
     }
 }
@@ -44,7 +37,7 @@ static void a_friend_clicks_on_a_server_plays_leaves_and_comes_back(void **state
     fixture_start_display(fixture);
     Process *client = FIXTURE_START(fixture, "juggler", "menu", "--name", "Comet");
     // The window is 720 × 450, in the middle of the screen.
-    XDOTOOL("search", "--sync", "--name", "^Juggler$", "windowfocus", "--sync");
+    XDOTOOL(FIND_WINDOW("^Juggler$"), "windowfocus", "--sync");
     click_until("677", "215", server, "welcome Comet"); // Play.
     process_await(client, "playing Mine");
 
@@ -53,10 +46,9 @@ static void a_friend_clicks_on_a_server_plays_leaves_and_comes_back(void **state
     assert_null(strstr(process_errors(server), "fired")); // That space went into the chat.
 
     XDOTOOL("key", "F2", "sleep", "1", "key", "Right", "Right", "Return"); // Leave.
-    XDOTOOL("search", "--sync", "--name", "^Juggler$");
+    XDOTOOL(FIND_WINDOW("^Juggler$"));
     click_until("375", "210", server, "match 2: welcome Comet"); // Quick join.
-    process_signal(client, SIGINT);
-    assert_int_equal(process_wait(client), 0);
+    fixture_interrupt(client);
 }
 
 int main(void) {

@@ -1,5 +1,5 @@
 // Files saved under a real server, as two real clients draw them.
-#include <signal.h>
+#include <math.h>
 #include <stdio.h>
 #include <string.h>
 #include <unistd.h>
@@ -55,16 +55,6 @@ static Process *serve(Fixture *fixture, const char *rules) {
     return server;
 }
 
-static void await_reloads(Process *client, int wanted) {
-    for (int count = 0; count < wanted; usleep(5000)) {
-        assert_true(process_is_running(client));
-        count = 0;
-        for (const char *at = process_errors(client); (at = strstr(at, "showing the new")); at++) {
-            count++;
-        }
-    }
-}
-
 // In squares of 20 × 20 points.
 static double area(const char *png, uint32_t color) {
     const Patch whole = screenshot_find(png, (Region){0, 0, 1, 1}, color);
@@ -73,9 +63,9 @@ static double area(const char *png, uint32_t color) {
     return screenshot_find(png, all, color).pixels / (400 * scale * scale);
 }
 
-static void stop(Process *server) {
-    process_signal(server, SIGINT);
-    assert_int_equal(process_wait(server), 0); // So it leaked no edition.
+static bool shows_every_edit(const char *png) {
+    return fabs(area(png, 0xFF0000) - 3) <= 0.4 && fabs(area(png, 0x00FF00) - 1) <= 0.3 &&
+           fabs(area(png, 0x0000FF) - 3) <= 0.4 && fabs(area(png, 0xFFFF00) - 1) <= 0.3;
 }
 
 static void each_kind_of_file_shows_in_both_clients_with_the_score_kept(void **state) {
@@ -85,7 +75,7 @@ static void each_kind_of_file_shows_in_both_clients_with_the_score_kept(void **s
     Process *clients[2];
     for (int i = 0; i < 2; i++) {
         clients[i] = FIXTURE_START(fixture, "juggler", "join", fixture->server, "--screenshot",
-                                   shots[i].text, "--after", "8");
+                                   shots[i].text, "--after", FIXTURE_NEVER);
     }
     process_await(clients[0], "playing Mine");
     process_await(clients[1], "playing Mine");
@@ -98,18 +88,18 @@ static void each_kind_of_file_shows_in_both_clients_with_the_score_kept(void **s
     for (int i = 0; i < (int)COUNT_OF(edits); i++) {
         const double start = process_seconds(server);
         save(fixture, edits[i][0], edits[i][1]);
-        await_reloads(clients[0], i + 1);
-        await_reloads(clients[1], i + 1);
+        fixture_await_said(clients[0], "showing the new", i + 1);
+        fixture_await_said(clients[1], "showing the new", i + 1);
         print_message("%s showed in %.2f s\n", edits[i][0], process_seconds(server) - start);
     }
     for (int i = 0; i < 2; i++) {
-        assert_int_equal(process_wait(clients[i]), 0);
-        assert_near(area(shots[i].text, 0xFF0000), 3, 0.4);
-        assert_near(area(shots[i].text, 0x00FF00), 1, 0.3);
-        assert_near(area(shots[i].text, 0x0000FF), 3, 0.4);
-        assert_near(area(shots[i].text, 0xFFFF00), 1, 0.3);
+        const double since = process_seconds(clients[i]);
+        do {
+            fixture_shoot_again(clients[i], since);
+        } while (!shows_every_edit(shots[i].text));
+        fixture_interrupt(clients[i]);
     }
-    stop(server);
+    fixture_interrupt(server); // So it leaked no edition.
 }
 
 static void a_game_that_is_broken_from_the_start_waits_for_its_fix(void **state) {
@@ -126,7 +116,7 @@ static void a_game_that_is_broken_from_the_start_waits_for_its_fix(void **state)
 
     save(fixture, "level.tmx", "<map orientation=");
     assert_contains(process_await(server, "cannot reload my game: "), "level.tmx");
-    stop(server);
+    fixture_interrupt(server); // So it leaked no edition.
 }
 
 int main(void) {

@@ -97,8 +97,7 @@ static void a_served_match_changes_its_art_where_it_was_reloaded(void **state) {
     const ScratchPath draft = scratch_write(&fixture->folder, "draft", SQUARE("#0000ff"));
     assert_int_equal(rename(draft.text, hero.text), 0);
     process_await(player, "showing the new");
-    process_signal(server, SIGINT);
-    assert_int_equal(process_wait(server), 0);
+    fixture_interrupt(server);
 
     glob_t files;
     assert_that(glob(scratch_path(&kept, "*.jgr").text, 0, NULL, &files) == 0);
@@ -155,9 +154,9 @@ static void a_window_plays_its_sound_and_obeys_its_keys(void **state) {
         }
     }
     Process *hand =
-        FIXTURE_START(fixture, "/usr/bin/env", "xdotool", "search", "--sync", "--name", "^Mine$",
+        FIXTURE_START(fixture, "/usr/bin/env", "xdotool", FIND_WINDOW("^Mine$"),
                       "windowfocus", "--sync", "key", "space", "Home", "Right", "Right", "Escape");
-    assert_int_equal(process_wait(hand), 0);
+    process_wait(hand); // It fails if the window goes while the key is down.
     assert_int_equal(process_wait(client), 0);
     assert_contains(process_errors(client), "stopped at 0:10");
 }

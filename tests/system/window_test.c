@@ -9,21 +9,11 @@ enum { FIRST_SEAT_RED = 0xFF5A5F, SECOND_SEAT_BLUE = 0x3EC6FF };
 // Below the banners and above the sunset. The first two ships start in it.
 static const Region FLIGHT = {0, 270, 1280, 490};
 
-#define XDOTOOL(fixture, ...)                                                                      \
-    assert_int_equal(process_wait(FIXTURE_START(fixture, "/usr/bin/env", "xdotool", __VA_ARGS__)), \
-                     0)
 
 static Process *join_in_window(Fixture *fixture) {
     Process *client = FIXTURE_START(fixture, "juggler", "join", fixture->server, "--json");
     process_await(client, "playing Spaceship");
-    XDOTOOL(fixture, "search", "--sync", "--name", "^Spaceship$", "windowfocus", "--sync");
-    return client;
-}
-
-static Process *start_watching(Fixture *fixture, const char *seconds) {
-    Process *client = FIXTURE_START(fixture, "juggler", "join", fixture->server, "--screenshot",
-                                    fixture->png.text, "--after", seconds);
-    process_await(client, "playing Spaceship");
+    XDOTOOL(FIND_WINDOW("^Spaceship$"), "windowfocus", "--sync");
     return client;
 }
 
@@ -33,25 +23,33 @@ static Patch find_ship(const Fixture *fixture, uint32_t color) {
     return ship;
 }
 
+// Until the first seat's ship is further right than `x`.
+static Patch await_ship(const Fixture *fixture, Process *watcher, double x) {
+    for (const double since = process_seconds(watcher);;) {
+        fixture_shoot_again(watcher, since);
+        const Patch ship = screenshot_find(fixture->png.text, FLIGHT, FIRST_SEAT_RED);
+        if (ship.pixels >= 300 && ship.x > x) {
+            return find_ship(fixture, FIRST_SEAT_RED);
+        }
+    }
+}
+
 static void a_key_in_one_client_moves_the_ship_in_the_other(void **state) {
     Fixture *fixture = *state;
     fixture_start_display(fixture);
     fixture_serve(fixture, "spaceship");
     Process *pilot = join_in_window(fixture);
-    assert_int_equal(process_wait(start_watching(fixture, "0.2")), 0);
-    const Patch before = find_ship(fixture, FIRST_SEAT_RED);
-
-    Process *watcher = start_watching(fixture, "2");
-    XDOTOOL(fixture, "keydown", "Right");
-    assert_int_equal(process_wait(watcher), 0);
-
-    const Patch after = find_ship(fixture, FIRST_SEAT_RED);
+    Process *watcher = FIXTURE_SHOOT(fixture, FIXTURE_NEVER, "join", fixture->server);
+    process_await(watcher, "playing Spaceship");
+    const Patch before = await_ship(fixture, watcher, 0);
+    XDOTOOL("keydown", "Right");
+    const Patch after = await_ship(fixture, watcher, before.x + 100);
+    fixture_interrupt(watcher);
     assert_near(before.x, 220, 25);
-    assert_true(after.x > before.x + 100);
     assert_near(after.y, before.y, 5);
     assert_near(find_ship(fixture, SECOND_SEAT_BLUE).x, 220, 25);
 
-    XDOTOOL(fixture, "keyup", "Right", "key", "Escape", "Escape");
+    XDOTOOL("keyup", "Right", "key", "Escape", "Escape");
     assert_int_equal(process_wait(pilot), 0);
     assert_int_equal(process_json_number(pilot, "mismatches"), 0);
 }
@@ -72,14 +70,13 @@ static void a_tap_and_the_pointer_reach_the_rules_of_a_resized_window(void **sta
     process_await(client, "playing Mine");
 
     // Two pixels to a point, with bars of 100 pixels above and below.
-    XDOTOOL(fixture, "search", "--sync", "--name", "^Mine$", "windowfocus", "--sync", "windowsize",
+    XDOTOOL(FIND_WINDOW("^Mine$"), "windowfocus", "--sync", "windowsize",
             "--sync", "%1", "400", "400", "mousemove", "--window", "%1", "100", "150");
-    XDOTOOL(fixture, "key", "--delay", "0", "space");
-
     process_await(client, "pointed");
+
+    XDOTOOL("key", "--delay", "0", "space");
     process_await(client, "fired");
-    process_signal(client, SIGINT);
-    assert_int_equal(process_wait(client), 0);
+    fixture_interrupt(client);
 }
 
 static void the_pointer_goes_through_the_camera_and_the_scale_mode(void **state) {
@@ -99,12 +96,11 @@ static void the_pointer_goes_through_the_camera_and_the_scale_mode(void **state)
     process_await(client, "playing Mine");
 
     // Four pixels to a point of the screen, and so eight to one of the scene.
-    XDOTOOL(fixture, "search", "--sync", "--name", "^Mine$", "windowfocus", "--sync", "windowsize",
+    XDOTOOL(FIND_WINDOW("^Mine$"), "windowfocus", "--sync", "windowsize",
             "--sync", "%1", "400", "400", "mousemove", "--window", "%1", "80", "120");
 
     process_await(client, "pointed");
-    process_signal(client, SIGINT);
-    assert_int_equal(process_wait(client), 0);
+    fixture_interrupt(client);
 }
 
 int main(void) {

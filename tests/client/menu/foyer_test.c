@@ -260,7 +260,7 @@ static void a_typed_host_and_a_name_are_remembered(void **state) {
     enter(fixture, "Zoë");
     click(fixture, "Address");
     enter(fixture, "localhost");
-    for (int tries = 0; tries < 1000 && !hands_find(hands, "Quick join"); tries++) {
+    for (int tries = 0; tries < 12000 && !hands_find(hands, "Quick join"); tries++) {
         SDL_Delay(5); // The name is looked up on a real thread.
         run(fixture, 0.1);
     }

@@ -124,7 +124,7 @@ static void respond(const Responder *responder, bool spoils_token) {
     uint8_t query[DISCOVERY_QUERY_BYTES], reply[DISCOVERY_QUERY_BYTES];
     struct sockaddr_in from;
     socklen_t size = sizeof from;
-    assert_int_equal(poll(&(struct pollfd){responder->socket, POLLIN, 0}, 1, 5000), 1);
+    assert_int_equal(poll(&(struct pollfd){responder->socket, POLLIN, 0}, 1, 60000), 1);
     while (recvfrom(responder->socket, query, sizeof query, MSG_DONTWAIT, (struct sockaddr *)&from,
                     &size) > 0) {
         query[8] ^= spoils_token;

@@ -10,7 +10,7 @@ import time
 import urllib.error
 import urllib.request
 
-PATIENCE_SECONDS = 30
+PATIENCE_SECONDS = 60
 TAB, ENTER, ESCAPE = "\ue004", "\ue007", "\ue00c"
 PROXIED_HOST = "games.test"  # To the browser, a name for loopback. No other name resolves.
 QUIET_FLAGS = [
@@ -139,7 +139,15 @@ class Browser:
         return f"/element/{handle}"
 
     def click(self, selector):
-        self.command(self.find(selector) + "/click")
+        def lands():
+            try:
+                self.command(self.find(selector) + "/click")
+            except AssertionError as failure:
+                if "stale element" in str(failure):  # The page has drawn that list afresh.
+                    return False
+                raise
+            return True
+        until(lands, lambda: f"a click on {selector}")
 
     def type(self, selector, text):
         self.command(self.find(selector) + "/value", text=text)

@@ -64,7 +64,7 @@ class PageTest(unittest.TestCase):
         return program
 
     def serve(self, http="127.0.0.1:0", games=("games/spaceship", "games/arena")):
-        flags = ["--bind=127.0.0.1", "--port=0", "--workers=2", f"--http={http}"]
+        flags = ["--bind=127.0.0.1", "--port=0", "--workers=2", "--max-load=0", f"--http={http}"]
         flags.append(f"--token-file={self.folder / 'token'}")
         self.server = self.start("server", os.environ["SERVER_PROGRAM"], "serve", *games, *flags)
         self.address = self.server.expect(r"listening on (\S+)\n")[1]
@@ -75,7 +75,7 @@ class PageTest(unittest.TestCase):
         return request(method, f"{self.url}api/{route}", body, {"Authorization": f"Bearer {TOKEN}"})
 
     def join(self, name, home="player", game="spaceship"):
-        flags = [self.address, f"--name={name}", f"--game={game}", "--seconds=120"]
+        flags = [self.address, f"--name={name}", f"--game={game}", "--seconds=600"]
         return self.start(home, sys.executable, "-u", "docs/examples/client.py", *flags)
 
     def enter_token(self):
@@ -205,7 +205,7 @@ class PageTest(unittest.TestCase):
     def test_it_says_when_the_server_is_gone_and_picks_up_a_new_one(self):
         self.enter_token()
         self.server.process.send_signal(signal.SIGTERM)
-        self.assertEqual(self.server.process.wait(30), 0)
+        self.assertEqual(self.server.process.wait(60), 0)
         self.page.expect("#status", "Unreachable")
         (self.folder / "token").write_text("another-" + TOKEN)
         self.serve(self.http)

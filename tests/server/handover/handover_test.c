@@ -10,6 +10,7 @@
 #include "server/host/service_parts.h"
 #include "server/host/travel.h"
 #include "server/store/store.h"
+#include "tests/support/ports.h"
 #include "tests/support/scratch.h"
 #include "tests/support/testing.h"
 
@@ -46,7 +47,6 @@ static void start_service(Server *server) {
     options.checkpoint_seconds = 5;
     options.starts_closed = true;
     assert_ok(service_start(&options, &server->service, &error), &error);
-    server->address = service_address(server->service);
 }
 
 static void start_handover(Server *server) {
@@ -79,7 +79,7 @@ static int set_up(void **state) {
         server->folder = scratch_create();
         assert_true(sodium_init() >= 0);
         crypto_sign_keypair(server->keys.public_key.bytes, server->keys.secret);
-        server->address.host = ADDRESS_LOOPBACK;
+        server->address = (Address){ADDRESS_LOOPBACK, ports_reserve()};
         assert_ok(game_load("games/arena", &server->game, &error), &error);
         start(server);
     }

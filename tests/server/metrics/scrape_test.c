@@ -94,8 +94,9 @@ static int tear_down(void **state) {
 
 // Waits until the query has a result.
 static void await_query(const Site *site, const char *query) {
+    const double deadline = process_seconds(site->prometheus) + PROCESS_PATIENCE_SECONDS;
     for (bool found = false; !found;) {
-        if (process_seconds(site->prometheus) > PROCESS_PATIENCE_SECONDS) {
+        if (process_seconds(site->prometheus) > deadline) {
             fail_msg("Prometheus never found: %s", query);
         }
         Process *ask = PROMTOOL("query", "instant", site->prometheus_url.text, query);
@@ -105,9 +106,9 @@ static void await_query(const Site *site, const char *query) {
     }
 }
 
-static int play(const Site *site, const char *game) {
+static int play(const Site *site, const char *game, const char *seconds) {
     Process *load = PROCESS_START("juggler-load", site->game_address.text, "--game", game,
-                                  "--matches=1", "--players=2", "--seconds=1");
+                                  "--matches=1", "--players=2", "--seconds", seconds);
     const int status = process_wait(load);
     process_destroy(load);
     return status;
@@ -115,8 +116,8 @@ static int play(const Site *site, const char *game) {
 
 static void play_shows_in_prometheus(void **state) {
     const Site *site = *state;
-    assert_int_equal(play(site, "arena"), EXIT_SUCCESS);
-    assert_int_equal(play(site, "unheard-of"), EXIT_FAILURE);
+    assert_int_equal(play(site, "arena", "1"), EXIT_SUCCESS);
+    assert_int_equal(play(site, "unheard-of", "1000"), EXIT_FAILURE);
     await_query(site,
                 "up{job='juggler'} == 1 and juggler_healthy == 1"
                 " and juggler_matches_started_total == 1 and juggler_rule_errors_total == 0"
@@ -142,7 +143,7 @@ static void promtool_accepts_the_live_page(void **state) {
 static void a_rule_error_fires_an_alert_and_is_logged_with_its_match(void **state) {
     const Site *site = *state;
     await_query(site, "juggler_rule_errors_total == 0"); // An increase needs a sample before it.
-    assert_int_equal(play(site, "broken"), EXIT_FAILURE);
+    assert_int_equal(play(site, "broken", "1000"), EXIT_FAILURE);
     await_query(site, "ALERTS{alertname='JugglerRuleErrors', alertstate='firing'}");
 
     process_signal(site->server, SIGTERM);

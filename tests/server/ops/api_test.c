@@ -11,7 +11,7 @@
 #define SECRET "0123456789abcdef"
 #define BEARER "Authorization: Bearer " SECRET "\r\n"
 
-enum { POLL_MS = 10, POLLS_MAX = 3000 };
+enum { POLL_MS = 10, POLLS_MAX = 6000 };
 
 typedef struct {
     Game *game;

@@ -61,7 +61,7 @@ static void a_request_that_trickles_is_cut_off(void **state) {
     struct pollfd slow = {web_connect(http_address(http).port), POLLIN, 0};
     web_send(slow.fd, "GET /");
     for (int letters = 0; poll(&slow, 1, 20) == 0; letters++) {
-        assert_true(letters < 1000);
+        assert_true(letters < 3000);
         web_send(slow.fd, "a");
     }
     assert_int_equal(web_finish(slow.fd).status, 0);

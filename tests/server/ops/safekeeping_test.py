@@ -16,7 +16,7 @@ import urllib.request
 from contextlib import suppress
 from pathlib import Path
 
-from browser import Program, request, until
+from browser import PATIENCE_SECONDS, Program, request, until
 
 TOKEN = "a-token-for-the-tests-of-storage"
 SKIPPED = 77
@@ -51,7 +51,7 @@ class Server(Program):
 
     def metric(self, series):
         opener = urllib.request.build_opener(urllib.request.ProxyHandler({}))
-        with opener.open(f"{self.url}/metrics", None, 30) as page:
+        with opener.open(f"{self.url}/metrics", None, PATIENCE_SECONDS) as page:
             return float(re.search(rf"\n{re.escape(series)} (\S+)", page.read().decode())[1])
 
     def await_metric(self, series, least):
@@ -63,7 +63,7 @@ class Server(Program):
 
     def stop(self):
         self.process.send_signal(signal.SIGTERM)
-        return self.process.wait(20)
+        return self.process.wait(PATIENCE_SECONDS)
 
 
 class ServersTest(unittest.TestCase):
@@ -91,11 +91,11 @@ class ServersTest(unittest.TestCase):
 
     def assert_refused(self, status, message, *flags):
         server = self.launch(*flags)
-        self.assertEqual(server.process.wait(20), status)
+        self.assertEqual(server.process.wait(PATIENCE_SECONDS), status)
         self.assertRegex(server.output(), message)
 
     def join(self, server, name):
-        flags = [server.address, f"--name={name}", "--seconds=60"]
+        flags = [server.address, f"--name={name}", "--seconds=600"]
         client = "docs/examples/client.py"
         player = Program(self.folder / name, sys.executable, "-u", client, *flags)
         self.addCleanup(player.kill)
@@ -118,7 +118,8 @@ class RoutesTest(ServersTest):
         self.join(server, "<b>")
         until(lambda: len(server.api("GET", f"{game}/progress")["players"]) == 2, server.output)
         before = server.matches()
-        self.assertEqual(server.stop(), 0)  # Sooner than a drain with players would end.
+        self.assertEqual(server.stop(), 0)
+        self.assertNotIn("once the players have left", server.output())
 
         server = self.serve(f"--data={self.data}")
         self.assertEqual(server.matches().keys(), before.keys())
@@ -142,7 +143,7 @@ class RoutesTest(ServersTest):
     def test_a_supervised_server_keeps_scores_but_no_matches(self):
         home = {"HOME": str(self.folder), "XDG_STATE_HOME": str(self.folder / "state")}
         words = [os.environ["SERVER_PROGRAM"], "serve", self.game, "--supervised", "--port=0"]
-        words += ["--bind=127.0.0.1", "--http=0"]
+        words += ["--bind=127.0.0.1", "--http=0", "--max-load=0"]
         # The pipe stays open for as long as the server holds its other end too.
         os.mkfifo(self.folder / "pipe")
         words = ["sh", "-c", 'exec "$@" <>"$0"', self.folder / "pipe", *words]

@@ -4,7 +4,6 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
-#include <time.h>
 
 #include "tests/support/process.h"
 #include "tests/support/scratch.h"
@@ -33,7 +32,7 @@ static Server start(const ScratchPath *data, const char *flag) {
     FILE *file = fopen(path.text, "r");
     assert_that(file && fscanf(file, "%63s", token) == 1);
     fclose(file);
-    assert_contains(process_errors(server.process), path.text);
+    process_await(server.process, path.text);
     assert_null(strstr(process_errors(server.process), token));
     snprintf(server.bearer, sizeof server.bearer, "Authorization: Bearer %s\r\n", token);
     return server;
@@ -47,11 +46,8 @@ static void expect_end(Process *process, int status, const char *part) {
 
 static Process *join(const Server *server) {
     Process *load = PROCESS_START("juggler-load", server->address, "--matches=1", "--players=1",
-                                  "--seconds=100");
-    while (!strstr(web_ask(server->http, "GET /api/matches", "", "").text, "\"running\"")) {
-        assert_true(process_seconds(load) < PROCESS_PATIENCE_SECONDS);
-        nanosleep(&(struct timespec){.tv_nsec = 10000000}, NULL);
-    }
+                                  "--settle=0", "--seconds=1000");
+    process_await(load, "measuring");
     return load;
 }
 

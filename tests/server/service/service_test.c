@@ -33,6 +33,7 @@ static int set_up(void **state) {
     options.address = (Address){ADDRESS_LOOPBACK, 0};
     options.workers = 3;
     options.bots = 2;
+    options.load_limit = 0; // A busy machine is no reason to refuse.
     assert_ok(service_start(&options, &fixture->service, &error), &error);
     LinkOptions link = link_default_options();
     link.address.host = ADDRESS_LOOPBACK;

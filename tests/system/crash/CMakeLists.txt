@@ -12,3 +12,6 @@ add_test(NAME crash_belongings_test WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
          COMMAND ${python} ${CMAKE_CURRENT_SOURCE_DIR}/belongings_test.py)
 set_tests_properties(crash_kill_test crash_upgrade_test crash_move_test crash_belongings_test
                      PROPERTIES TIMEOUT 300 LABELS crash ENVIRONMENT "PROGRAMS=${programs}")
+# A move is given up after a few seconds of silence, so these must not be starved.
+set_tests_properties(crash_upgrade_test crash_move_test PROPERTIES PROCESSORS 2 COST 50)
+set_tests_properties(crash_kill_test PROPERTIES COST 20)

@@ -78,10 +78,11 @@ class BelongingsTest(unittest.TestCase):
         wait_for("progress and scores on both servers", lambda: all(
             read(server).keys() == keys
             for read in (read_progress, read_scores) for server in (old, new)))
+        wait_for("progress and scores to pass those that were left behind", lambda: all(
+            read_progress(new)[key]["ticks"] > read_progress(old)[key]["ticks"] and
+            read_scores(new)[key] > read_scores(old)[key] for key in keys))
         for key in keys:
-            self.assertGreater(read_progress(new)[key]["ticks"], read_progress(old)[key]["ticks"])
             self.assertEqual(read_progress(new)[key]["joins"], 1)
-            self.assertGreater(read_scores(new)[key], read_scores(old)[key])
         finish_load(load, PLAYERS)
         for server in (old, new):
             self.assertEqual(server.program.stop(signal.SIGINT), 0)

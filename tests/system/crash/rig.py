@@ -1,13 +1,17 @@
 """Real servers and a real juggler-load on loopback, with all their files in one folder."""
+import contextlib
 import json
 import os
 import re
 import signal
+import socket
 import subprocess
 import time
 import urllib.request
 
-PATIENCE_SECONDS = 25  # Within the grace period of a seat.
+PATIENCE_SECONDS = 60
+# Below those that the system hands out, and after those of tests/support/ports.c.
+PORT_BLOCKS = range(23000, 25000, 64)
 TOKEN = "a-token-for-this-trial-only"
 
 
@@ -23,6 +27,16 @@ def wait_for(what, find):
         expect(time.monotonic() < deadline, f"waited in vain for {what}")
         time.sleep(0.02)
     return found
+
+
+def bind(kind, port):
+    handle = socket.socket(type=kind)
+    try:
+        handle.bind(("127.0.0.1", port))
+    except OSError:
+        handle.close()
+        raise
+    return handle
 
 
 class Program:
@@ -55,7 +69,7 @@ class Server:
     def __init__(self, rig, name, *flags):
         self.rig, self.name, self.flags = rig, name, flags
         self.data = rig.folder / name
-        self.port = self.runs = 0
+        self.port, self.runs = rig.reserve_ports(), 0
         self.program = self.http = None
 
     @property
@@ -68,11 +82,12 @@ class Server:
             f"{self.name}-{self.runs}", "juggler-server", "serve", self.rig.game,
             "--bind=127.0.0.1", f"--port={self.port}", "--http=127.0.0.1:0", "--max-load=0",
             f"--data={self.data}", f"--token-file={self.rig.folder / 'token'}",
+            f"--grace={10 * PATIENCE_SECONDS}",
             *self.flags, *flags)
 
     def start(self, *flags):
         self.launch(*flags)
-        self.port = int(self.program.await_text(r"listening on 127\.0\.0\.1:(\d+)\s")[1])
+        self.program.await_text(f"listening on {self.address}")
         self.http = self.program.await_text(r"(http://127\.0\.0\.1:\d+)\D")[1]
         return self
 
@@ -96,15 +111,15 @@ class Server:
     def await_play(self, clients, ticks=15):
         """Waits until each match has run on, and so many are connected. Returns their seats."""
         def has_everyone():
-            return len(self.seats()) == clients
+            seats = self.seats()
+            return len(seats) == clients and [seats]  # True even if there are none.
         wait_for(f"{clients} players on {self.name}", has_everyone)
         # A match that stands waiting for its players still lists them as connected.
         before = self.matches()
         wait_for("every match to run", lambda: all(
             match["tick"] >= before[number]["tick"] + ticks
             for number, match in self.matches().items()))
-        wait_for(f"{clients} players to be back on {self.name}", has_everyone)
-        return self.seats()
+        return wait_for(f"{clients} players to be back on {self.name}", has_everyone)[0]
 
 
 class Rig:
@@ -112,7 +127,7 @@ class Rig:
 
     def __init__(self, programs, folder, game="games/arena"):
         self.programs, self.folder, self.game = programs, folder, game
-        self.started = []
+        self.started, self.locks = [], []
         (folder / "token").write_text(TOKEN + "\n")
 
     def __enter__(self):
@@ -121,6 +136,18 @@ class Rig:
     def __exit__(self, *_):
         for program in self.started:
             program.stop()
+        for lock in self.locks:
+            lock.close()
+
+    def reserve_ports(self):
+        """The first of some UDP ports that no other test takes while their server is down."""
+        for first in PORT_BLOCKS:
+            with contextlib.suppress(OSError):
+                self.locks.append(bind(socket.SOCK_STREAM, first))
+                for port in range(first, first + PORT_BLOCKS.step):
+                    bind(socket.SOCK_DGRAM, port).close()
+                return first
+        raise AssertionError(f"no ports are free in {PORT_BLOCKS}")
 
     def run(self, name, program, *arguments):
         command = [os.path.join(self.programs, program), *arguments]
@@ -135,11 +162,18 @@ class Rig:
         return load
 
 
+def count_seated(load):
+    def answers():
+        return re.findall(r"seated now: (\d+) of", load.output())
+    before = len(answers())
+    load.process.send_signal(signal.SIGUSR1)
+    return int(wait_for("juggler-load to answer", lambda: answers()[before:])[0])
+
+
 def finish_load(load, clients, seats_lost=0):
     """Ends it, and returns its figures, by which all are seated."""
-    # A server counts a client as back before that client has had its first snapshot, and the
-    # tester says nothing until it ends.
-    time.sleep(1.5)
+    # A server counts a client as back before that client has had its first snapshot.
+    wait_for(f"juggler-load to seat {clients}", lambda: count_seated(load) == clients)
     load.stop(signal.SIGINT)
     figures = json.loads(load.await_text(r"(?m)^\{.*\}$")[0])
     wanted = {"seated": clients, "dropped": 0, "refused": 0, "mismatches": 0,

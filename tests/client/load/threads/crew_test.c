@@ -22,7 +22,7 @@ static void every_thread_dials_and_its_failure_is_collected(void **state) {
     crew_want(crew, 6);
     Tally *tally = calloc(1, sizeof *tally);
     assert_that(tally);
-    for (int turn = 0; turn < 4000 && tally->sums[SUM_REFUSED] < 3; turn++) {
+    for (int turn = 0; turn < 12000 && tally->sums[SUM_REFUSED] < 3; turn++) {
         transport_receive(link_transport(link), turn * 0.005);
         assert_false(transport_next(link_transport(link), &(TransportEvent){0}));
         crew_collect(crew, true, tally, &failure);

@@ -29,10 +29,10 @@ function game.start()
   scene:add {
     name = "drifter", x = 400, y = 400, width = 8, height = 8, body = { circle = 4, vy = 250 },
   }
-  add("brief", { x = 50, y = 50 }):run(action.sequence { action.wait(0.5), action.remove() })
 end
 
 function game.join(player)
+  add("brief", { x = 50, y = 50 }):run(action.sequence { action.wait(0.5), action.remove() })
   local ship = add("ship", { x = 600, y = 560 })
   player.data.ship = ship
   player:drive(ship, { kind = "top_down", speed = 120 })
