@@ -9,20 +9,20 @@ HASH_FOLDER=$PWD/build/hashes
 # build_server NAME COMPILER FLAGS [CMAKE FLAGS]: leaves the program at $HASH_FOLDER/NAME/program.
 build_server() {
     local folder=$HASH_FOLDER/$1
-    echo "dev: building the server with $2 $3" >&2
-    cmake -S . -B "$folder" -G Ninja --log-level=WARNING -DJUGGLER_CLIENT=OFF \
+    echo "dev: building the server's run with $2 $3" >&2
+    cmake -S tests/hashes -B "$folder" -G Ninja --log-level=WARNING -DJUGGLER_CLIENT=OFF \
         -DCMAKE_BUILD_TYPE=Release -DCMAKE_C_COMPILER="$2" -DCMAKE_C_FLAGS_RELEASE="$3" \
         -DJUGGLER_WIDE_VECTORS=ON "${@:4}" >/dev/null
-    cmake --build "$folder" --target juggler-server -- --quiet >&2
-    cp "$folder/bin/juggler-server" "$folder/program"
+    cmake --build "$folder" -- --quiet >&2
+    cp "$folder/player" "$folder/program"
 }
 
 # build_narrow NAME: the same again as NAME/narrow, without wide vectors. Only one file differs.
 build_narrow() {
     local folder=$HASH_FOLDER/$1
-    cmake -S . -B "$folder" --log-level=WARNING -DJUGGLER_WIDE_VECTORS=OFF >/dev/null
-    cmake --build "$folder" --target juggler-server -- --quiet >&2
-    cp "$folder/bin/juggler-server" "$folder/narrow"
+    cmake -S tests/hashes -B "$folder" --log-level=WARNING -DJUGGLER_WIDE_VECTORS=OFF >/dev/null
+    cmake --build "$folder" -- --quiet >&2
+    cp "$folder/player" "$folder/narrow"
     if [[ $(uname -m) == x86_64 ]] && cmp -s "$folder/program" "$folder/narrow"; then
         fail "JUGGLER_WIDE_VECTORS made no difference to $1"
     fi

@@ -10,8 +10,9 @@
 enum { FIRST_PORT = 21000, LAST_PORT = 22999 };
 
 static int try_bind(int type, int port) {
-    const struct sockaddr_in place = {
-        .sin_family = AF_INET, .sin_port = htons((uint16_t)port), .sin_addr.s_addr = htonl(INADDR_LOOPBACK)};
+    const struct sockaddr_in place = {.sin_family = AF_INET,
+                                      .sin_port = htons((uint16_t)port),
+                                      .sin_addr.s_addr = htonl(INADDR_LOOPBACK)};
     const int handle = socket(AF_INET, type | SOCK_CLOEXEC, 0);
     assert_that(handle >= 0);
     if (bind(handle, (const struct sockaddr *)&place, sizeof place) != 0) {

@@ -89,8 +89,8 @@ static void join_downloads_the_art_unless_it_is_given_a_copy(void **state) {
 
 static void a_friend_joins_a_game_whose_server_dies_with_its_client(void **state) {
     Fixture *fixture = *state;
-    Process *host =
-        FIXTURE_SHOOT(fixture, FIXTURE_NEVER, "play", "arena", "--bind", "127.0.0.1", "--port", "0");
+    Process *host = FIXTURE_SHOOT(fixture, FIXTURE_NEVER, "play", "arena", "--bind", "127.0.0.1",
+                                  "--port", "0");
     const int port = atoi(process_await(host, "juggler join 127.0.0.1:"));
     snprintf(fixture->server, sizeof fixture->server, "127.0.0.1:%d", port);
     process_await(host, "playing Arena");

@@ -24,7 +24,8 @@ static void rules_that_fail_to_start_give_one_message(void **state) {
     Fixture *fixture = *state;
     const ScratchPath game =
         fixture_write_game(fixture, "function game.start() scene:add { texture = 'gone' } end\n");
-    fixture_assert_one_error(FIXTURE_SHOOT(fixture, FIXTURE_NEVER, "play", game.text), "game.lua:3:");
+    fixture_assert_one_error(FIXTURE_SHOOT(fixture, FIXTURE_NEVER, "play", game.text),
+                             "game.lua:3:");
 }
 
 static void an_unknown_game_gives_one_message(void **state) {

@@ -62,7 +62,8 @@ void fixture_start_display(Fixture *fixture) {
     char *end;
     long number;
     do {
-        assert_true(process_is_running(server) && process_seconds(server) < PROCESS_PATIENCE_SECONDS);
+        assert_true(process_is_running(server) &&
+                    process_seconds(server) < PROCESS_PATIENCE_SECONDS);
         usleep(10000);
         number = strtol(process_output(server), &end, 10);
     } while (*end != '\n');

@@ -49,12 +49,14 @@ static void a_maker_drags_pauses_edits_saves_loads_and_restarts(void **state) {
     process_await(client, "playing Mine");
     IN_WINDOW("windowfocus", "--sync", "windowsize", "%1", "400", "330");
     XDOTOOL("key", "F9");
-    for (const double since = process_seconds(client); must_try(client, since, "x=160 lives=3", "");) {
+    for (const double since = process_seconds(client);
+         must_try(client, since, "x=160 lives=3", "");) {
         IN_WINDOW(SETTLE, AT(100, 200), "mousedown", "1", AT(160, 200), "mouseup", "1", SETTLE);
     }
 
     XDOTOOL("key", "F12");
-    for (const double since = process_seconds(client); must_try(client, since, "x=160 lives=9", "x=160 lives=7");) {
+    for (const double since = process_seconds(client);
+         must_try(client, since, "x=160 lives=9", "x=160 lives=7");) {
         const int sevens = fixture_count_said(client, "lives=7");
         type_lives("7");
         IN_WINDOW(CLICK_SAVE);
@@ -66,7 +68,8 @@ static void a_maker_drags_pauses_edits_saves_loads_and_restarts(void **state) {
     }
 
     XDOTOOL("key", "F5");
-    for (const double since = process_seconds(client); must_try(client, since, "x=160 lives=7", "x=100 lives=3");) {
+    for (const double since = process_seconds(client);
+         must_try(client, since, "x=160 lives=7", "x=100 lives=3");) {
         XDOTOOL("key", "F10", SETTLE);
     }
     fixture_interrupt(client);

@@ -36,8 +36,8 @@ static void a_form_reaches_the_rules_and_the_games_controls_stay_quiet(void **st
     Process *client =
         FIXTURE_START(fixture, "juggler", "play", fixture_write_game(fixture, RULES).text);
     process_await(client, "playing Mine");
-    XDOTOOL(FIND_WINDOW("^Mine$"), "windowfocus", "--sync", "windowsize",
-            "--sync", "%1", "400", "200");
+    XDOTOOL(FIND_WINDOW("^Mine$"), "windowfocus", "--sync", "windowsize", "--sync", "%1", "400",
+            "200");
     // The pointer goes through the camera only once the scene is on the screen.
     XDOTOOL(MOVE_TO("396", "4"));
     process_await(client, "drawn");

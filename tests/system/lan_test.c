@@ -39,7 +39,8 @@ static Process *serve_on(Fixture *fixture, Machine machine, const char *game) {
     return server;
 }
 
-// A listing waits only a moment for answers, so it is repeated until it has one. `flag` may be NULL.
+// A listing waits only a moment for answers, so it is repeated until it has one. `flag` may be
+// NULL.
 static Process *list_from(Fixture *fixture, Machine machine, const char *flag) {
     lan_enter(machine);
     for (double spent = 0; spent < PROCESS_PATIENCE_SECONDS;) {
@@ -120,7 +121,8 @@ static void a_server_on_the_second_interface_or_on_both_is_listed_once(void **st
                                                 "via", "10.1.0.254")),
                      0);
     serve_on(fixture, host, write_game(fixture).text);
-    assert_string_equal(only_server_in(list_from(fixture, player, "--json")).address, "10.2.7.1:7460");
+    assert_string_equal(only_server_in(list_from(fixture, player, "--json")).address,
+                        "10.2.7.1:7460");
 
     lan_plug(host, wired, "eth1", "10.1.0.1/24", ETHERNET_BYTES);
     only_server_in(list_from(fixture, player, "--json"));
@@ -155,7 +157,8 @@ static void assert_path_is_narrow(Machine from, Machine to, const char *to_addre
     char bytes[NARROW_BYTES + 1] = {0};
     assert_int_equal(sendto(sender, bytes, sizeof bytes, 0, place, sizeof address), sizeof bytes);
     assert_int_equal(sendto(sender, bytes, 1, 0, place, sizeof address), 1);
-    assert_int_equal(poll(&(struct pollfd){receiver, POLLIN, 0}, 1, 1000 * PROCESS_PATIENCE_SECONDS), 1);
+    assert_int_equal(
+        poll(&(struct pollfd){receiver, POLLIN, 0}, 1, 1000 * PROCESS_PATIENCE_SECONDS), 1);
     assert_int_equal(recv(receiver, bytes, sizeof bytes, 0), 1);
     close(sender);
     close(receiver);

@@ -227,9 +227,8 @@ static void the_window_closes_on_escape(void **state) {
     fixture_start_display(fixture);
     Process *viewer =
         FIXTURE_START(fixture, "juggler", "view", write_image(fixture).text, "--shapes");
-    Process *hands =
-        FIXTURE_START(fixture, "/usr/bin/env", "xdotool", FIND_WINDOW("^two.png$"),
-                      "windowfocus", "--sync", "click", "4", "key", "Escape");
+    Process *hands = FIXTURE_START(fixture, "/usr/bin/env", "xdotool", FIND_WINDOW("^two.png$"),
+                                   "windowfocus", "--sync", "click", "4", "key", "Escape");
     process_wait(hands); // It fails if the window goes while the key is down.
     assert_int_equal(process_wait(viewer), 0);
 }

@@ -154,8 +154,8 @@ static void a_window_plays_its_sound_and_obeys_its_keys(void **state) {
         }
     }
     Process *hand =
-        FIXTURE_START(fixture, "/usr/bin/env", "xdotool", FIND_WINDOW("^Mine$"),
-                      "windowfocus", "--sync", "key", "space", "Home", "Right", "Right", "Escape");
+        FIXTURE_START(fixture, "/usr/bin/env", "xdotool", FIND_WINDOW("^Mine$"), "windowfocus",
+                      "--sync", "key", "space", "Home", "Right", "Right", "Escape");
     process_wait(hand); // It fails if the window goes while the key is down.
     assert_int_equal(process_wait(client), 0);
     assert_contains(process_errors(client), "stopped at 0:10");

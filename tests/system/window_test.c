@@ -9,7 +9,6 @@ enum { FIRST_SEAT_RED = 0xFF5A5F, SECOND_SEAT_BLUE = 0x3EC6FF };
 // Below the banners and above the sunset. The first two ships start in it.
 static const Region FLIGHT = {0, 270, 1280, 490};
 
-
 static Process *join_in_window(Fixture *fixture) {
     Process *client = FIXTURE_START(fixture, "juggler", "join", fixture->server, "--json");
     process_await(client, "playing Spaceship");
@@ -70,8 +69,8 @@ static void a_tap_and_the_pointer_reach_the_rules_of_a_resized_window(void **sta
     process_await(client, "playing Mine");
 
     // Two pixels to a point, with bars of 100 pixels above and below.
-    XDOTOOL(FIND_WINDOW("^Mine$"), "windowfocus", "--sync", "windowsize",
-            "--sync", "%1", "400", "400", "mousemove", "--window", "%1", "100", "150");
+    XDOTOOL(FIND_WINDOW("^Mine$"), "windowfocus", "--sync", "windowsize", "--sync", "%1", "400",
+            "400", "mousemove", "--window", "%1", "100", "150");
     process_await(client, "pointed");
 
     XDOTOOL("key", "--delay", "0", "space");
@@ -96,8 +95,8 @@ static void the_pointer_goes_through_the_camera_and_the_scale_mode(void **state)
     process_await(client, "playing Mine");
 
     // Four pixels to a point of the screen, and so eight to one of the scene.
-    XDOTOOL(FIND_WINDOW("^Mine$"), "windowfocus", "--sync", "windowsize",
-            "--sync", "%1", "400", "400", "mousemove", "--window", "%1", "80", "120");
+    XDOTOOL(FIND_WINDOW("^Mine$"), "windowfocus", "--sync", "windowsize", "--sync", "%1", "400",
+            "400", "mousemove", "--window", "%1", "80", "120");
 
     process_await(client, "pointed");
     fixture_interrupt(client);
