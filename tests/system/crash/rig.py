@@ -87,7 +87,7 @@ class Server:
 
     def start(self, *flags):
         self.launch(*flags)
-        self.program.await_text(f"listening on {self.address}")
+        self.port = int(self.program.await_text(r"listening on 127\.0\.0\.1:(\d+)\s")[1])
         self.http = self.program.await_text(r"(http://127\.0\.0\.1:\d+)\D")[1]
         return self
 
