@@ -1,0 +1,38 @@
+# Each folder here is one fuzz target: its C files, seeds/, faults/ and perhaps a dictionary.
+if(NOT JUGGLER_FUZZ)
+    add_library(fuzz_replay OBJECT replay.c)
+    target_link_libraries(fuzz_replay PUBLIC support)
+endif()
+add_custom_target(fuzz_tests)
+
+# add_fuzz_target(NAME [RUNS count] [USES targets...] [PACKAGES packages...])
+# With libFuzzer this is the program fuzz_NAME. Otherwise it is the test fuzz_NAME_test, which runs
+# the seeds, the kept faults and RUNS mutations of them.
+function(add_fuzz_target name)
+    cmake_parse_arguments(fuzz "" "RUNS" "USES;PACKAGES" ${ARGN})
+    file(GLOB sources CONFIGURE_DEPENDS *.c)
+    if(NOT DEFINED fuzz_RUNS)
+        set(fuzz_RUNS 300)
+    endif()
+    if(JUGGLER_FUZZ)
+        set(program fuzz_${name})
+        add_executable(${program} ${sources})
+        target_link_options(${program} PRIVATE -fsanitize=fuzzer)
+    else()
+        set(program fuzz_${name}_test)
+        add_executable(${program} ${sources} $<TARGET_OBJECTS:fuzz_replay>)
+        add_test(NAME ${program} COMMAND ${program} ${CMAKE_CURRENT_SOURCE_DIR} ${fuzz_RUNS}
+                 WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+        set_tests_properties(${program} PROPERTIES TIMEOUT 300 LABELS fuzz)
+    endif()
+    set_target_properties(${program} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/run)
+    target_link_libraries(${program} PUBLIC support ${fuzz_USES})
+    use_packages(${program} ${fuzz_PACKAGES})
+    add_dependencies(fuzz_tests ${program})
+endfunction()
+
+file(GLOB lists CONFIGURE_DEPENDS */CMakeLists.txt)
+foreach(list IN LISTS lists)
+    get_filename_component(folder ${list} DIRECTORY)
+    add_subdirectory(${folder})
+endforeach()
