@@ -5,11 +5,12 @@ if(NOT JUGGLER_FUZZ)
 endif()
 add_custom_target(fuzz_tests)
 
-# add_fuzz_target(NAME [RUNS count] [USES targets...] [PACKAGES packages...])
+# add_fuzz_target(NAME [RUNS count] [USES targets...] [PACKAGES packages...] [WRAPS names...])
 # With libFuzzer this is the program fuzz_NAME. Otherwise it is the test fuzz_NAME_test, which runs
-# the seeds, the kept faults and RUNS mutations of them.
+# the seeds, the kept faults and RUNS mutations of them. Calls to a function that it WRAPS go to the
+# target's own __wrap_ one.
 function(add_fuzz_target name)
-    cmake_parse_arguments(fuzz "" "RUNS" "USES;PACKAGES" ${ARGN})
+    cmake_parse_arguments(fuzz "" "RUNS" "USES;PACKAGES;WRAPS" ${ARGN})
     file(GLOB sources CONFIGURE_DEPENDS *.c)
     if(NOT DEFINED fuzz_RUNS)
         set(fuzz_RUNS 300)
@@ -28,6 +29,8 @@ function(add_fuzz_target name)
     set_target_properties(${program} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/run)
     target_link_libraries(${program} PUBLIC support ${fuzz_USES})
     use_packages(${program} ${fuzz_PACKAGES})
+    list(TRANSFORM fuzz_WRAPS PREPEND LINKER:--wrap=)
+    target_link_options(${program} PRIVATE ${fuzz_WRAPS})
     add_dependencies(fuzz_tests ${program})
 endfunction()
 

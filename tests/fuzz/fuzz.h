@@ -5,7 +5,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
-// NOLINTBEGIN(readability-identifier-naming)
 int LLVMFuzzerInitialize(int *argc, char ***argv);            // Optional. Returns 0.
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size); // Returns 0.
-// NOLINTEND(readability-identifier-naming)
+
+// Optional. Changes `data`, which has room for `max_size` bytes, and returns its new size.
+size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t max_size, unsigned int seed);

@@ -9,8 +9,10 @@
 #include "tests/fuzz/fuzz.h"
 
 #pragma weak LLVMFuzzerInitialize
+#pragma weak LLVMFuzzerCustomMutator
 
 enum { INPUT_BYTES_MAX = 1 << 20, GROWTH_BYTES_MAX = 64, CHANGES_MAX = 4 };
+enum { CUSTOM_BYTES_MAX = 64 << 10 };
 
 typedef struct {
     uint8_t bytes[INPUT_BYTES_MAX + CHANGES_MAX * GROWTH_BYTES_MAX];
@@ -34,6 +36,12 @@ static void read_input(const char *path, Input *input) {
 
 static void mutate(Input *input, uint64_t *random) {
     static const uint8_t EDGES[] = {0, 1, 0x7f, 0x80, 0xff, '0', '9', '-', '"', '\n'};
+    if (LLVMFuzzerCustomMutator) {
+        const size_t room = input->size > CUSTOM_BYTES_MAX ? input->size : CUSTOM_BYTES_MAX;
+        input->size = LLVMFuzzerCustomMutator(input->bytes, input->size, room,
+                                              (unsigned)draw_below(random, INT32_MAX));
+        return;
+    }
     if (input->size == 0) {
         return;
     }
