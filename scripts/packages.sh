@@ -15,6 +15,7 @@ LINT_PACKAGES=(git clang-format clang-tidy lua-check shellcheck flake8 mypy node
 BENCH_PACKAGES=(g++ libchipmunk-dev libbox2d-dev)
 HASH_PACKAGES=(clang)
 FUZZ_PACKAGES=(clang libclang-rt-dev llvm libcmocka-dev mold)
+SOAK_PACKAGES=(python3 libcmocka-dev mold)
 CROSS_PACKAGES=(gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user)
 
 # Installs those of the given packages that are missing.

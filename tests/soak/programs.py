@@ -12,8 +12,8 @@ from typing import Any
 PATIENCE_SECONDS = 120
 WORKERS = 2
 GRACE_SECONDS = 3
-# Small enough that old recordings are being removed well before warming up is over.
-RECORDINGS_MIB = 32
+# Room for the matches that last throughout, but not for all the others, which get removed.
+RECORDINGS_MIB_PER_MINUTE = 4
 
 
 class SoakError(Exception):
@@ -23,7 +23,7 @@ class SoakError(Exception):
 class Server:
     """Hosts every bundled game, with checkpoints, recordings and HTTP on."""
 
-    def __init__(self, programs: Path, folder: Path, seed: int) -> None:
+    def __init__(self, programs: Path, folder: Path, seed: int, minutes: int) -> None:
         self.folder = folder
         self.log = folder / "server.log"
         # A proxy named in the environment must not be asked for loopback.
@@ -33,8 +33,8 @@ class Server:
             "--http=127.0.0.1:0", "--temporary-key", f"--workers={WORKERS}", "--bots=2",
             f"--seed={seed}", f"--grace={GRACE_SECONDS}", "--max-load=0", "--drain-seconds=0",
             f"--data={folder / 'data'}", f"--record={folder / 'recordings'}",
-            f"--record-size={RECORDINGS_MIB}", f"--token-file={folder / 'token'}",
-            "--log-format=json",
+            f"--record-size={RECORDINGS_MIB_PER_MINUTE * (minutes + 2)}",
+            f"--token-file={folder / 'token'}", "--log-format=json",
         ]
         self.token = os.urandom(16).hex()
         (folder / "token").touch(mode=0o600)

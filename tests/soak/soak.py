@@ -16,9 +16,10 @@ import tempfile
 import time
 from collections import Counter
 from pathlib import Path
+from typing import Any
 
 from programs import PATIENCE_SECONDS, WORKERS, Server, SoakError, Tester
-from weights import Weight, judge, weigh
+from weights import PARTS, Weight, judge, weigh
 
 ROUND_SECONDS = 2
 VISITORS = 2
@@ -26,16 +27,17 @@ VISIT_SECONDS = 4
 # A shorter run is still warming up when it ends.
 MEMORY_MINUTES_MIN = 10
 POOR_NETWORK = ["--lag=80", "--jitter=20", "--loss=3"]
-SUMMED = ("clients", "churned", "redirects", "checksums", "mismatches", "refused", "dropped")
+SUMMED = ("clients", "churned", "redirects", "checksums")
+LOSSES = ("mismatches", "refused", "dropped")
 COUNTERS = ("matches_started", "checkpoints", "recordings", "recordings_removed", "seats_expired")
-MISHAPS = ("rule_errors", "checkpoints_failed", "storage_errors", "recording_errors")
+MISHAPS = ("rule_errors", "checkpoints_failed", "storage_errors", "recordings_cut")
 
 
 class Soak:
     def __init__(self, options: argparse.Namespace, folder: Path) -> None:
         self.options = options
         self.random = random.Random(options.seed)
-        self.server = Server(options.programs, folder, options.seed)
+        self.server = Server(options.programs, folder, options.seed, options.minutes)
         self.games: list[str] = []
         self.residents: list[Tester] = []
         self.visitors: list[Tester] = []
@@ -79,13 +81,16 @@ class Soak:
         path = f"/api/matches/{match['id']}"
         for route in (path, f"{path}/bodies", f"/api/games/{match['game']}/scores"):
             self.server.ask(route)
-        # The first of each game is left alone: a move builds a match afresh, and would hide a leak.
-        if match["id"] not in sorted(m["id"] for m in matches)[: len(self.games)]:
-            moved = self.server.ask(f"{path}/move", {"worker": (match["worker"] + 1) % WORKERS})
-            self.totals["moves"] += bool(moved)
+        # The oldest are left alone, since a move builds a match afresh, and would hide a leak.
+        if movable := matches[len(self.games) :]:
+            self.move(self.random.choice(movable))
         if self.random.random() < 0.1:
             self.end_kept_match()
             self.server.ask("/api/matches", {"game": match["game"]})
+
+    def move(self, match: dict[str, Any]) -> None:
+        target = {"worker": (match["worker"] + 1) % WORKERS}
+        self.totals["moves"] += bool(self.server.ask(f"/api/matches/{match['id']}/move", target))
 
     def end_kept_match(self) -> None:
         for match in self.server.ask("/api/matches").get("matches", []):
@@ -94,9 +99,11 @@ class Soak:
 
     def collect(self, tester: Tester) -> None:
         figures = tester.figures()
-        self.totals.update({key: figures.get(key, 0) for key in SUMMED})
+        self.totals.update({key: figures.get(key, 0) for key in SUMMED + LOSSES})
         self.totals[f"checksums of {tester.game}"] += figures.get("checksums", 0)
-        if tester.process.returncode != 0:
+        # Those that last throughout are ended by a signal, which they count as a failure.
+        ended = tester in self.residents and figures.get("reason") == "interrupted"
+        if tester.process.returncode != 0 and not ended:
             self.faults.append(f"{tester.name} ({tester.game}) exited with "
                                f"{tester.process.returncode}: {figures.get('reason', tester.log)}")
         else:
@@ -149,7 +156,6 @@ class Soak:
         metrics = self.server.metrics()
         for name in COUNTERS + MISHAPS:
             self.totals[name] = int(metrics[f"juggler_{name}_total"])
-        self.faults += [f"{self.totals[name]} {name}" for name in MISHAPS if self.totals[name]]
         self.server.process.terminate()
         if self.server.process.wait(PATIENCE_SECONDS) != 0:
             self.faults.append(f"the server exited with {self.server.process.returncode}")
@@ -169,6 +175,8 @@ class Soak:
         self.stop_server()
 
     def report(self) -> None:
+        if len(self.server_weights) < PARTS:
+            raise SoakError("the machine was too slow for enough readings; give more --minutes")
         print(f"{self.options.minutes} minutes, seed {self.options.seed}; medians of each sixth:")
         memory = self.options.minutes >= MEMORY_MINUTES_MIN and not self.options.sanitized
         self.faults += judge("server", self.server_weights, memory)
@@ -177,8 +185,10 @@ class Soak:
             print(f"Memory is judged only in {MEMORY_MINUTES_MIN} minutes or more, unsanitized.")
         for name, count in self.totals.items():
             print(f"{name.replace('_', ' '):28}{count:8}")
+        self.faults += [f"{self.totals[name]} {name}" for name in MISHAPS + LOSSES
+                        if self.totals[name]]
         needed = [f"checksums of {game}" for game in self.games]
-        needed += ["churned", "moves", "checkpoints", "recordings"]
+        needed += ["churned", "moves", "redirects", "checkpoints", "recordings"]
         self.faults += [f"there were no {name}" for name in needed if not self.totals[name]]
 
     def end_processes(self) -> None:
@@ -198,6 +208,9 @@ def read_options() -> argparse.Namespace:
     options = parser.parse_args()
     if options.minutes < 1:
         parser.error("--minutes must be 1 or more")
+    for name in ("juggler-server", "juggler-load"):
+        if not shutil.which(options.programs.absolute() / name):
+            parser.error(f"{options.programs} has no {name}; build it, or give other --programs")
     if not Path("/proc/self/statm").exists():
         parser.error("the soak reads Linux's /proc")
     return options
