@@ -192,9 +192,9 @@ class Soak:
         self.faults += [f"there were no {name}" for name in needed if not self.totals[name]]
 
     def end_processes(self) -> None:
-        for program in [*self.residents, *self.visitors, self.server]:
-            program.process.kill()
-            program.process.wait()
+        for process in [t.process for t in self.residents + self.visitors] + [self.server.process]:
+            process.kill()
+            process.wait()
 
 
 def read_options() -> argparse.Namespace:
