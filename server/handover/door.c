@@ -2,50 +2,87 @@
 
 #include <uv.h>
 
+#include "server/handover/parley.h"
 #include "server/host/control.h"
 #include "server/host/service_parts.h"
+#include "shared/base/id_map.h"
+
+typedef enum { CALLER_NEW, CALLER_HEARD, CALLER_WELCOME } Standing;
 
 typedef struct Caller {
     struct Caller *next;
     TransportEvent event;
     PeerInfo info;
+    bool is_stranger;
     uint8_t bytes[];
 } Caller;
 
 struct Door {
     Transport transport;
     Errands *errands;
-    Transport *inner; // The worker's, for its thread alone.
+    Transport *inner; // The worker's. This and the next are for its thread alone.
+    IdMap standings;  // By peer, of those who are connected.
     void (*ring)(void *);
     void *context;
     Caller *latest;
     uv_mutex_t lock; // Over what follows.
     Caller *first, **end;
-    uint32_t count;
+    uint32_t count, stranger_count;
 };
 
 typedef struct {
-    Transport *inner;
+    Door *door;
     TransportEvent event;
 } Reply;
 
-static void let_in(void *context, const TransportEvent *event, double now) {
-    (void)now;
-    Door *door = context;
+static bool enqueue(Door *door, const TransportEvent *event, bool is_stranger) {
     const size_t size = event->kind == TRANSPORT_MESSAGE ? event->size : 0;
     uv_mutex_lock(&door->lock);
-    Caller *caller = door->count < DOOR_EVENTS_MAX ? malloc(sizeof *caller + size) : NULL;
+    const bool has_room = door->count < DOOR_EVENTS_MAX &&
+                          (!is_stranger || door->stranger_count < DOOR_STRANGERS_MAX);
+    Caller *caller = has_room ? malloc(sizeof *caller + size) : NULL;
     if (caller) {
-        *caller = (Caller){.event = *event, .info = transport_peer_info(door->inner, event->peer)};
+        *caller = (Caller){.event = *event,
+                           .info = transport_peer_info(door->inner, event->peer),
+                           .is_stranger = is_stranger};
         caller->event.bytes = size ? memcpy(caller->bytes, event->bytes, size) : NULL;
         *door->end = caller;
         door->end = &caller->next;
         door->count++;
-    } else {
-        transport_disconnect(door->inner, event->peer, DISCONNECT_TOO_SLOW);
+        door->stranger_count += is_stranger;
     }
     uv_mutex_unlock(&door->lock);
     door->ring(door->context);
+    return caller != NULL;
+}
+
+static void show_out(Door *door, PeerId peer, DisconnectReason reason) {
+    id_map_remove(&door->standings, peer);
+    transport_disconnect(door->inner, peer, reason);
+}
+
+static Standing standing_of(const Door *door, PeerId peer) {
+    uint32_t standing;
+    return id_map_get(&door->standings, peer, &standing) ? (Standing)standing : CALLER_NEW;
+}
+
+static void let_in(void *context, const TransportEvent *event, double now) {
+    (void)now;
+    Door *door = context;
+    const Standing standing = standing_of(door, event->peer);
+    if (event->kind != TRANSPORT_MESSAGE) {
+        id_map_remove(&door->standings, event->peer);
+        enqueue(door, event, standing != CALLER_WELCOME); // If lost, its silence is noticed later.
+        return;
+    }
+    if (standing == CALLER_HEARD) {
+        return;
+    }
+    const bool is_new = standing == CALLER_NEW;
+    if ((is_new && !id_map_put(&door->standings, event->peer, CALLER_HEARD)) ||
+        !enqueue(door, event, is_new)) {
+        show_out(door, event->peer, DISCONNECT_TOO_SLOW);
+    }
 }
 
 static void turn_away(void *inner, const TransportEvent *event, double now) {
@@ -63,6 +100,7 @@ static bool next(Transport *transport, TransportEvent *out) {
         door->first = door->latest->next;
         door->end = door->first ? door->end : &door->first;
         door->count--;
+        door->stranger_count -= door->latest->is_stranger;
     }
     uv_mutex_unlock(&door->lock);
     return door->latest != NULL;
@@ -72,20 +110,27 @@ static Status run_reply(Lobby *lobby, double now, void *context, Error *error) {
     (void)lobby, (void)now, (void)error;
     const Reply *reply = context;
     const TransportEvent *event = &reply->event;
-    if (event->kind == TRANSPORT_MESSAGE) {
-        transport_send(reply->inner, event->peer, event->channel, event->bytes, event->size);
-    } else {
-        transport_disconnect(reply->inner, event->peer, event->reason);
+    Door *door = reply->door;
+    if (event->kind != TRANSPORT_MESSAGE) {
+        show_out(door, event->peer, event->reason);
+        return STATUS_OK;
     }
+    Parley message;
+    if (standing_of(door, event->peer) == CALLER_HEARD && parley_read(event, &message) &&
+        message.kind == PARLEY_WELCOME &&
+        !id_map_put(&door->standings, event->peer, CALLER_WELCOME)) {
+        show_out(door, event->peer, DISCONNECT_TOO_SLOW);
+    }
+    transport_send(door->inner, event->peer, event->channel, event->bytes, event->size);
     return STATUS_OK;
 }
 
 // One that a busy worker refuses is lost, which the source survives as it does a cut link.
 static bool reply(Transport *transport, TransportEvent event) {
-    const Door *door = (Door *)transport;
+    Door *door = (Door *)transport;
     Error error;
-    return errands_call(door->errands, run_reply, &(Reply){door->inner, event}, CONTROL_WAIT_MS,
-                        &error) == STATUS_OK;
+    return errands_call(door->errands, run_reply, &(Reply){door, event}, CONTROL_WAIT_MS, &error) ==
+           STATUS_OK;
 }
 
 static bool send_to(Transport *transport, PeerId peer, Channel channel, const void *bytes,
@@ -156,6 +201,7 @@ void door_close(Door *door) {
     insist(door, run_close);
     for (TransportEvent event; next(&door->transport, &event);) {
     }
+    id_map_free(&door->standings);
     uv_mutex_destroy(&door->lock);
     free(door);
 }

@@ -5,7 +5,7 @@
 #include <uv.h>
 
 #include "client/mirror/connection.h"
-#include "server/handover/deed.h"
+#include "server/handover/parley.h"
 #include "server/host/control.h"
 #include "server/host/service_parts.h"
 #include "server/host/travel.h"
@@ -371,6 +371,28 @@ static void a_move_that_cannot_be_made_says_why(void **state) {
     }
 }
 
+// Each message that is heard costs the thread of moves two waits for a worker.
+static void a_stranger_is_heard_once_however_much_it_sends(void **state) {
+    Fixture *fixture = *state;
+    Transport *transport = link_transport(fixture->link);
+    const PeerId peer = transport_connect(transport, fixture->target.address, NULL);
+    bool has_ended = false;
+    for (const double end = worker_now() + 60; !has_ended; uv_sleep(1)) {
+        assert_true(worker_now() < end);
+        transport_receive(transport, worker_now());
+        for (TransportEvent event; transport_next(transport, &event);) {
+            has_ended = event.kind == TRANSPORT_DISCONNECTED;
+            for (int i = 0; event.kind == TRANSPORT_CONNECTED && i < 400; i++) {
+                parley_send(transport, peer, &(Parley){.kind = PARLEY_HELLO});
+            }
+        }
+        transport_flush(transport, worker_now());
+    }
+    move(&fixture->source, create_match(&fixture->source),
+         (MoveTarget){.address = fixture->target.address});
+    assert_int_equal(handover_counters(fixture->target.handover).strangers, 1);
+}
+
 #define TEST(name) cmocka_unit_test_setup_teardown(name, set_up, tear_down)
 
 int main(void) {
@@ -380,6 +402,7 @@ int main(void) {
         TEST(all_matches_move_and_a_restart_finds_them_only_there),
         TEST(servers_that_died_in_mid_move_finish_it_from_their_databases),
         TEST(a_move_that_cannot_be_made_says_why),
+        TEST(a_stranger_is_heard_once_however_much_it_sends),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
