@@ -2,10 +2,10 @@
 
 #include <inttypes.h>
 #include <math.h>
-#include <msgpack.h>
 #include <stdio.h>
 
 #include "server/ops/views.h"
+#include "shared/base/reader.h"
 
 static json_t *convert(const msgpack_object *value);
 
@@ -57,11 +57,10 @@ static json_t *convert(const msgpack_object *value) {
 }
 
 json_t *saved_json(const void *bytes, size_t size) {
-    msgpack_unpacked unpacked;
-    msgpack_unpacked_init(&unpacked);
-    json_t *json = msgpack_unpack_next(&unpacked, bytes, size, NULL) == MSGPACK_UNPACK_SUCCESS
-                       ? convert(&unpacked.data)
-                       : NULL;
-    msgpack_unpacked_destroy(&unpacked);
+    Unpacker unpacker = {0};
+    bool failed = false;
+    Reader reader = reader_open(&unpacker, bytes, size, &failed);
+    json_t *json = failed ? NULL : convert(reader_any(&reader));
+    reader_free_unpacker(&unpacker);
     return json;
 }
