@@ -11,7 +11,7 @@ fuzz_target() {
         [[ ! -d $folder ]] || arguments+=("$folder")
     done
     [[ ! -f $source/dictionary ]] || arguments+=("-dict=$source/dictionary")
-    if "build/fuzz/run/fuzz_$name" -max_total_time="$2" -timeout=25 -rss_limit_mb=2048 \
+    if "build/fuzz/run/fuzz_$name" -max_total_time="$2" -max_len=65536 -timeout=25 \
         -artifact_prefix="build/fuzz/found/$name-" "${arguments[@]}" >"$log" 2>&1; then
         awk -v name="$name" '$2 == "DONE" { print name ": no fault in", substr($1, 2), "runs,",
             "which reached", $4, "edges" }' "$log"
@@ -31,7 +31,7 @@ fuzz_targets() {
             seconds=$2
             shift
         else
-            [[ $1 =~ ^[a-z_]+$ && -f tests/fuzz/$1/CMakeLists.txt ]] ||
+            grep -qxF -e "$1" <<<"$(fuzz_names)" ||
                 fail "there is no fuzz target '$1'; there are: $(fuzz_names | xargs)"
             names+=("$1")
         fi
@@ -47,5 +47,5 @@ fuzz_targets() {
 }
 
 fuzz_names() {
-    printf '%s\n' tests/fuzz/*/CMakeLists.txt | cut -d/ -f3
+    grep -l add_fuzz_target tests/fuzz/*/CMakeLists.txt | cut -d/ -f3
 }

@@ -1,0 +1,1 @@
+add_fuzz_target(datagram RUNS 150 USES link discovery WRAPS recvmmsg sendmmsg)

@@ -1,0 +1,1 @@
+add_fuzz_target(gateway RUNS 300 USES gateway_helpers)

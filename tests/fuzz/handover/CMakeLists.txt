@@ -1,0 +1,1 @@
+add_fuzz_target(handover RUNS 1000 USES handover)

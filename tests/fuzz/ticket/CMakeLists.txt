@@ -1,0 +1,1 @@
+add_fuzz_target(ticket RUNS 600 USES trust cluster)
