@@ -150,7 +150,12 @@ static void join_by_code(Gateway *gateway, Visitor *visitor) {
         send_to(gateway, visitor, venue);
         return;
     }
+    // Each new search counts as a miss: a guesser need not wait to be told that it was one.
+    const uint64_t last_tag = gateway->last_tag;
     const Request *request = requests_add(gateway, KUBE_FIND, value.text);
+    if (request && request->tag > last_tag) {
+        match_code_count_miss(&gateway->guessers, visitor->info.address.host, gateway->now);
+    }
     if (request) {
         await_request(visitor, request->tag);
     } else {
@@ -303,7 +308,6 @@ void usher_conclude(Gateway *gateway, const Request *request, const KubeAnswer *
                            "every server is full, so there is no room for another match; try "
                            "again in a minute");
         } else {
-            match_code_count_miss(&gateway->guessers, visitor->info.address.host, gateway->now);
             gateway_refuse(gateway, visitor, REFUSAL_NO_SUCH_MATCH,
                            "no match has the code \"%s\"; check it, or the match may have ended",
                            visitor->code.text);

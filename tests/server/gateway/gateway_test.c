@@ -201,6 +201,27 @@ static void wrong_codes_are_rationed(void **state) {
     assert_int_equal(porch->question_count, 0);
 }
 
+static void codes_are_rationed_for_one_who_waits_for_no_answer(void **state) {
+    Porch *porch = *state;
+    for (int i = 0; i < MATCH_CODE_GUESSES; i++) {
+        const Caller *guesser = porch_call(porch, with_code((const char[]){'A' + i, 0}));
+        transport_disconnect(guesser->transport, guesser->peer, DISCONNECT_LEFT);
+    }
+    assert_refused(porch_call(porch, with_code("Z")), REFUSAL_TOO_MANY_TRIES, "wrong codes");
+    assert_int_equal(porch->question_count, MATCH_CODE_GUESSES);
+}
+
+static void a_crowd_at_one_address_may_bring_the_same_right_code(void **state) {
+    Porch *porch = *state;
+    for (int i = 0; i < 2 * MATCH_CODE_GUESSES; i++) {
+        porch_call(porch, with_code("abc234"));
+    }
+    porch_answer(porch, KUBE_DONE, 1);
+    for (uint32_t i = 0; i < porch->caller_count; i++) {
+        assert_sent(&porch->callers[i], 1, 0);
+    }
+}
+
 static void an_unknown_id_waits_for_one_fresh_census(void **state) {
     Porch *porch = *state;
     porch_host(porch, 1, PARTY, 9, 1); // As by another gateway.
@@ -427,6 +448,8 @@ int main(void) {
         PORCH_TEST(a_code_follows_a_match_that_moves_soon_after_it_is_made),
         PORCH_TEST(a_private_match_is_never_picked),
         PORCH_TEST(wrong_codes_are_rationed),
+        PORCH_TEST(codes_are_rationed_for_one_who_waits_for_no_answer),
+        PORCH_TEST(a_crowd_at_one_address_may_bring_the_same_right_code),
         PORCH_TEST(an_unknown_id_waits_for_one_fresh_census),
         PORCH_TEST(a_spectator_takes_no_seat_and_starts_no_match),
         PORCH_TEST(a_full_fleet_says_so_and_recovers),
