@@ -1,0 +1,5 @@
+if(JUGGLER_CLIENT)
+    add_library(screen OBJECT ../script/screen.c)
+    target_link_libraries(screen PUBLIC draw)
+    add_fuzz_target(snapshot RUNS 200 USES script screen mirror sound ui)
+endif()
