@@ -7,6 +7,7 @@ enum {
     LARGE_PIXELS = 1 << 20, // ...and one that is cheap to filter once.
     SMOOTH_SIGMA = 3,       // Pixels to a standard deviation, from which more add nothing.
     PICTURES_TO_FORGET = 300,
+    KEPT_BYTES_MAX = 512 << 20, // Without the prints, which have their own limit.
 };
 
 // Boxes here are in the recording's pixels, whose origin is the node's and whose y runs down.
@@ -63,7 +64,20 @@ void filters_free(Filters *filters) {
     *filters = (Filters){0};
 }
 
+static size_t bytes_kept(const Filters *filters) {
+    size_t bytes = 0;
+    for (uint32_t i = 0; i < filters->kept.count; i++) {
+        const Filtered *kept = filters->kept.items[i];
+        bytes += sizeof *kept + sizeof(RecordedQuad) * ((size_t)kept->latest.quads.capacity +
+                                                        kept->printed.quads.capacity);
+    }
+    return bytes;
+}
+
 void filters_begin(Filters *filters) {
+    if (bytes_kept(filters) > KEPT_BYTES_MAX) { // Each picture may bring new nodes.
+        filters_free(filters);
+    }
     const uint32_t patience = filters->is_full ? 0 : PICTURES_TO_FORGET;
     for (uint32_t i = filters->kept.count; i-- > 0;) {
         Filtered *kept = filters->kept.items[i];

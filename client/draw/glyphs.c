@@ -124,8 +124,22 @@ static Piece store(Glyphs *glyphs, Batch *batch, const Image *image, SDL_Rect pa
     return page_piece(page, (SDL_Rect){spot.x + 1, spot.y + 1, spot.w - 2, spot.h - 2});
 }
 
+// A font says how large its em is, so at any size one may ask for a surface of gigabytes.
+static bool could_fit_page(TTF_Font *font, uint32_t character) {
+    int lengths[7] = {TTF_FontHeight(font), TTF_FontAscent(font)};
+    bool fits = TTF_GlyphMetrics32(font, character, &lengths[2], &lengths[3], &lengths[4],
+                                   &lengths[5], &lengths[6]) == 0;
+    for (size_t i = 0; i < COUNT_OF(lengths); i++) {
+        fits &= lengths[i] >= -PAGE_SIDE_MAX && lengths[i] <= PAGE_SIDE_MAX;
+    }
+    return fits;
+}
+
 static Glyph rasterise(Glyphs *glyphs, Batch *batch, Face face, uint32_t character, float spread) {
     TTF_Font *font = font_for(glyphs, face, &character);
+    if (!could_fit_page(font, character)) {
+        return (Glyph){0};
+    }
     int left = 0, top = 0;
     TTF_GlyphMetrics32(font, character, &left, NULL, NULL, &top, NULL);
     Glyph glyph = {0};

@@ -1,9 +1,9 @@
 #include "client/draw/image.h"
 
-#include <SDL_image.h>
 #include <math.h>
 #include <stdlib.h>
 
+#include "client/draw/decoders.h"
 #include "shared/content/designer.h"
 #include "shared/content/image_info.h"
 
@@ -37,12 +37,12 @@ bool image_from_surface(SDL_Surface *surface, Image *out) {
 
 // A drawing seldom ends on a whole row of pixels. A row that it only partly covers would be faint,
 // and show as a seam between tiles, so that row is either dropped or brought to full strength.
-static bool rasterise(SDL_RWops *source, const CatalogTexture *texture, float density, Image *out) {
+static bool rasterise(const Blob *file, const CatalogTexture *texture, float density, Image *out) {
     const float scale = fminf(density, TEXTURE_SIDE_MAX / fmaxf(texture->width, texture->height));
     const float width = fmaxf(1, roundf(texture->width * scale));
     const float height = fminf(texture->height * width / texture->width, TEXTURE_SIDE_MAX);
     // Both sides are given, so that the result is bounded whatever size the rasteriser reads.
-    SDL_Surface *surface = IMG_LoadSizedSVG_RW(source, (int)width, (int)ceilf(height));
+    SDL_Surface *surface = decoders_rasterise(file, (int)width, (int)ceilf(height));
     const bool made = surface && take_corner(surface, SDL_min(surface->w, (int)width),
                                              SDL_clamp((int)roundf(height), 1, surface->h), out);
     SDL_FreeSurface(surface);
@@ -70,9 +70,9 @@ static void unmultiply(Image *image) {
     }
 }
 
-static bool decode(SDL_RWops *source, Image *out) {
-    const bool is_tiff = IMG_isTIF(source);
-    SDL_Surface *surface = IMG_Load_RW(source, 0);
+static bool decode(const Blob *file, Image *out) {
+    const bool is_tiff = file->bytes[0] == 'M' || file->bytes[0] == 'I';
+    SDL_Surface *surface = decoders_load(file);
     const bool made = surface && image_from_surface(surface, out);
     SDL_FreeSurface(surface);
     if (made && is_tiff) {
@@ -104,13 +104,9 @@ Status image_decode(const Blob *file, const char *path, const CatalogTexture *te
         return status;
     }
     file = embedded ? embedded : file;
-    SDL_RWops *source = SDL_RWFromConstMem(file->bytes, (int)file->size);
-    if (!source || !(is_vector ? rasterise(source, texture, density, out) : decode(source, out))) {
+    if (!(is_vector ? rasterise(file, texture, density, out) : decode(file, out))) {
         status = error_set(error, STATUS_INVALID, "%s: cannot decode it (%s); export it again",
                            path, SDL_GetError());
-    }
-    if (source) {
-        SDL_RWclose(source);
     }
     blob_release(embedded);
     return status;

@@ -67,7 +67,8 @@ static uint32_t id_at(const Layout *layout, uint32_t index) {
 
 static uint32_t *slot_of(const Layout *layout, uint32_t id) {
     const uint32_t size = layout->by_id.count;
-    uint32_t slot = (uint32_t)((hash_add(0, id) >> 32) * size >> 32);
+    const uintptr_t salt = (uintptr_t)layout; // Or a server could choose ids that collide.
+    uint32_t slot = (uint32_t)((hash_add(hash_add(salt, id), salt) >> 32) * size >> 32);
     while (layout->by_id.items[slot] && id_at(layout, layout->by_id.items[slot] - 1) != id) {
         slot = slot + 1 < size ? slot + 1 : 0;
     }

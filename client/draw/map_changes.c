@@ -31,7 +31,8 @@ bool map_changes_exist(const Layout *layout, uint32_t index, uint64_t *hash) {
 static uint32_t *slot_of(const MapChanges *changes, int32_t x, int32_t y) {
     const uint32_t mask = changes->slots.count - 1;
     uint32_t *slots = changes->slots.items;
-    uint32_t slot = (uint32_t)hash_add(hash_add(0, (uint32_t)x), (uint32_t)y) & mask;
+    const uintptr_t salt = (uintptr_t)changes; // Or a server could choose cells that collide.
+    uint32_t slot = (uint32_t)hash_add(hash_add(salt, (uint32_t)x), (uint32_t)y) & mask;
     while (slots[slot] && (changes->changes.items[slots[slot] - 1].x != x ||
                            changes->changes.items[slots[slot] - 1].y != y)) {
         slot = (slot + 1) & mask;

@@ -1,6 +1,7 @@
 #include "client/draw/stage.h"
 
 #include <SDL_image.h>
+#include <time.h>
 
 #include "client/draw/changeover.h"
 #include "client/draw/draw_list.h"
@@ -11,11 +12,27 @@
 #include "client/draw/layers.h"
 #include "client/draw/maps.h"
 #include "client/draw/particles.h"
+#include "client/draw/quad_list.h"
 #include "client/draw/sprite.h"
 #include "client/draw/stage_parts.h"
 #include "client/draw/text.h"
 
+// Each thing that is drawn has limits of its own, but a server may send any number of them. The
+// renderer keeps every quad until the frame ends, and the window is deaf until then.
+enum { PICTURE_QUADS_MAX = 2 * PARTICLES_MAX, PICTURE_SECONDS_MAX = 5 };
+enum { ITEMS_PER_LOOK_AT_CLOCK = 256, QUADS_PER_LOOK_AT_CLOCK = 4096 };
+
+// What the picture that is being drawn has cost.
+typedef struct {
+    uint32_t items;
+    uint32_t quads;
+    uint32_t next_look; // In quads.
+    double first_look;  // The thread's own seconds, or zero: being held up is no cost.
+    bool is_spent;
+} Effort;
+
 struct Stage {
+    Effort effort;
     Layout layout;
     DrawList list;
     Layers layers;
@@ -199,8 +216,37 @@ typedef struct {
 
 static void draw_group(const void *context);
 
+static uint32_t quads_so_far(const Batch *batch) {
+    return batch->quads + batch->count + (batch->recording ? batch->recording->quads.count : 0);
+}
+
+static void add_effort(Stage *stage, uint32_t quads, bool was_slow) {
+    Effort *effort = &stage->effort;
+    effort->quads += quads;
+    if (!was_slow && ++effort->items % ITEMS_PER_LOOK_AT_CLOCK != 0 &&
+        effort->quads < effort->next_look) {
+        return;
+    }
+    struct timespec used;
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &used);
+    const double seconds = (double)used.tv_sec + (double)used.tv_nsec / 1e9;
+    effort->first_look = effort->first_look > 0 ? effort->first_look : seconds;
+    effort->next_look = effort->quads + QUADS_PER_LOOK_AT_CLOCK;
+    if (effort->quads > PICTURE_QUADS_MAX || seconds - effort->first_look > PICTURE_SECONDS_MAX) {
+        effort->is_spent = true;
+        canvas_warn(&stage->canvas,
+                    "some of the scene is not drawn: a picture may take %d quads and %d seconds",
+                    PICTURE_QUADS_MAX, PICTURE_SECONDS_MAX);
+    }
+}
+
 static void draw_item(const Drawing *drawing, DrawItem item) {
     Stage *stage = drawing->stage;
+    if (stage->effort.is_spent) {
+        return;
+    }
+    const uint32_t filtered_before = stage->filters.filtered;
+    const uint32_t quads_before = quads_so_far(&stage->canvas.batch);
     if (item.kind == ITEM_NODE) {
         draw_node(stage, &stage->layout.placed.items[item.index], drawing->picture);
     } else if (item.kind == ITEM_MAP) {
@@ -215,6 +261,9 @@ static void draw_item(const Drawing *drawing, DrawItem item) {
                      group->alpha / groups[group->outer].alpha,
                      (FilterContent){draw_group, &inner});
     }
+    add_effort(stage,
+               item.kind == ITEM_GROUP ? 0 : quads_so_far(&stage->canvas.batch) - quads_before,
+               stage->filters.filtered != filtered_before);
 }
 
 static void draw_group(const void *context) {
@@ -265,6 +314,7 @@ static void draw_picture(Stage *stage, const Picture *picture, Viewport viewport
         canvas_warn(canvas, "there is not enough memory to draw the scene");
         return;
     }
+    stage->effort = (Effort){0};
     stage->list.items.count = 0;
     maps_begin(&stage->maps);
     list_nodes(stage);

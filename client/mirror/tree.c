@@ -1,6 +1,12 @@
 #include "client/mirror/tree.h"
 
+#include "shared/base/hash.h"
+
 #define NONE UINT32_MAX
+
+// Twice what rules may build. Much that draws walks up or down from each node, so a chain of all
+// the nodes that a server can send would take minutes for one frame.
+enum { DEPTH_MAX = 128 };
 
 // One for each life, and a last one above the roots.
 struct TreeLink {
@@ -40,12 +46,19 @@ static void sort_lives(Life **lives, uint32_t count) {
     }
 }
 
+// The server chooses ids, and could choose ones that collide. It does not know our addresses, and
+// an odd factor keeps ids distinct and above zero.
+static uint32_t key_of(const Tree *tree, uint32_t id) {
+    return id * ((uint32_t)hash_add(0, (uintptr_t)tree) | 1);
+}
+
 static bool link_lives(Tree *tree, Life **lives, uint32_t count) {
     struct TreeLink *links = tree->links.items;
     id_map_clear(&tree->index_of_id);
     for (uint32_t i = 0; i <= count; i++) {
         links[i] = (struct TreeLink){NONE, NONE, NONE, PICTURE_NO_PARENT};
-        if (i < count && lives[i]->is_shown && !id_map_put(&tree->index_of_id, lives[i]->id, i)) {
+        if (i < count && lives[i]->is_shown &&
+            !id_map_put(&tree->index_of_id, key_of(tree, lives[i]->id), i)) {
             return false;
         }
     }
@@ -53,7 +66,7 @@ static bool link_lives(Tree *tree, Life **lives, uint32_t count) {
         const uint32_t parent_id = lives[i]->sample.appearance.words[WORD_PARENT];
         uint32_t parent = count;
         if (lives[i]->is_shown &&
-            (parent_id == 0 || id_map_get(&tree->index_of_id, parent_id, &parent))) {
+            (parent_id == 0 || id_map_get(&tree->index_of_id, key_of(tree, parent_id), &parent))) {
             links[i].parent = parent;
             links[i].next_sibling = links[parent].first_child;
             links[parent].first_child = i;
@@ -70,15 +83,17 @@ bool tree_arrange(Tree *tree, Life **lives, uint32_t count) {
         return false;
     }
     struct TreeLink *links = tree->links.items;
-    for (uint32_t at = links[count].first_child; at != NONE;) {
+    for (uint32_t at = links[count].first_child, depth = 1; at != NONE;) {
         links[at].place = tree->nodes.count;
         lives[at]->sample.parent = links[links[at].parent].place;
         tree->nodes.items[tree->nodes.count++] = &lives[at]->sample;
-        if (links[at].first_child != NONE) {
+        if (links[at].first_child != NONE && depth < DEPTH_MAX) {
+            depth++;
             at = links[at].first_child;
             continue;
         }
         while (at != count && links[at].next_sibling == NONE) {
+            depth--;
             at = links[at].parent;
         }
         at = links[at].next_sibling;
