@@ -26,6 +26,9 @@ Status lobby_create(const LobbyOptions *options, Lobby **out, Error *error) {
                      .delivery = delivery,
                      .next_tick = (double)INFINITY,
                      .next_timeout = (double)INFINITY};
+    if (!options->strict) {
+        lobby->shared.stopwatch.clocks = options->clocks;
+    }
     *out = lobby;
     return STATUS_OK;
 }
@@ -408,6 +411,7 @@ static void drop_the_overdue(Lobby *lobby, double now) {
 
 static void advance_rooms(Lobby *lobby, double now) {
     double earliest = (double)INFINITY;
+    stopwatch_calibrate(&lobby->shared.stopwatch);
     for (uint32_t i = lobby->tables.count; i-- > 0;) {
         Table *table = lobby->tables.items[i];
         Room *room = &table->room;

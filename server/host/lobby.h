@@ -17,6 +17,7 @@
 #include "server/delivery/parcel.h"
 #include "server/host/bans.h"
 #include "server/host/directory.h"
+#include "server/host/ration.h"
 #include "server/match/match.h"
 #include "shared/base/error.h"
 #include "shared/base/log.h"
@@ -77,6 +78,7 @@ typedef struct {
     struct Archive *archive;               // Records every match.
     double (*wall_seconds)(void *context); // Since 1970. An admission or a fleet needs it.
     void *wall_context;
+    RationClocks clocks; // To time its matches. Ignored if `strict`, whose checks are slow.
 } LobbyOptions;
 
 // The caller owns `*out`, which is NULL on failure.

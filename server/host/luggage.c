@@ -1,5 +1,6 @@
 #include "server/host/luggage.h"
 
+#include <errno.h>
 #include <inttypes.h>
 #include <string.h>
 
@@ -103,12 +104,17 @@ Status luggage_decode(const void *bytes, size_t size, Luggage *out, Error *error
     *out = (Luggage){0};
     Unpacker unpacker = {0};
     bool failed = false;
+    errno = 0;
     Reader fields = reader_open_array(&unpacker, bytes, size, &failed);
+    const bool is_starved = failed && errno == ENOMEM; // Which must not pass for damage.
     const uint32_t version = (uint32_t)reader_int(&fields, 1, UINT32_MAX);
     if (version == LUGGAGE_VERSION) {
         decode_fields(&fields, out);
     }
     reader_free_unpacker(&unpacker);
+    if (is_starved) {
+        return error_set(error, STATUS_NO_MEMORY, "no memory to unpack the match");
+    }
     if (version > LUGGAGE_VERSION) {
         return error_set(error, STATUS_INVALID,
                          "the match was packed in format version %" PRIu32

@@ -55,12 +55,23 @@ static int64_t slot_at(const Room *room, double now) {
     return (int64_t)floor(now * room->info->tick_rate);
 }
 
+static bool is_alone(const Room *room) {
+    return room->shared->counters.running_matches <= (room->match ? 1U : 0U);
+}
+
+static bool is_overdue(void *context, bool is_loading) {
+    const Room *room = context;
+    return stopwatch_has_passed(&room->shared->stopwatch,
+                                ration_cutoff_seconds(is_loading, is_alone(room)));
+}
+
 MatchOptions room_match_options(Room *room) {
     const RoomShared *shared = room->shared;
     MatchOptions options = match_default_options();
     options.seed = hash_add(shared->options.seed, room->id);
     options.workspace = shared->workspace;
     options.print = log_print;
+    options.is_overdue = is_overdue;
     options.print_context = room;
     options.recoverable = shared->options.reloads;
     options.observer = shared->options.strict ? &room->scrutiny.observer : NULL;
@@ -136,7 +147,11 @@ static Status create_match(Room *room, Error *error) {
 }
 
 Status room_start(Room *room, uint32_t phase, double now, Error *error) {
+    Stopwatch *watch = &room->shared->stopwatch;
+    stopwatch_calibrate(watch);
+    stopwatch_start(watch);
     const Status status = create_match(room, error);
+    stopwatch_stop(watch);
     if (!room->match) {
         recorder_note_failed_start(recorder_of(room), room->game, room_match_options(room).seed,
                                    error);
@@ -360,6 +375,46 @@ static bool takes_slot(Room *room) {
             match_current_tick(room->match) == 0);
 }
 
+// Leaves the others as much time as the last tick took.
+static void rest(Room *room, double tick_ended, double cost) {
+    const int64_t slot = slot_at(room, tick_ended + cost) + 1;
+    if (slot > room->next_slot) {
+        room->shared->counters.ticks_dropped += (uint64_t)(slot - room->next_slot);
+        room->next_slot = slot;
+    }
+    if (!room->has_rested) {
+        log_match(room->shared->options.log, LOG_WARNING, room->id, room->info->name,
+                  "match %" PRIu32 " of %s takes %.0f ms for a tick, and is slowed down to leave "
+                  "time for the others; give it fewer nodes, bodies or work",
+                  room->id, room->info->name, cost * 1000);
+    }
+    room->has_rested = true;
+}
+
+// Adds its cost to `spent`, which counts from `now`.
+static Status run_rationed_tick(Room *room, double now, double *spent, Error *error) {
+    stopwatch_start(&room->shared->stopwatch);
+    const Status status = run_tick(room, error);
+    const double cost = stopwatch_stop(&room->shared->stopwatch);
+    *spent += cost;
+    if (status != STATUS_OK) {
+        return status;
+    }
+    const RationVerdict verdict =
+        ration_spend(&room->ration, cost, 1.0 / room->info->tick_rate, is_alone(room));
+    if (verdict == RATION_EXHAUSTED) {
+        return error_set(error, STATUS_FULL,
+                         "its ticks keep taking over %d ms (the last %.0f ms, with %" PRIu32
+                         " nodes), which holds up the other matches; use fewer nodes, bodies and "
+                         "actions, or spread the bodies out",
+                         RATION_STALL_MS, cost * 1000, match_node_count(room->match));
+    }
+    if (verdict == RATION_REST) {
+        rest(room, now + *spent, cost);
+    }
+    return STATUS_OK;
+}
+
 Status room_advance(Room *room, double now, Error *error) {
     if (room_next_deadline(room) > now) {
         return STATUS_OK;
@@ -374,14 +429,16 @@ Status room_advance(Room *room, double now, Error *error) {
     Status status = STATUS_OK;
     room_check_wait(room, now);
     tell_pace(room);
-    while (status == STATUS_OK && room_next_deadline(room) <= now && !room_is_over(room)) {
+    double spent = 0;
+    while (status == STATUS_OK && room_next_deadline(room) <= now && !room_is_over(room) &&
+           spent < RATION_TURN_MS / 1000.0) {
         if (!takes_slot(room)) {
             status = pass_paused_slot(room, error);
             continue;
         }
         counters->ticks++;
         counters->ticks_late += room->next_slot < present;
-        status = run_tick(room, error);
+        status = run_rationed_tick(room, now, &spent, error);
     }
     return status;
 }

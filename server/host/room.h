@@ -11,6 +11,7 @@
 #include "server/guide/guide.h"
 #include "server/host/input_queue.h"
 #include "server/host/lobby.h"
+#include "server/host/ration.h"
 #include "server/inspect/probe.h"
 #include "server/match/match.h"
 #include "server/progress/courier.h"
@@ -28,6 +29,7 @@ typedef struct {
     LobbyOptions options;
     MatchWorkspace *workspace;
     LobbyCounters counters;
+    Stopwatch stopwatch;
 } RoomShared;
 
 // A player's or a spectator's. Its owner sets the name, key and `spectates` in one that is all
@@ -71,6 +73,9 @@ typedef struct {
     bool is_waiting;     // For those who were connected before it travelled...
     double wait_seconds; // ...for this long...
     double wait_ends;    // ...from its first slot here. Zero before that.
+
+    Ration ration;
+    bool has_rested; // Ever, for being slow.
 
     Tempo pace; // As the clients were last told.
     uint32_t captured_tick;
@@ -116,7 +121,8 @@ void room_receive_input(Room *room, Seat *seat, const InputMessage *message);
 
 double room_next_deadline(const Room *room); // INFINITY until it starts.
 
-// Runs the ticks that are due, and stops early if the rules finish the match.
+// Runs the ticks that are due. It stops early if the rules finish the match, or at the end of its
+// turn: see ration.h. Calibrate the shared stopwatch first.
 MUST_USE Status room_advance(Room *room, double now, Error *error);
 
 // seating.c

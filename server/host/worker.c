@@ -2,6 +2,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <time.h>
 #include <uv.h>
 #ifdef __GLIBC__
 #include <malloc.h>
@@ -42,6 +43,18 @@ struct Worker {
 // The loop's clock too, which set_timer relies on.
 double worker_now(void) {
     return (double)uv_hrtime() * 1e-9;
+}
+
+static double steady_seconds(void *unused) {
+    (void)unused;
+    return worker_now();
+}
+
+static double processor_seconds(void *unused) {
+    (void)unused;
+    struct timespec used = {0};
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &used);
+    return (double)used.tv_sec + (double)used.tv_nsec * 1e-9;
 }
 
 static void wake(Worker *worker);
@@ -255,7 +268,9 @@ Status worker_create(Link *link, const LobbyOptions *options, Worker **out, Erro
     worker->index = options->worker;
     worker->meter.clock = worker_now;
     worker->due = worker_now();
-    const Status status = lobby_create(options, &worker->lobby, error);
+    LobbyOptions timed = *options;
+    timed.clocks = (RationClocks){.steady = steady_seconds, .processor = processor_seconds};
+    const Status status = lobby_create(&timed, &worker->lobby, error);
     if (status != STATUS_OK) {
         worker_destroy(worker);
         return status;

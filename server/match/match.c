@@ -87,6 +87,7 @@ static Status furnish(Match *match, const MatchOptions *options, Error *error) {
                                         .observer = options->observer,
                                         .seed = options->seed,
                                         .print = options->print,
+                                        .is_overdue = options->is_overdue,
                                         .print_context = options->print_context};
     const Status status = rules_create(&rules_options, &match->rules, error);
     if (status != STATUS_OK) {

@@ -43,6 +43,9 @@ typedef struct {
     MatchWorkspace *workspace; // NULL gives the match one of its own.
     MatchPrint *print;         // NULL drops what is printed.
     void *print_context;
+    // Asked often while the rules run, with `print_context`, unless it is NULL. True fails the
+    // match.
+    bool (*is_overdue)(void *context, bool is_loading);
     struct RulesObserver *observer; // For server/check. Usually NULL.
     // Keeps what match_reload needs to go on after an error in the rules. An error in game.start()
     // then does not fail match_create: it gives a match that has failed, and still takes joins.

@@ -1,4 +1,6 @@
 // The part of match.h that writes a match's whole state, and goes on from it.
+#include <errno.h>
+
 #include "server/match/match_state.h"
 #include "server/rules/gestures.h"
 #include "server/rules/names.h"
@@ -30,6 +32,7 @@ Status match_encode(Match *match, Writer *writer, Error *error) {
         *error = match->failure_error;
         return match->failure;
     }
+    errno = 0; // A writer does not say why it failed.
     const Rewind *rewind = rules_rewind(match->rules);
     const bool has_gestures = rewind || gestures_are_waiting(match->rules);
     const Passbook *passbook = rules_passbook(match->rules);
@@ -50,6 +53,9 @@ Status match_encode(Match *match, Writer *writer, Error *error) {
     }
     if (passbook) {
         passbook_encode(passbook, writer);
+    }
+    if (status == STATUS_OK && writer->failed && errno == ENOMEM) {
+        return error_set(error, STATUS_NO_MEMORY, "no memory to save the match");
     }
     if (status == STATUS_OK && writer->failed) {
         return error_set(error, STATUS_FULL,
@@ -160,8 +166,11 @@ Status match_restore(const Game *game, const MatchOptions *options, const void *
     *out = NULL;
     Unpacker unpacker = {0};
     bool failed = false;
+    errno = 0;
     Reader whole = reader_open(&unpacker, bytes, size, &failed);
-    const Status status = restore(game, *options, reader_array(&whole), out, error);
+    const Status status = failed && errno == ENOMEM // Which must not pass for damage.
+                              ? error_set(error, STATUS_NO_MEMORY, "no memory to restore the match")
+                              : restore(game, *options, reader_array(&whole), out, error);
     reader_free_unpacker(&unpacker);
     if (status != STATUS_OK) {
         match_destroy(*out);

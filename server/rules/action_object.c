@@ -7,7 +7,7 @@
 #include "server/rules/value.h"
 #include "shared/node/flipbook.h"
 
-enum { WORK_TO_MAKE = 30 };
+enum { BYTES_PER_WORK = 16, WORK_TO_MAKE = 30 };
 
 typedef struct {
     Object object;
@@ -33,6 +33,7 @@ static int finish(lua_State *lua, Status status) {
     // Weight that Lua can see makes a big action count towards the cap on memory, and be collected
     // as promptly as a big table.
     const size_t bytes = action_bytes(((ActionObject *)lua_touserdata(lua, -1))->action);
+    sandbox_charge(lua, bytes / BYTES_PER_WORK);
     if (bytes > 8 * sizeof(ActionObject)) {
         lua_newuserdatauv(lua, bytes, 0);
         lua_setiuservalue(lua, -2, 1);

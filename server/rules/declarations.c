@@ -117,7 +117,7 @@ static void read_rewind(lua_State *lua, int value, GameInfo *info) {
     }
     const uint32_t ticks = (uint32_t)(seconds * info->tick_rate + 0.5);
     if (ticks > 0 && !(rules_of(lua)->rewind = rewind_create(ticks))) {
-        mistake_raise(lua, "no memory for game.rewind");
+        sandbox_halt_for_memory(lua);
     }
 }
 

@@ -132,7 +132,7 @@ void description_push_decoded(lua_State *lua, int index) {
     Reader reader = reader_open(&rules_of(lua)->unpacker, bytes, size, &failed);
     const msgpack_object *root = reader_any(&reader);
     if (failed) {
-        mistake_raise(lua, "there is no memory left to read this field");
+        sandbox_halt_for_memory(lua);
     }
     push_object(lua, root);
 }

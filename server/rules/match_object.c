@@ -74,7 +74,7 @@ static void set_paused(const Access *access) {
 
 static int clear(lua_State *lua) {
     const JugglerId id = (JugglerId)object_self(lua, &JUGGLER_CLASS)->id;
-    sandbox_charge(lua, 1000);
+    sandbox_charge(lua, 1000 + runner_count(rules_of(lua)->scene));
     juggler_clear(rules_of(lua)->scene, id);
     return 0;
 }

@@ -10,7 +10,7 @@
 #include "shared/base/suggest.h"
 #include "shared/base/utf8.h"
 
-enum { QUOTED_BYTES = 48, NAMES_LISTED_MAX = 48 };
+enum { QUOTED_BYTES = 48, NAMES_LISTED_MAX = 48, WORK_TO_RAISE = 500 };
 
 void mistake_locate(lua_State *lua, char place[PLACE_BYTES]) {
     lua_Debug frame;
@@ -46,6 +46,7 @@ static const char *called_as(lua_State *lua, const char *how) {
 }
 
 void mistake_raise(lua_State *lua, const char *format, ...) {
+    sandbox_charge(lua, WORK_TO_RAISE); // With pcall, rules can make mistakes without end.
     char text[1024];
     va_list arguments;
     va_start(arguments, format);

@@ -22,6 +22,9 @@ static inline Error *mistake_error(lua_State *lua) {
 }
 
 static inline void mistake_check(lua_State *lua, Status status) {
+    if (status == STATUS_NO_MEMORY) {
+        sandbox_halt_for_memory(lua);
+    }
     if (status != STATUS_OK) {
         mistake_raise(lua, "%s", mistake_error(lua)->message);
     }

@@ -143,7 +143,7 @@ void node_looks_set_text(const Access *access) {
     writer_string(&writer, text);
     Blob *blob = blob_create(buffer, writer.size);
     if (!blob) {
-        mistake_raise(lua, "there is no memory left for this text");
+        sandbox_halt_for_memory(lua);
     }
     declare(access, DECLARED_TEXT, blob);
 }

@@ -79,8 +79,10 @@ static int remove_node(lua_State *lua) {
 static int teleport(lua_State *lua) {
     const NodeId id = self_of(lua);
     const Vec2 to = value_point(lua, 2);
+    const uint64_t before = node_work(scene_of(lua));
     mistake_check(lua,
                   node_teleport(scene_of(lua), id, (double)to.x, (double)to.y, mistake_error(lua)));
+    sandbox_charge(lua, node_work(scene_of(lua)) - before);
     return 0;
 }
 
@@ -167,6 +169,11 @@ static int convert(lua_State *lua) {
     return 2;
 }
 
+// Starting or stopping one looks through those that the node has.
+static void charge_runs(lua_State *lua, NodeId id) {
+    sandbox_charge(lua, 2 * (uint64_t)runner_count_on_node(scene_of(lua), id));
+}
+
 static int run(lua_State *lua) {
     static const char *const names[] = {"key", "juggler"};
     const NodeId id = self_of(lua);
@@ -182,6 +189,7 @@ static int run(lua_State *lua) {
         }
     }
     sandbox_charge(lua, WORK_TO_RUN);
+    charge_runs(lua, id);
     RunId handle = 0;
     mistake_check(lua,
                   runner_start(scene_of(lua), id, action, options, &handle, mistake_error(lua)));
@@ -191,6 +199,7 @@ static int run(lua_State *lua) {
 
 static int cancel(lua_State *lua) {
     const NodeId id = self_of(lua);
+    charge_runs(lua, id);
     runner_cancel_node(scene_of(lua), id,
                        lua_isnone(lua, 2) ? NULL : value_string(lua, 2, "the key"));
     return 0;

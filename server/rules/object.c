@@ -5,9 +5,10 @@
 #include "server/rules/habits.h"
 #include "server/rules/mistake.h"
 #include "server/rules/value.h"
+#include "server/sim/node.h"
 #include "shared/base/suggest.h"
 
-enum { NAMES_MAX = 2 * CLASS_FIELDS_MAX };
+enum { NAMES_MAX = 2 * CLASS_FIELDS_MAX, WORK_TO_ASSIGN = 8 };
 
 // A metatable holds the class's members here: each name to its Field or its method.
 enum { METATABLE_MEMBERS = 1 };
@@ -74,7 +75,9 @@ static void set_field(lua_State *lua, Object *object, int self, const Field *fie
     }
     Access access = begin_access(lua, object, self, field);
     access.value = value;
+    const uint64_t before = access.scene ? node_work(access.scene) : 0;
     field->set(&access);
+    sandbox_charge(lua, WORK_TO_ASSIGN + (access.scene ? node_work(access.scene) - before : 0));
 }
 
 static _Noreturn void refuse_method(lua_State *lua, const Class *class, int key) {

@@ -11,7 +11,7 @@ enum { WORK_PER_POST = 200, WORK_PER_ROW = 20 };
 
 static void check_memory(lua_State *lua, bool enough) {
     if (!enough) {
-        mistake_raise(lua, "no memory for progress and scores");
+        sandbox_halt_for_memory(lua);
     }
 }
 

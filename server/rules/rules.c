@@ -60,6 +60,11 @@ static void print_line(void *context, const char *text, size_t size) {
     }
 }
 
+static bool is_overdue(void *context, bool is_loading) {
+    const RulesOptions *options = &((const Rules *)context)->options;
+    return options->is_overdue(options->print_context, is_loading);
+}
+
 static void install(lua_State *lua, void *argument) {
     Rules *rules = argument;
     for (int table = 0; table < TABLE_COUNT; table++) {
@@ -100,6 +105,7 @@ static Status load(Rules *rules, Error *error) {
     options.random = &rules->random;
     options.context = rules;
     options.print = print_line;
+    options.is_overdue = rules->options.is_overdue ? is_overdue : NULL;
     options.identify = identify;
     Status status = sandbox_create(&options, &rules->sandbox, error);
     if (status == STATUS_OK) {

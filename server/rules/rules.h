@@ -50,7 +50,8 @@ typedef struct {
     RulesObserver *observer; // May be NULL.
     uint64_t seed;
     void (*print)(void *context, const char *text, size_t size); // May be NULL.
-    void *print_context;
+    bool (*is_overdue)(void *context, bool is_loading);          // Likewise.
+    void *print_context;                                         // For both.
 } RulesOptions;
 
 // The handlers that the engine calls by itself.

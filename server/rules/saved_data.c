@@ -152,7 +152,7 @@ void saved_data_push(lua_State *lua, const Blob *saved) {
     bool failed = false;
     Reader reader = reader_open(&rules_of(lua)->unpacker, saved->bytes, saved->size, &failed);
     if (failed) { // The passbook has checked the bytes.
-        mistake_raise(lua, "no memory for a player's saved data");
+        sandbox_halt_for_memory(lua);
     }
     push_value(lua, reader_any(&reader));
 }

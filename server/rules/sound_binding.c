@@ -167,7 +167,7 @@ void sound_binding_set_music(const Access *access) {
     }
     Blob *blob = sound_encode_music(&music);
     if (!blob) {
-        mistake_raise(lua, "no memory for the music");
+        sandbox_halt_for_memory(lua);
     }
     node_declare(access->scene, hud, DECLARED_MUSIC, blob);
     blob_release(blob);

@@ -19,6 +19,7 @@ typedef struct {
 } LuaString;
 
 enum { TAG_FLOAT = LUA_TNUMBER | 1 << 4, COMPARED_BYTES_PER_UNIT = 64 };
+enum { UNITS_TO_WRITE_INTEGER = 15, UNITS_TO_WRITE_FLOAT = 60 };
 
 // NOLINTBEGIN(bugprone-reserved-identifier, cert-dcl37-c, cert-dcl51-cpp,
 // readability-identifier-naming)
@@ -29,6 +30,7 @@ int __wrap_strcoll(const char *a, const char *b);
 unsigned luaS_hashlongstr(LuaString *string);
 
 // Lua passes no state to a comparison, so its cost waits here for the next look at the budget.
+// That of writing a number waits with it, as so many bytes.
 static _Thread_local uint64_t compared_bytes;
 
 // For "x" .. 0/0: the sign of a NaN depends on the processor.
@@ -36,6 +38,8 @@ void __wrap_luaO_tostring(lua_State *lua, LuaValue *value) {
     if (value->tag == TAG_FLOAT && isnan(value->number)) {
         value->number = (lua_Number)NAN;
     }
+    const uint64_t units = value->tag == TAG_FLOAT ? UNITS_TO_WRITE_FLOAT : UNITS_TO_WRITE_INTEGER;
+    compared_bytes += units * COMPARED_BYTES_PER_UNIT;
     __real_luaO_tostring(lua, value);
 }
 

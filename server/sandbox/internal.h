@@ -8,7 +8,15 @@
 // Copying or scanning this many bytes is one unit of work.
 enum { BYTES_PER_UNIT = 16 };
 
-typedef enum { HALT_NONE, HALT_WORK, HALT_MEMORY, HALT_STRING, HALT_DEPTH } Halt;
+typedef enum {
+    HALT_NONE,
+    HALT_WORK,
+    HALT_MEMORY,
+    HALT_STRING,
+    HALT_DEPTH,
+    HALT_TIME,
+    HALT_MACHINE
+} Halt;
 
 // The sandbox's own tables, in the registry. Each slot is false until it is filled.
 typedef enum {
@@ -38,8 +46,11 @@ struct Sandbox {
 
     int64_t work_left;
     uint32_t budget;
+    int64_t work_until_clock; // Since C code may run for long between two instructions.
     size_t memory_used;
     size_t memory_mark; // Past this, collect and see how much is really kept.
+    bool is_starved;    // The last refusal of memory was the machine's, and not the cap's.
+    bool was_refused;   // The machine refused the last request.
     Halt halt;
     Place halt_place;
 
@@ -74,7 +85,7 @@ void *limits_allocate(void *owner, void *block, size_t old_size, size_t size);
 void limits_set_budget(Sandbox *sandbox, uint32_t budget);
 _Noreturn void limits_halt(Sandbox *sandbox, Halt halt);
 bool limits_halted(Sandbox *sandbox, int lua_status); // Running out of memory is a halt too.
-void limits_describe(const Sandbox *sandbox, Error *error);
+Status limits_describe(const Sandbox *sandbox, Error *error);
 void limits_check_string(lua_State *lua, size_t size);
 
 static inline void limits_spend(Sandbox *sandbox, uint32_t units) {

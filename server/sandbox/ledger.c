@@ -57,7 +57,7 @@ static void discover(lua_State *lua, Ledger *ledger, uint32_t position, uint32_t
         lua_pop(lua, 1);
     } else if (first_sight(lua) &&
                !array_push(&ledger->records, (Record){.object = position, .parent = parent})) {
-        limits_halt(sandbox_of(lua), HALT_MEMORY);
+        sandbox_halt_for_memory(lua);
     }
 }
 

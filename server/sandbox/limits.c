@@ -12,6 +12,8 @@ enum {
     // above this size are always new, and so can be charged for.
     SHARED_STRING_BYTES = 128,
     MANY_ARGUMENTS = 256,
+    WORK_PER_CLOCK = 16384,
+    CHARGES_PER_CLOCK = 256, // However small they are.
 };
 
 static void look(lua_State *lua, lua_Debug *running);
@@ -45,11 +47,22 @@ static bool may_grow(Sandbox *sandbox, size_t growth, bool is_string) {
     if (growth <= sandbox->options.memory_bytes * MEMORY_HEADROOM - sandbox->memory_used) {
         return true;
     }
+    sandbox->is_starved = false;
     // At other allocations, Lua's stack may be in the middle of moving.
     if (is_string && !sandbox->halt) {
         sandbox->halt_place = report_place(sandbox->lua);
     }
     return false;
+}
+
+// After a second one Lua gives up, and may call that a stack overflow, which pcall could catch. Its
+// stack may be in the middle of moving, so the place is left unknown.
+static void note_refusal(Sandbox *sandbox) {
+    sandbox->is_starved = true;
+    if (sandbox->was_refused && sandbox->lua && !sandbox->halt) {
+        sandbox->halt = HALT_MACHINE;
+        lua_sethook(sandbox->lua, look, LUA_MASKCOUNT, 1);
+    }
 }
 
 void *limits_allocate(void *owner, void *block, size_t old_size, size_t size) {
@@ -66,7 +79,10 @@ void *limits_allocate(void *owner, void *block, size_t old_size, size_t size) {
     void *moved = block ? realloc(block, size) : malloc(size);
     if (moved) {
         sandbox->memory_used = sandbox->memory_used - had + size;
+    } else {
+        note_refusal(sandbox);
     }
+    sandbox->was_refused = !moved;
     return moved;
 }
 
@@ -96,8 +112,7 @@ Status sandbox_check_memory(Sandbox *sandbox, Error *error) {
     }
     note_halt(sandbox, HALT_MEMORY);
     error->message[0] = '\0';
-    limits_describe(sandbox, error);
-    return STATUS_FULL;
+    return limits_describe(sandbox, error);
 }
 
 static void tell_watcher(const Sandbox *sandbox, int level) {
@@ -110,6 +125,16 @@ static void tell_watcher(const Sandbox *sandbox, int level) {
         }
     }
     sandbox->watcher(sandbox->watcher_context, "", 0);
+}
+
+// Some instructions take far longer than others, such as a search of a table whose keys collide.
+static void look_at_time(Sandbox *sandbox) {
+    const SandboxOptions *options = &sandbox->options;
+    sandbox->work_until_clock = WORK_PER_CLOCK;
+    if (options->is_overdue &&
+        options->is_overdue(options->context, sandbox->budget > options->tick_budget)) {
+        limits_halt(sandbox, HALT_TIME);
+    }
 }
 
 static void look(lua_State *lua, lua_Debug *running) {
@@ -126,6 +151,8 @@ static void look(lua_State *lua, lua_Debug *running) {
     const int instructions = lua_gethookcount(lua);
     if (instructions != INSTRUCTIONS_PER_LOOK) {
         look_after(sandbox, INSTRUCTIONS_PER_LOOK);
+    } else {
+        look_at_time(sandbox);
     }
     sandbox_charge(lua, (uint64_t)instructions + detours_take_units());
     // One instruction can copy all of `...`, so a long one makes instructions dearer.
@@ -164,9 +191,13 @@ void limits_halt(Sandbox *sandbox, Halt halt) {
 
 bool limits_halted(Sandbox *sandbox, int lua_status) {
     if (lua_status == LUA_ERRMEM && !sandbox->halt) {
-        sandbox->halt = HALT_MEMORY;
+        sandbox->halt = sandbox->is_starved ? HALT_MACHINE : HALT_MEMORY;
     }
     return sandbox->halt != HALT_NONE;
+}
+
+void sandbox_halt_for_memory(lua_State *lua) {
+    limits_halt(sandbox_of(lua), HALT_MACHINE);
 }
 
 void limits_check_string(lua_State *lua, size_t size) {
@@ -181,10 +212,14 @@ void sandbox_charge(lua_State *lua, uint64_t units) {
         limits_halt(sandbox, HALT_WORK);
     }
     limits_spend(sandbox, (uint32_t)units);
+    sandbox->work_until_clock -= (int64_t)units + WORK_PER_CLOCK / CHARGES_PER_CLOCK;
+    if (sandbox->work_until_clock < 0) {
+        look_at_time(sandbox);
+    }
 }
 
 // Puts the reason before what `error` already says.
-void limits_describe(const Sandbox *sandbox, Error *error) {
+Status limits_describe(const Sandbox *sandbox, Error *error) {
     if (sandbox->halt == HALT_WORK) {
         error_format_prefix(error,
                             "the rules used up their budget of %" PRIu32 " units of work %s; look "
@@ -199,6 +234,12 @@ void limits_describe(const Sandbox *sandbox, Error *error) {
         error_format_prefix(error,
                             "a string would be longer than %d KiB; keep it in several pieces",
                             SANDBOX_STRING_BYTES_MAX / 1024);
+    } else if (sandbox->halt == HALT_TIME) {
+        error_format_prefix(error, "the rules held up the server for too long at once; look for an "
+                                   "endless or slow loop, or spread the work over several ticks");
+    } else if (sandbox->halt == HALT_MACHINE) {
+        error_format_prefix(error, "the server has no memory left for the rules; give it more, or "
+                                   "lower --max-matches");
     } else {
         error_format_prefix(error,
                             "calls nest more than %d deep; look for a function that calls itself "
@@ -210,4 +251,5 @@ void limits_describe(const Sandbox *sandbox, Error *error) {
     } else if (sandbox->main_path) {
         error_format_prefix(error, "%s: ", sandbox->main_path);
     }
+    return sandbox->halt == HALT_MACHINE ? STATUS_NO_MEMORY : STATUS_FULL;
 }

@@ -17,7 +17,7 @@ SandboxOptions sandbox_default_options(void) {
     return (SandboxOptions){
         .memory_bytes = 16 * 1024 * 1024,
         .tick_budget = 5 * 1000 * 1000,
-        .load_budget = 100 * 1000 * 1000,
+        .load_budget = 30 * 1000 * 1000,
     };
 }
 
@@ -125,8 +125,7 @@ static Status describe_failure(Sandbox *sandbox, int lua_status, Error *error) {
         return error_set(error, STATUS_INVALID, "%s", text);
     }
     error_format(error, "%s", text[0] == '\n' ? text : "");
-    limits_describe(sandbox, error);
-    return STATUS_FULL;
+    return limits_describe(sandbox, error);
 }
 
 Status sandbox_call(Sandbox *sandbox, int argument_count, int result_count, Error *error) {
@@ -136,8 +135,7 @@ Status sandbox_call(Sandbox *sandbox, int argument_count, int result_count, Erro
     if (sandbox->halt) {
         lua_settop(lua, handler - 1);
         error->message[0] = '\0';
-        limits_describe(sandbox, error);
-        return STATUS_FULL;
+        return limits_describe(sandbox, error);
     }
     lua_pushcfunction(lua, report_error);
     lua_insert(lua, handler);

@@ -56,6 +56,8 @@ typedef struct {
     void *context; // For `print`, and for bindings through sandbox_context.
     // One line, without its newline. NULL discards it.
     void (*print)(void *context, const char *text, size_t size);
+    // Asked every few hundred instructions, unless it is NULL. True halts the sandbox.
+    bool (*is_overdue)(void *context, bool is_loading);
     // Identifies the userdata at the absolute `index`, leaving the stack as it was. When it is NULL
     // or returns false, that userdata cannot be a key in `pairs`.
     bool (*identify)(lua_State *lua, int index, SandboxIdentity *out);
@@ -72,8 +74,8 @@ lua_State *sandbox_lua(const Sandbox *sandbox);
 size_t sandbox_memory_used(const Sandbox *sandbox); // Garbage included.
 
 // ---- Entering Lua. These may nest. ----
-// A mistake in the rules gives STATUS_INVALID, and a halt STATUS_FULL. The message is
-// "file:line: what happened", then a traceback on further lines.
+// A mistake in the rules gives STATUS_INVALID, and a halt STATUS_FULL, or STATUS_NO_MEMORY if the
+// machine ran out. The message is "file:line: what happened", then a traceback on further lines.
 
 // Like lua_pcall, but a failure leaves nothing on the stack. Needs one free stack slot.
 MUST_USE Status sandbox_call(Sandbox *sandbox, int argument_count, int result_count, Error *error);
@@ -137,8 +139,13 @@ static inline void *sandbox_context(lua_State *lua) {
     return **(void ***)lua_getextraspace(lua);
 }
 
-// Spends budget on work done in C. `units` must be the same on every run.
+// Spends budget on work done in C. `units` must be the same on every run. Even zero lets
+// `is_overdue` be asked.
 void sandbox_charge(lua_State *lua, uint64_t units);
+
+// For an allocation that the machine refused. Rules that caught that would go on in a way that no
+// other run of the match repeats, so it is a halt.
+_Noreturn void sandbox_halt_for_memory(lua_State *lua);
 
 // After sealing: whether the table at `index` is one of those that were recorded.
 bool sandbox_was_loaded(lua_State *lua, int index);

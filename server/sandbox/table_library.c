@@ -28,6 +28,7 @@ static void copy_items(lua_State *lua, lua_Integer from, lua_Integer count, int 
         const lua_Integer offset = backwards ? count - 1 - done : done;
         lua_geti(lua, 1, from + offset);
         lua_seti(lua, target, to + offset);
+        sandbox_charge(lua, 0); // Either may have followed a long chain of metatables.
     }
 }
 
@@ -101,6 +102,23 @@ static int table_concat(lua_State *lua) {
     return 1;
 }
 
+static int table_unpack(lua_State *lua) {
+    const lua_Integer first = luaL_optinteger(lua, 2, 1);
+    const lua_Integer last = lua_isnoneornil(lua, 3) ? luaL_len(lua, 1) : luaL_checkinteger(lua, 3);
+    if (last < first) {
+        return 0;
+    }
+    const uint64_t span = (uint64_t)last - (uint64_t)first;
+    if (span >= INT32_MAX - 2 || !lua_checkstack(lua, (int)span + 2)) {
+        return luaL_error(lua, "too many results to unpack");
+    }
+    for (lua_Integer offset = 0; offset <= (lua_Integer)span; offset++) {
+        sandbox_charge(lua, 1);
+        lua_geti(lua, 1, first + offset);
+    }
+    return (int)span + 1;
+}
+
 // The stack of `sort`. It orders the positions of a copy, so an error leaves the list as it was.
 enum { SORT_LIST = 1, SORT_COMPARISON, SORT_COPY };
 
@@ -154,15 +172,20 @@ static int table_sort(lua_State *lua) {
     for (uint32_t i = 0; i < count; i++) {
         lua_rawgeti(lua, SORT_COPY, positions[i]);
         lua_seti(lua, SORT_LIST, i + 1);
+        sandbox_charge(lua, 0);
     }
     return 0;
 }
 
 void table_library_amend(lua_State *lua) {
     static const luaL_Reg REPLACED[] = {
-        {"concat", table_concat}, {"insert", table_insert}, {"move", table_move},
-        {"remove", table_remove}, {"sort", table_sort},     {NULL, NULL},
+        {"concat", table_concat},
+        {"insert", table_insert},
+        {"move", table_move},
+        {"remove", table_remove},
+        {"sort", table_sort},
+        {"unpack", table_unpack},
+        {NULL, NULL},
     };
     luaL_setfuncs(lua, REPLACED, 0);
-    stock_wrap(lua, "unpack", stock_call);
 }

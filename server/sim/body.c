@@ -66,6 +66,8 @@ static Status push_body(Scene *scene, const Node *node, FieldSet fields, Follow 
 Status body_follow_below(Scene *scene, Node *node, Follow how, Error *error) {
     Status status = STATUS_OK;
     for (Node *child = node->first_child; child && status == STATUS_OK; child = child->next) {
+        scene->work +=
+            WORK_TO_VISIT + (child->body ? WORK_TO_MOVE_BODY + (uint64_t)child->depth : 0);
         if (child->body && how != FOLLOW_REPARENT &&
             world_body_settings(scene->world, child->body).dynamic) {
             body_pull_node(scene, child);

@@ -183,7 +183,7 @@ Status node_set_time_scale(Scene *scene, NodeId id, double scale, Error *error) 
     Node *node = state_node(scene, id);
     if (status == STATUS_OK && node->time_scale != (float)scale) {
         node->time_scale = (float)scale;
-        node_inherit(node);
+        scene->work += (uint64_t)WORK_TO_VISIT * node_inherit(node);
     }
     return status;
 }
@@ -196,7 +196,7 @@ void node_set_paused(Scene *scene, NodeId id, bool paused) {
     Node *node = state_node(scene, id);
     if (node->paused != paused) {
         node->paused = paused;
-        node_inherit(node);
+        scene->work += (uint64_t)WORK_TO_VISIT * node_inherit(node);
     }
 }
 

@@ -82,8 +82,9 @@ static void unlink_node(Node *node) {
     }
 }
 
-void node_inherit(Node *top) {
-    for (Node *node = top; node; node = state_next_node(node, top)) {
+uint32_t node_inherit(Node *top) {
+    uint32_t count = 0;
+    for (Node *node = top; node; node = state_next_node(node, top), count++) {
         const Node *parent = node->parent;
         const float speed =
             node->paused ? 0 : node->time_scale * (parent ? parent->clock_speed : 1);
@@ -95,6 +96,11 @@ void node_inherit(Node *top) {
             node->is_veiled = parent->is_veiled || node->is_private || node->exceptions;
         }
     }
+    return count;
+}
+
+uint64_t node_work(const Scene *scene) {
+    return scene->work;
 }
 
 static Status check_depth(int depth, Error *error) {
@@ -247,7 +253,8 @@ Status node_set_parent(Scene *scene, NodeId id, NodeId parent, Error *error) {
     const bool was_veiled = node->is_veiled;
     unlink_node(node);
     link_last(node, above);
-    node_inherit(node);
+    scene->work +=
+        3 * (uint64_t)WORK_TO_VISIT * node_inherit(node); // With the checks and the marks.
     // Spending an id sorts it after every present sibling, and before every later one.
     state_store_word(scene, node, WORD_ORDER, ++scene->last_id);
     state_mark(scene, node, FIELD_OF_WORD(WORD_PARENT));

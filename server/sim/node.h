@@ -62,3 +62,7 @@ bool node_paused(const Scene *scene, NodeId id);
 void node_set_tap_handler(Scene *scene, NodeId id, Handler handler); // Keeps FLAG_TAPPABLE in step.
 Handler node_tap_handler(const Scene *scene, NodeId id);
 void node_set_tap_through(Scene *scene, NodeId id, bool lets_through);
+
+// A change to one node may visit all below it. This counts such visits, in units of about one Lua
+// instruction's time. It is not saved, so only the difference between two readings has a meaning.
+uint64_t node_work(const Scene *scene);

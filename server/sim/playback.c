@@ -93,6 +93,7 @@ static void take_fields(Playhead *head, const Step *step) {
     const FieldSet fields = step->action->fields & ~head->run->lost;
     for (Run *earlier = head->node->runs; earlier != head->run; earlier = earlier->next_on_node) {
         earlier->lost |= fields;
+        head->scene->work++;
     }
     finish_change(head, step, fields);
 }
@@ -134,6 +135,7 @@ static void add_to_field(Playhead *head, const Step *step, NumberField field, do
     state_store(head->scene, node, field, exact);
     node->carry[field] = fabs(exact) < (double)NUMBER_LIMIT ? (float)(exact - (double)*stored) : 0;
     for (Run *run = node->runs; run; run = run->next_on_node) {
+        head->scene->work++;
         if (run != head->run || step->action->duration > 0) {
             run->shift[field] += amount;
         }
@@ -278,6 +280,13 @@ static void play(Playhead *head, const Action *action, int64_t start, double *me
                                  "actions began over %d steps in one tick; give the ones that "
                                  "repeat more time",
                                  RUNNER_STEPS_PER_TICK_MAX);
+        return;
+    }
+    if (++head->scene->work > head->scene->action_work_ends) {
+        head->status = error_set(head->error, STATUS_FULL,
+                                 "actions did over %d units of work in one tick; run fewer on one "
+                                 "node, and on nodes that have many bodies below them",
+                                 RUNNER_WORK_PER_TICK_MAX);
         return;
     }
     play_step(head, &step);

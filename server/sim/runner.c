@@ -54,6 +54,22 @@ static Run *find_keyed(const Node *node, const char *key) {
     return run;
 }
 
+static uint32_t count_runs(const Node *node) {
+    uint32_t count = 0;
+    for (const Run *run = node->runs; run; run = run->next_on_node) {
+        count++;
+    }
+    return count;
+}
+
+uint32_t runner_count(const Scene *scene) {
+    return scene->run_count;
+}
+
+uint32_t runner_count_on_node(const Scene *scene, NodeId node) {
+    return count_runs(state_node(scene, node));
+}
+
 static Status check_room(const Scene *scene, const Node *node, Error *error) {
     if (scene->run_count >= scene->options.run_limit) {
         return error_set(error, STATUS_FULL,
@@ -61,11 +77,7 @@ static Status check_room(const Scene *scene, const Node *node, Error *error) {
                          "those that are done with",
                          scene->options.run_limit);
     }
-    uint32_t count = 0;
-    for (const Run *run = node ? node->runs : NULL; run; run = run->next_on_node) {
-        count++;
-    }
-    if (count >= RUNNER_RUNS_PER_NODE_MAX) {
+    if (node && count_runs(node) >= RUNNER_RUNS_PER_NODE_MAX) {
         return error_set(error, STATUS_FULL,
                          "a node may run %d actions at once; give this one a key, so that it "
                          "replaces the last",
@@ -226,6 +238,7 @@ Status scene_run_actions(Scene *scene, Error *error) {
     REQUIRE(!scene->playing);
     const uint32_t due = scene->runs.count;
     uint32_t steps = 0;
+    scene->action_work_ends = scene->work + RUNNER_WORK_PER_TICK_MAX;
     Status status = STATUS_OK;
     for (uint32_t i = 0; i < due && status == STATUS_OK; i++) {
         Run *run = scene->runs.items[i].run;

@@ -14,6 +14,7 @@ typedef uint32_t JugglerId; // Zero means the match's own clock.
 
 enum {
     RUNNER_STEPS_PER_TICK_MAX = 1000000, // More is an error: a loop of next to no duration.
+    RUNNER_WORK_PER_TICK_MAX = 8000000,  // As node_work counts it. More is an error too.
     RUNNER_RUNS_PER_NODE_MAX = 1024,
     JUGGLERS_MAX = 256,
     JUGGLER_SPEED_MAX = 1000,
@@ -35,6 +36,8 @@ MUST_USE Status runner_after(Scene *scene, double seconds, ActionCall call, RunI
 MUST_USE Status runner_every(Scene *scene, double seconds, ActionCall call, RunId *out,
                              Error *error);
 
+uint32_t runner_count(const Scene *scene); // Actions and timers.
+uint32_t runner_count_on_node(const Scene *scene, NodeId node);
 bool runner_is_running(const Scene *scene, RunId id);
 void runner_cancel(Scene *scene, RunId id);                          // Does nothing if it is over.
 void runner_cancel_node(Scene *scene, NodeId node, const char *key); // NULL cancels all of them.

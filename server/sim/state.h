@@ -92,10 +92,14 @@ typedef struct {
     bool paused;
 } Juggler;
 
+enum { WORK_TO_VISIT = 2, WORK_TO_MOVE_BODY = 12 };
+
 struct Scene {
     SceneOptions options;
     uint32_t tick;
     Presented presented;
+    uint64_t work;             // See node_work.
+    uint64_t action_work_ends; // What `work` may reach while this tick's actions run.
 
     ARRAY(Node *) pages; // Nodes never move, so a handler cannot leave a pointer dangling.
     Node *root;
@@ -220,7 +224,8 @@ static inline Vec2 state_pair(const Node *node, NumberField first) {
 MUST_USE Status node_create_root(Scene *scene, bool in_screen_space, PlayerId audience, Node **out,
                                  Error *error);
 void node_remove_tree(Scene *scene, Node *node); // Even a root.
-void node_inherit(Node *top); // Works out again what it and all below it take from their parents.
+// Works out again what it and all below it take from their parents. Gives their number.
+uint32_t node_inherit(Node *top);
 void node_free_all(Scene *scene);
 
 // fields.c

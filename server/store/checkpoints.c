@@ -1,5 +1,6 @@
 #include <inttypes.h>
 #include <string.h>
+#include <zstd_errors.h>
 
 #include "server/store/parts.h"
 #include "shared/base/hash.h"
@@ -102,7 +103,11 @@ static Status unpack(sqlite3_stmt *query, Found *found, Error *reason) {
     if (!found->bytes) {
         return error_set(reason, STATUS_NO_MEMORY, "there is no memory for it");
     }
-    if (ZSTD_decompress(found->bytes, found->size, data, size) != found->size) {
+    const size_t result = ZSTD_decompress(found->bytes, found->size, data, size);
+    if (ZSTD_getErrorCode(result) == ZSTD_error_memory_allocation) {
+        return error_set(reason, STATUS_NO_MEMORY, "there is no memory for it");
+    }
+    if (result != found->size) {
         return error_set(reason, STATUS_INVALID, "it is damaged: it does not decompress");
     }
     return STATUS_OK;

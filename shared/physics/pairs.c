@@ -7,13 +7,17 @@
 
 // A dense pile has about four pairs for each piece. Far more means bodies heaped on one spot, for
 // which time and memory would grow with the square.
-enum { PAIRS_BASE_MAX = 1 << 18, PAIRS_PER_PIECE_MAX = 16, SHORT_RUN = 24 };
+enum { PAIRS_BASE_MAX = 1 << 16, PAIRS_PER_PIECE_MAX = 16, SHORT_RUN = 24 };
+// Shapes that ignore one another cost little for each pair, but their pairs too grow with the
+// square.
+enum { GLANCES_BASE_MAX = 1 << 23, GLANCES_PER_PIECE_MAX = 64 };
 enum { SMALL_TREE = BOUNDS_AT_ONCE * BOUNDS_AT_ONCE };
 
 typedef struct {
     const World *world;
     WorldScratch *scratch;
     uint32_t room;
+    int64_t glances_left;
     bool stopped;
     bool out_of_memory;
 } Finder;
@@ -21,6 +25,10 @@ typedef struct {
 static void consider(void *context, uint32_t first, uint32_t second) {
     Finder *finder = context;
     WorldScratch *scratch = finder->scratch;
+    if (--finder->glances_left < 0) {
+        finder->stopped = true;
+        return;
+    }
     const Proxy *proxies = scratch->proxies.items;
     const Body *one = &finder->world->bodies.items[proxies[first].slot];
     const Body *other = &finder->world->bodies.items[proxies[second].slot];
@@ -232,7 +240,9 @@ Status pairs_find(Step *step, Error *error) {
     WorldScratch *scratch = step->scratch;
     const uint32_t pieces = step->world->geometry.pieces.count - step->world->unused_pieces;
     const uint32_t limit = PAIRS_BASE_MAX + PAIRS_PER_PIECE_MAX * pieces;
-    Finder finder = {.world = step->world, .scratch = scratch, .room = limit};
+    const int64_t glances = GLANCES_BASE_MAX + GLANCES_PER_PIECE_MAX * (int64_t)pieces;
+    Finder finder = {
+        .world = step->world, .scratch = scratch, .room = limit, .glances_left = glances};
     scratch->found.count = scratch->sensor_pairs.count = scratch->sleeper_pairs.count = 0;
     if (!grid_find_pairs(&scratch->grid, scratch->bounds.items, scratch->bounds.count, consider,
                          &finder, &finder.stopped)) {
@@ -241,6 +251,12 @@ Status pairs_find(Step *step, Error *error) {
     find_settled(&finder, &step->world->roster);
     for (uint32_t i = 0; i < step->world->grounds.count; i++) {
         find_on_ground(&finder, &step->world->grounds.items[i]);
+    }
+    if (finder.glances_left < 0) {
+        return error_set(error, STATUS_FULL,
+                         "over %" PRId64 " pairs of shapes overlap, counting those that ignore one "
+                         "another; spread the bodies out, or use fewer",
+                         glances);
     }
     if (finder.stopped && !finder.out_of_memory) {
         return error_set(error, STATUS_FULL,

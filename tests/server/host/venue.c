@@ -101,6 +101,7 @@ void venue_start(Venue *venue) {
                                     .admission = options.admission,
                                     .store = venue->store,
                                     .checkpoint_seconds = options.checkpoint_seconds,
+                                    .clocks = options.clocks,
                                     .wall_seconds = wall_seconds,
                                     .wall_context = venue};
         assert_ok(lobby_create(&lobby, &venue->lobbies[i], &error), &error);

@@ -38,6 +38,7 @@ typedef struct {
     uint32_t download_bytes_per_second;
     bool is_in_fleet;     // Whose identity is the venue's `keys`.
     Admission *admission; // The venue destroys it. Its wall clock is the venue's `now`.
+    RationClocks clocks;
 } VenueOptions;
 
 typedef struct {
