@@ -1,4 +1,3 @@
-#include <math.h>
 #include <stddef.h>
 
 #include "protocol/link/state.h"
@@ -8,11 +7,20 @@ enum { PASS = 0, DROP = 1 }; // As ENet reads its intercept callback.
 enum {
     // How far a reliable message may run ahead of one that is missing. ENet keeps them all.
     RELIABLE_LEAD_MAX = 512,
+    ENET_OWN_CHANNEL = 0xFF,
     FALSE_GOODBYES_MAX = 256, // After so many guesses, the connection counts as lost.
-    SERVER_RATE_FACTOR = 20,  // A server may send this much faster than a client.
 };
 
+static int drop(uint64_t *counter) {
+    ++*counter;
+    return DROP;
+}
+
 static void answer_cookie_query(Link *link, Address from, const CookieMessage *query) {
+    if (!rations_allow_cookie(link, from)) {
+        link->counters.over_rate++;
+        return;
+    }
     const CookieMessage reply = {true, query->nonce, link->options.version,
                                  cookie_issue(&link->key, from, link->now)};
     uint8_t bytes[COOKIE_MESSAGE_BYTES];
@@ -21,13 +29,16 @@ static void answer_cookie_query(Link *link, Address from, const CookieMessage *q
                      &(ENetBuffer){.data = bytes, .dataLength = sizeof bytes}, 1);
 }
 
-static bool admit_connect(Link *link, Address from, uint8_t *bytes, size_t size) {
+static int judge_connect(Link *link, Address from, uint8_t *bytes, size_t size) {
     ENetProtocolConnect *connect = (ENetProtocolConnect *)bytes;
     if (!link->options.listens || size != sizeof *connect ||
         (connect->header.command & ENET_PROTOCOL_COMMAND_MASK) != ENET_PROTOCOL_COMMAND_CONNECT ||
         ENET_NET_TO_HOST_32(connect->channelCount) < CHANNEL_COUNT ||
         !cookie_is_valid(&link->key, from, link->now, ENET_NET_TO_HOST_32(connect->data))) {
-        return false;
+        return drop(&link->counters.malformed);
+    }
+    if (!rations_allow_connect(link, from)) {
+        return drop(&link->counters.over_rate);
     }
     // ENet takes both ends' MTU from here, whatever the host's own is.
     connect->mtu = ENET_HOST_TO_NET_32(DATAGRAM_BYTES_MAX);
@@ -37,7 +48,15 @@ static bool admit_connect(Link *link, Address from, uint8_t *bytes, size_t size)
                                ? link->options.max_per_address + SPARE_PEERS_PER_ADDRESS
                                : link->capacity;
     host->peerCount += host->peerCount < link->capacity;
-    return true;
+    return PASS;
+}
+
+// Half the circle is the past: a repeat, which has to be acknowledged again, and leads by nothing.
+static uint32_t lead_of(const ENetPeer *enet, const ENetProtocolCommandHeader *header) {
+    const uint16_t lead =
+        (uint16_t)(ENET_NET_TO_HOST_16(header->reliableSequenceNumber) -
+                   enet->channels[header->channelID].incomingReliableSequenceNumber);
+    return lead > INT16_MAX ? 0 : lead;
 }
 
 static bool is_fair_message(const ENetPeer *enet, const ENetProtocol *command, bool reliable,
@@ -47,14 +66,17 @@ static bool is_fair_message(const ENetPeer *enet, const ENetProtocol *command, b
         transport_is_reliable((Channel)channel) != reliable) {
         return false;
     }
-    const uint16_t number = ENET_NET_TO_HOST_16(command->header.reliableSequenceNumber);
-    if (!reliable) {
-        return number == 0;
-    }
-    const uint16_t lead =
-        (uint16_t)(number - enet->channels[channel].incomingReliableSequenceNumber);
-    // Half the circle is the past: a repeat, which has to be acknowledged again.
-    return lead <= RELIABLE_LEAD_MAX || lead > INT16_MAX;
+    return reliable ? lead_of(enet, &command->header) <= RELIABLE_LEAD_MAX
+                    : command->header.reliableSequenceNumber == 0;
+}
+
+// ENet would acknowledge even an acknowledgement, if asked to. And any at all puts off its giving
+// up a half-open connection, which has only the answer to its connect to acknowledge.
+static bool is_fair_acknowledgement(const ENetPeer *enet, const ENetProtocolAcknowledge *command) {
+    return !(command->header.command & ENET_PROTOCOL_COMMAND_FLAG_ACKNOWLEDGE) &&
+           (enet->state != ENET_PEER_STATE_ACKNOWLEDGING_CONNECT ||
+            (command->header.channelID == ENET_OWN_CHANNEL &&
+             ENET_NET_TO_HOST_16(command->receivedReliableSequenceNumber) == 1));
 }
 
 // The size of the command and its payload, or zero for one that a link never sends.
@@ -79,6 +101,7 @@ static size_t check_command(const ENetPeer *enet, ENetProtocol *command, size_t 
         command->verifyConnect.mtu = ENET_HOST_TO_NET_32(DATAGRAM_BYTES_MAX);
         return ENET_NET_TO_HOST_32(command->verifyConnect.channelCount) < CHANNEL_COUNT ? 0 : size;
     case ENET_PROTOCOL_COMMAND_ACKNOWLEDGE:
+        return is_fair_acknowledgement(enet, &command->acknowledge) ? size : 0;
     case ENET_PROTOCOL_COMMAND_DISCONNECT:
     case ENET_PROTOCOL_COMMAND_PING:
     case ENET_PROTOCOL_COMMAND_BANDWIDTH_LIMIT:
@@ -95,16 +118,21 @@ static size_t check_command(const ENetPeer *enet, ENetProtocol *command, size_t 
 
 // Where a datagram's unsequenced commands are, and what it counts as.
 typedef struct {
-    uint32_t commands, packets, unsequenced_count;
+    uint32_t commands, packets, unsequenced_count, acknowledgement_count;
+    size_t early_bytes; // Of reliable messages that will have to wait for a missing one.
     const ENetProtocolVerifyConnect *answer; // To a connect. This and the next may be NULL.
     const ENetProtocolDisconnect *goodbye;
     ENetProtocolSendUnsequenced
         *unsequenced[DATAGRAM_BYTES_MAX / sizeof(ENetProtocolSendUnsequenced)];
+    const ENetProtocolAcknowledge
+        *acknowledgements[DATAGRAM_BYTES_MAX / sizeof(ENetProtocolAcknowledge)];
 } Contents;
 
 // False if any command is unfit.
 static bool check_commands(const ENetPeer *enet, uint8_t *bytes, size_t left, Contents *out) {
-    out->commands = out->packets = out->unsequenced_count = 0;
+    out->commands = out->packets = out->unsequenced_count = out->acknowledgement_count = 0;
+    out->early_bytes = 0;
+    uint32_t in_order[CHANNEL_COUNT] = {0};
     out->answer = NULL;
     out->goodbye = NULL;
     while (left > 0) {
@@ -119,6 +147,14 @@ static bool check_commands(const ENetPeer *enet, uint8_t *bytes, size_t left, Co
         out->packets += kind != ENET_PROTOCOL_COMMAND_ACKNOWLEDGE;
         if (kind == ENET_PROTOCOL_COMMAND_SEND_UNSEQUENCED) {
             out->unsequenced[out->unsequenced_count++] = (ENetProtocolSendUnsequenced *)bytes;
+        } else if (kind == ENET_PROTOCOL_COMMAND_ACKNOWLEDGE) {
+            out->acknowledgements[out->acknowledgement_count++] =
+                (const ENetProtocolAcknowledge *)bytes;
+        } else if (kind == ENET_PROTOCOL_COMMAND_SEND_RELIABLE) {
+            const ENetProtocolCommandHeader *header = (const ENetProtocolCommandHeader *)bytes;
+            const uint32_t lead = lead_of(enet, header);
+            in_order[header->channelID] += lead == in_order[header->channelID] + 1;
+            out->early_bytes += lead > in_order[header->channelID] ? size : 0;
         } else if (kind == ENET_PROTOCOL_COMMAND_VERIFY_CONNECT) {
             out->answer = (const ENetProtocolVerifyConnect *)bytes;
         } else if (kind == ENET_PROTOCOL_COMMAND_DISCONNECT && !out->goodbye) {
@@ -140,29 +176,27 @@ static void renumber(Peer *peer, const Contents *contents) {
     }
 }
 
-// A bucket that holds one second's worth.
-static bool spend(double *allowance, double *counted_at, double now, double rate, double cost) {
-    const double earned = *allowance + (now - *counted_at) * rate;
-    *allowance = earned < rate ? earned : rate;
-    *counted_at = now;
-    if (*allowance < cost) {
+static bool is_within_rations(Link *link, Peer *peer, const Contents *contents) {
+    if (!rations_allow_packets(link, peer, contents->packets)) {
         return false;
     }
-    *allowance -= cost;
+    for (uint32_t i = 0; i < contents->acknowledgement_count; i++) {
+        if (!rations_allow_acknowledgement(link, peer, contents->acknowledgements[i])) {
+            return false;
+        }
+    }
+    if (!link->options.listens || contents->early_bytes == 0) {
+        return true;
+    }
+    if (link->early_bytes + contents->early_bytes > LINK_EARLY_BYTES_MAX) {
+        return false;
+    }
+    link->early_bytes += contents->early_bytes;
     return true;
 }
 
-// It also notes that the peer has been heard.
-static bool spend_allowance(const Link *link, Peer *peer, uint32_t packets) {
-    const double rate =
-        LINK_PACKETS_PER_SECOND_MAX * (link->options.listens ? 1 : SERVER_RATE_FACTOR);
-    peer->since = peer->state == PEER_OPEN ? link->now : peer->since;
-    return spend(&peer->allowance, &peer->allowed_at, link->now, rate, packets);
-}
-
 static void answer_query(Link *link, const uint8_t *request, size_t size) {
-    if (!spend(&link->query_allowance, &link->queried_at, link->now, LINK_QUERIES_PER_SECOND_MAX,
-               1)) {
+    if (!rations_allow_query(link)) {
         link->counters.over_rate++;
         return;
     }
@@ -176,11 +210,6 @@ static void answer_query(Link *link, const uint8_t *request, size_t size) {
     link->counters.queries++;
     enet_socket_send(link->host->socket, &link->host->receivedAddress,
                      &(ENetBuffer){.data = reply, .dataLength = reply_size}, 1);
-}
-
-static int drop(uint64_t *counter) {
-    ++*counter;
-    return DROP;
 }
 
 // ENet tells the connections that have had a slot apart by two bits, and not at all until its
@@ -211,7 +240,8 @@ static int judge_commands(Link *link, const ENetPeer *enet, uint8_t *bytes, size
     if (!peer) {
         return PASS;
     }
-    if (!spend_allowance(link, peer, contents.packets)) {
+    peer->since = peer->state == PEER_OPEN ? link->now : peer->since;
+    if (!is_within_rations(link, peer, &contents)) {
         return drop(&link->counters.over_rate);
     }
     // A client leaves it all to ENet, so that a match's last snapshot stays ahead of its ending.
@@ -235,8 +265,7 @@ static int judge_enet_datagram(Link *link, Address from, uint8_t *bytes, size_t 
         return drop(malformed);
     }
     if (slot == ENET_PROTOCOL_MAXIMUM_PEER_ID) {
-        return admit_connect(link, from, bytes + head_size, size - head_size) ? PASS
-                                                                              : drop(malformed);
+        return judge_connect(link, from, bytes + head_size, size - head_size);
     }
     const ENetPeer *enet = slot < link->host->peerCount ? &link->host->peers[slot] : NULL;
     if (!enet || !address_equal(port_from_enet(enet->address), from)) {

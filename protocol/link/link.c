@@ -109,10 +109,15 @@ static Status open_link(Link *link, Error *error) {
     return status == STATUS_OK ? check_impairment(link, error) : status;
 }
 
+// ENet would otherwise abort. It copes with a failure, by dropping the packet.
+static void ignore_no_memory(void) {}
+
 Status link_create(const LinkOptions *options, Link **out, Error *error) {
     REQUIRE(options->max_peers >= 1 && options->max_peers <= LINK_PEERS_MAX);
     *out = NULL;
-    if (sodium_init() < 0 || enet_initialize() < 0) {
+    if (sodium_init() < 0 ||
+        enet_initialize_with_callbacks(ENET_VERSION,
+                                       &(ENetCallbacks){.no_memory = ignore_no_memory}) < 0) {
         return error_set(error, STATUS_SYSTEM, "cannot start libsodium and ENet");
     }
     Link *link = malloc(sizeof *link);
@@ -122,7 +127,6 @@ Status link_create(const LinkOptions *options, Link **out, Error *error) {
     *link = (Link){
         .transport = {&TRAFFIC_METHODS},
         .options = *options,
-        .query_allowance = LINK_QUERIES_PER_SECOND_MAX,
         .capacity = options->max_peers + (options->listens ? SPARE_PEERS : CLIENT_SPARE_PEERS),
     };
     const Status status = open_link(link, error);

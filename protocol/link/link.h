@@ -18,7 +18,13 @@ enum {
     LINK_PACKETS_PER_SECOND_MAX = 1000,   // From one client. More are dropped.
     LINK_QUERIES_PER_SECOND_MAX = 500,    // Given to answer_query. More are dropped.
     LINK_HANDSHAKES_PER_RECEIVE_MAX = 16, // More wait, so that a crowd holds up no tick.
-    LINK_SOCKET_BUFFER_BYTES = 4 << 20,   // What it asks the system for.
+    LINK_COOKIES_PER_RECEIVE_MAX = 1024,  // More are dropped, and their clients ask again.
+    LINK_COOKIES_PER_ADDRESS_MAX = 64,    // Of those, to an address that has a limit.
+    LINK_CONNECTS_PER_RECEIVE_MAX = 128,  // More are dropped, and sent again.
+    LINK_CONNECTS_PER_SECOND = 128, // From a limited address; or twice its limit, if that is more.
+    // Of all peers' messages that have overtaken a missing one. Past it, more are dropped.
+    LINK_EARLY_BYTES_MAX = 32 << 20,
+    LINK_SOCKET_BUFFER_BYTES = 4 << 20, // What it asks the system for.
 };
 
 typedef struct Link Link;
@@ -64,8 +70,10 @@ typedef struct {
     uint64_t datagrams_in, bytes_in;
     uint64_t datagrams_out, bytes_out;
     uint64_t malformed;   // Datagrams dropped for their form, their sender or their cookie...
-    uint64_t over_rate;   // ...and for coming too fast.
+    uint64_t over_rate;   // ...and for coming too fast, or too far ahead.
     uint64_t refused;     // Connections over either limit.
+    uint64_t unfinished;  // Connections whose handshake was not done in time...
+    uint64_t too_slow;    // ...or that left too much unacknowledged.
     uint64_t handshakes;  // Completed.
     uint64_t unauthentic; // Messages and handshakes that were forged, repeated or too late.
     uint64_t queries;     // Answered through answer_query.

@@ -17,6 +17,9 @@ enum {
     CLOSING_SECONDS = 5,
     HALF_OPEN_MS = 3000,
     HANDSHAKE_AGAIN_MS = 100,
+    HURRIED_COMMANDS = 8, // Only the oldest are hurried for good...
+    HURRIED_ATTEMPTS = 8, // ...and the rest this often, or a deaf peer would draw a torrent.
+    UNHURRIED_MS = 1000,
     SESSIONS = 4,         // ENet's headers have two bits for them.
     GREETING_PACKETS = 2, // The most that one end sends.
 };
@@ -35,8 +38,7 @@ static Peer *take_peer(Link *link, PeerState state, Address address) {
     *peer = (Peer){.id = generation << PEER_INDEX_BITS | index,
                    .state = state,
                    .address = address,
-                   .since = link->now,
-                   .allowed_at = link->now};
+                   .since = link->now};
     return peer;
 }
 
@@ -240,7 +242,6 @@ void peers_on_connect(Link *link, ENetPeer *enet) {
     }
     enet->data = peer;
     peer->enet = enet;
-    peer->allowance = LINK_PACKETS_PER_SECOND_MAX;
     peer->next_ping = link->now + CLIENT_PING_SECONDS;
     peers_change_state(link, peer, PEER_GREETING);
 
@@ -286,12 +287,16 @@ void peers_ping_if_due(Link *link, Peer *peer, double slack_seconds) {
 // A handshake is hurried more: the cookie has proved that its repeats go to someone who wants them.
 static void cap_waits(ENetPeer *enet, bool is_open) {
     const uint32_t usual = enet->roundTripTime + 4 * enet->roundTripTimeVariance;
+    uint32_t place = 0;
     for (ENetListIterator node = enet_list_begin(&enet->sentReliableCommands);
          node != enet_list_end(&enet->sentReliableCommands); node = enet_list_next(node)) {
         ENetOutgoingCommand *command = (ENetOutgoingCommand *)node;
         const bool is_greeting = command->command.header.channelID == CHANNEL_CONTROL &&
                                  command->reliableSequenceNumber <= GREETING_PACKETS;
-        const uint32_t cap = HANDSHAKE_AGAIN_MS + (is_open && !is_greeting ? usual : 0);
+        const bool is_hurried =
+            place++ < HURRIED_COMMANDS || command->sendAttempts < HURRIED_ATTEMPTS;
+        const uint32_t cap = (is_hurried ? HANDSHAKE_AGAIN_MS : UNHURRIED_MS) +
+                             (is_open && !is_greeting ? usual : 0);
         if (command->roundTripTimeout > cap) {
             command->roundTripTimeout = cap;
         }
@@ -306,6 +311,7 @@ static void sweep_peer(Link *link, Peer *peer) {
     const bool connecting = peer->state == PEER_ASKING || peer->state == PEER_CONNECTING ||
                             peers_is_greeting(peer->state);
     if (connecting && age >= GIVE_UP_SECONDS) {
+        link->counters.unfinished++;
         peers_fail(link, peer, link->options.listens ? DISCONNECT_TIMED_OUT : DISCONNECT_NO_ANSWER);
     } else if (peer->state == PEER_ASKING && link->now >= peer->next_ping) {
         ask_for_cookie(link, peer);
@@ -322,16 +328,24 @@ static void sweep_peer(Link *link, Peer *peer) {
 }
 
 // ENet scans every slot in every call, so a listening host is told only of those in use. The guard
-// adds one for each CONNECT.
-static void sweep_host(ENetHost *host) {
+// adds one for a CONNECT.
+static void sweep_host(Link *link) {
+    ENetHost *host = link->host;
     while (host->peerCount > 0 &&
            host->peers[host->peerCount - 1].state == ENET_PEER_STATE_DISCONNECTED) {
         host->peerCount--;
     }
-    for (size_t i = 0; host->connectedPeers < host->peerCount && i < host->peerCount; i++) {
-        if (host->peers[i].state == ENET_PEER_STATE_ACKNOWLEDGING_CONNECT) {
-            enet_peer_timeout(&host->peers[i], 0, HALF_OPEN_MS, HALF_OPEN_MS);
-            cap_waits(&host->peers[i], false);
+    link->early_bytes = 0;
+    for (ENetPeer *enet = host->peers; enet < host->peers + host->peerCount; enet++) {
+        link->early_bytes += enet->state == ENET_PEER_STATE_CONNECTED ? enet->totalWaitingData : 0;
+        if (enet->state != ENET_PEER_STATE_ACKNOWLEDGING_CONNECT) {
+            continue;
+        }
+        cap_waits(enet, false);
+        // Once ENet has had to repeat its answer, this is when it first sent it.
+        if (enet->earliestTimeout && host->serviceTime - enet->earliestTimeout >= HALF_OPEN_MS) {
+            link->counters.unfinished++;
+            enet_peer_reset(enet);
         }
     }
 }
@@ -346,7 +360,7 @@ void peers_sweep(Link *link) {
         link->span--;
     }
     if (link->options.listens) {
-        sweep_host(link->host);
+        sweep_host(link);
     }
 }
 

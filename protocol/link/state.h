@@ -6,6 +6,7 @@
 //     peers.c     each connection's life, limits and deadlines
 //     greeting.c  carries out the handshake
 //     guard.c     judges every datagram before ENet sees it
+//     rations.c   what its sender may still cost
 #pragma once
 
 #include <enet/enet.h>
@@ -22,6 +23,7 @@ enum {
     PEER_INDEX_BITS = 12,          // An id is a generation, then an index.
     EXPRESS_DEPARTURES_MAX = 1024, // Past either of these, messages go through ENet.
     EXPRESS_ARRIVAL_BYTES = 128 << 10,
+    CALLER_RATIONS = 4096, // Addresses share them by a secret hash.
 };
 
 typedef enum {
@@ -36,6 +38,10 @@ typedef enum {
 } PeerState;
 
 typedef struct {
+    double spent, counted_at;
+} Ration;
+
+typedef struct {
     PeerId id;
     PeerState state;
     ENetPeer *enet; // Its `data` points back. NULL while asking, and once failed.
@@ -46,9 +52,9 @@ typedef struct {
     uint32_t reliable_bytes;
     double since; // When it was last heard while open, and otherwise when its state began.
     double next_ping;
-    double allowance, allowed_at; // Of packets.
-    uint32_t departure;           // Where its last one was put.
-    uint16_t last_group;          // That ENet was shown.
+    Ration packets;
+    uint32_t departure;  // Where its last one was put.
+    uint16_t last_group; // That ENet was shown.
     uint16_t false_goodbyes;
 
     bool has_cipher;
@@ -92,16 +98,28 @@ struct Link {
     double next_sweep;
     bool has_new_peers, has_output;
     uint32_t reads_left, answers_left; // Of this transport_receive.
-    double query_allowance, queried_at;
-    PeerId newest;                      // The last to open, whose early messages come next.
-    ENetPacket *lent;                   // The last that ENet gave us.
-    uint8_t message[MESSAGE_BYTES_MAX]; // The last that the owner was given.
+    uint32_t cookies, connects;        // Asked for in it.
+    size_t early_bytes;                // As the last sweep found them, and what has come since.
+    Ration queries;
+    Ration callers[CALLER_RATIONS];
+    uint8_t cookies_given[CALLER_RATIONS]; // In the last transport_receive that gave any.
+    PeerId newest;                         // The last to open, whose early messages come next.
+    ENetPacket *lent;                      // The last that ENet gave us.
+    uint8_t message[MESSAGE_BYTES_MAX];    // The last that the owner was given.
     LinkCounters counters;
 };
 
 extern const struct TransportMethods TRAFFIC_METHODS;
 
 int ENET_CALLBACK guard_intercept(ENetHost *host, ENetEvent *event);
+
+// Each counts what it allows.
+bool rations_allow_query(Link *link);
+bool rations_allow_cookie(Link *link, Address from);
+bool rations_allow_connect(Link *link, Address from);
+bool rations_allow_packets(const Link *link, Peer *peer, uint32_t packets);
+bool rations_allow_acknowledgement(const Link *link, Peer *peer,
+                                   const ENetProtocolAcknowledge *command);
 
 static inline bool peers_is_greeting(PeerState state) {
     return state == PEER_GREETING || state == PEER_OFFERED;

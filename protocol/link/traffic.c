@@ -31,6 +31,7 @@ static void traffic_receive(Transport *transport, double now) {
     set_time(link, now);
     link->reads_left = RECEIVE_READS_MAX;
     link->answers_left = LINK_HANDSHAKES_PER_RECEIVE_MAX;
+    link->cookies = link->connects = 0;
     port_expect_more(link->port);
 }
 
@@ -224,6 +225,7 @@ static bool traffic_send(Transport *transport, PeerId id, Channel channel, const
         return true;
     }
     if (transport_is_reliable(channel)) {
+        link->counters.too_slow++;
         port_enter(link->port, link->now);
         peers_fail(link, peer, DISCONNECT_TOO_SLOW);
         port_leave(link->port);

@@ -26,7 +26,7 @@ Status gateway_create(const GatewayOptions *options, Gateway **out, Error *error
     gateway->census_asked_at = gateway->next_sweep = gateway->next_complaint = -(double)INFINITY;
     gateway->started_at = INFINITY;
     randombytes_buf(&gateway->salt, sizeof gateway->salt);
-    match_code_reset_guessers(&gateway->guessers);
+    turnstile_reset(&gateway->guessers, MATCH_CODE_GUESSES, MATCH_CODE_GUESS_SECONDS);
     if (!gazetteer_update(&gateway->gazetteer, &(Census){0}, 0)) {
         gateway_destroy(gateway);
         return error_set(error, STATUS_NO_MEMORY, "no memory for a gateway");

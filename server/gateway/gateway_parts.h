@@ -5,6 +5,7 @@
 #include "server/gateway/gateway.h"
 #include "server/gateway/gazetteer.h"
 #include "server/host/match_code.h"
+#include "server/host/turnstile.h"
 #include "server/retirement/vacancy.h"
 
 // Addresses, or keys, that fall in one slot share it, so that memory is fixed.
@@ -72,7 +73,7 @@ struct Gateway {
     bool has_lost_api;
     double next_complaint;
     uint64_t salt;
-    Guessers guessers;
+    Turnstile guessers;
     double creator_forgiven_at[CREATOR_SLOTS]; // Counted from `started_at`.
     double started_at;
     Regular regulars[REGULAR_SLOTS];

@@ -137,7 +137,7 @@ static void start_match(Gateway *gateway, Visitor *visitor) {
 }
 
 static void join_by_code(Gateway *gateway, Visitor *visitor) {
-    if (!match_code_may_guess(&gateway->guessers, visitor->info.address.host, gateway->now)) {
+    if (!turnstile_allows(&gateway->guessers, visitor->info.address.host, gateway->now)) {
         gateway_refuse(gateway, visitor, REFUSAL_TOO_MANY_TRIES,
                        "too many wrong codes have come from this address; wait %d seconds",
                        MATCH_CODE_GUESS_SECONDS);
@@ -154,7 +154,7 @@ static void join_by_code(Gateway *gateway, Visitor *visitor) {
     const uint64_t last_tag = gateway->last_tag;
     const Request *request = requests_add(gateway, KUBE_FIND, value.text);
     if (request && request->tag > last_tag) {
-        match_code_count_miss(&gateway->guessers, visitor->info.address.host, gateway->now);
+        turnstile_count(&gateway->guessers, visitor->info.address.host, gateway->now);
     }
     if (request) {
         await_request(visitor, request->tag);

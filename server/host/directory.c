@@ -37,7 +37,11 @@ Status directory_create(const DirectoryOptions *options, Directory **out, Error 
     for (uint32_t i = 0; i < options->game_count; i++) {
         directory->infos[i] = *game_info(options->games[i]);
     }
-    match_code_reset_guessers(&directory->guessers);
+    turnstile_reset(&directory->guessers, MATCH_CODE_GUESSES, MATCH_CODE_GUESS_SECONDS);
+    const uint32_t creates = options->max_per_address > DIRECTORY_CREATES_PER_MINUTE_MIN
+                                 ? options->max_per_address
+                                 : DIRECTORY_CREATES_PER_MINUTE_MIN;
+    turnstile_reset(&directory->creators, creates, 60.0 / creates);
     *out = directory;
     return STATUS_OK;
 }
@@ -103,6 +107,7 @@ void directory_book(Directory *directory, Posting *posting, const Applicant *app
     directory->bookings.items[directory->bookings.count++] =
         (Booking){.number = ++directory->last_booking,
                   .key = applicant->key,
+                  .host = applicant->host,
                   .match_id = posting->id,
                   .spectates = spectates,
                   .is_claimed = posting->worker == applicant->worker,
@@ -142,6 +147,19 @@ static bool follow_booking(Directory *directory, Booking *booking, const Applica
     return true;
 }
 
+// A seat that waits for a redirected client has no connection, so no link's limit counts it.
+static bool holds_too_many(const Directory *directory, uint32_t host) {
+    if (!directory_limits_host(directory, host)) {
+        return false;
+    }
+    uint32_t held = 0;
+    for (uint32_t i = 0; i < directory->bookings.count; i++) {
+        held +=
+            !directory->bookings.items[i].is_claimed && directory->bookings.items[i].host == host;
+    }
+    return held >= directory->options.max_per_address * directory->options.worker_count;
+}
+
 static bool admit(Directory *directory, const Applicant *applicant, Berth *out, Refusal *refusal) {
     if (!array_reserve(&directory->postings, (size_t)directory->postings.count + 1) ||
         !array_reserve(&directory->bookings, (size_t)directory->bookings.count + 1)) {
@@ -156,6 +174,13 @@ static bool admit(Directory *directory, const Applicant *applicant, Berth *out, 
     if (applicant->hello.resume_only) {
         matchmaking_refuse(refusal, REFUSAL_SEAT_GONE,
                            "the seat is no longer kept, or the match has ended; join again");
+        return false;
+    }
+    if (holds_too_many(directory, applicant->host)) {
+        matchmaking_refuse(refusal, REFUSAL_TOO_MANY_TRIES,
+                           "too many seats are waiting for players from this address; wait %d "
+                           "seconds",
+                           DIRECTORY_HOLD_SECONDS);
         return false;
     }
     Posting *posting = matchmaking_choose(directory, applicant, refusal);

@@ -17,7 +17,8 @@
 enum {
     DIRECTORY_WORKERS_MAX = 64,
     DIRECTORY_HOLD_SECONDS = 10, // How long a seat waits for a client that has been redirected.
-    DIRECTORY_FORWARDINGS_MAX = 32768, // Seats that have moved away. More replace earlier ones.
+    DIRECTORY_CREATES_PER_MINUTE_MIN = 30, // However low max_per_address is.
+    DIRECTORY_FORWARDINGS_MAX = 32768,     // Seats that have moved away. More replace earlier ones.
 };
 
 typedef struct Directory Directory;
@@ -29,6 +30,10 @@ typedef struct {
     uint16_t first_port;   // Worker n listens on this plus n. Unused with one worker.
     uint32_t max_matches;  // Over all workers.
     uint32_t max_people_per_worker;
+    // An address may start this many matches at once, and then as many a minute; and for each
+    // worker, have this many seats waiting for redirected clients. Zero for no limit.
+    uint32_t max_per_address;
+    bool limits_loopback; // Whether that holds for 127.x.x.x too.
     double
         load_limit; // A worker that a new match would take past this gets none. Zero for no limit.
     bool is_in_fleet; // Ids are then random, so that they differ from those of its other servers.

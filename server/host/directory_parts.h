@@ -6,6 +6,7 @@
 
 #include "server/cluster/membership.h"
 #include "server/host/directory.h"
+#include "server/host/turnstile.h"
 #include "shared/base/array.h"
 
 // Its counts include those who are loading, absent or on their way.
@@ -24,6 +25,7 @@ typedef struct {
 typedef struct {
     uint64_t number;
     PublicKey key;
+    uint32_t host;
     uint32_t match_id;
     bool spectates;
     bool is_claimed; // Its worker has seen the client...
@@ -57,9 +59,14 @@ struct Directory {
     ARRAY(Forwarding) forwardings;
     uint32_t replaced_forwardings;
     Load loads[DIRECTORY_WORKERS_MAX];
-    Guessers guessers;
+    Turnstile guessers, creators;
     GameInfo infos[]; // One for each game, as it was last loaded.
 };
+
+static inline bool directory_limits_host(const Directory *directory, uint32_t host) {
+    return directory->options.max_per_address > 0 &&
+           (directory->options.limits_loopback || !address_is_loopback((Address){.host = host}));
+}
 
 Booking *directory_find_booking(Directory *directory, const PublicKey *key); // Or NULL.
 // There must be space for one more booking.

@@ -351,6 +351,10 @@ void lobby_seat_guest(Lobby *lobby, Guest *guest, double now) {
     }
     if (status == STATUS_OK) {
         status = room_take_seat(room, &guest->seat, guest->peer, &error);
+        if (status == STATUS_FULL) { // Of arrivals that wait for a tick, as in a long pause.
+            guest_refuse(lobby, guest, REFUSAL_MATCH_FULL, "%s", error.message);
+            return;
+        }
     }
     if (status != STATUS_OK) {
         lobby_fail_table(lobby, guest->table, &error);

@@ -102,7 +102,7 @@ static Posting *choose_by_id(Directory *directory, const Applicant *applicant, R
 }
 
 static Posting *choose_by_code(Directory *directory, const Applicant *applicant, Refusal *refusal) {
-    if (!match_code_may_guess(&directory->guessers, applicant->host, applicant->now)) {
+    if (!turnstile_allows(&directory->guessers, applicant->host, applicant->now)) {
         return matchmaking_refuse(
             refusal, REFUSAL_TOO_MANY_TRIES,
             "too many wrong codes have come from this address; wait %d seconds",
@@ -111,7 +111,7 @@ static Posting *choose_by_code(Directory *directory, const Applicant *applicant,
     const MatchCode code = match_code_tidy(applicant->hello.code);
     Posting *posting = matchmaking_find_code(directory, &code);
     if (!posting) {
-        match_code_count_miss(&directory->guessers, applicant->host, applicant->now);
+        turnstile_count(&directory->guessers, applicant->host, applicant->now);
         return matchmaking_refuse(
             refusal, REFUSAL_NO_SUCH_MATCH,
             "no match has the code \"%s\"; check it, or the match may have ended", code.text);
@@ -249,6 +249,23 @@ static Posting *open_match(Directory *directory, const Game *game, bool is_priva
                : NULL;
 }
 
+// Starting a match runs its rules and may write to the disk and the log, so it has a pace.
+static Posting *open_on_request(Directory *directory, const Applicant *applicant, const Game *game,
+                                Refusal *refusal) {
+    const bool is_limited = directory_limits_host(directory, applicant->host);
+    if (is_limited && !turnstile_allows(&directory->creators, applicant->host, applicant->now)) {
+        return matchmaking_refuse(refusal, REFUSAL_TOO_MANY_TRIES,
+                                  "this address may start %" PRIu32 " matches a minute; join one "
+                                  "that is running, or try again in a moment",
+                                  directory->creators.burst);
+    }
+    Posting *posting = open_match(directory, game, applicant->hello.is_private, refusal);
+    if (posting && is_limited) {
+        turnstile_count(&directory->creators, applicant->host, applicant->now);
+    }
+    return posting;
+}
+
 static Posting *refuse_draining(Refusal *refusal) {
     return matchmaking_refuse(
         refusal, REFUSAL_DRAINING,
@@ -314,12 +331,12 @@ Posting *matchmaking_choose(Directory *directory, const Applicant *applicant, Re
         return named ? check_choice(directory, named, game, hello->spectate, refusal) : NULL;
     }
     if (hello->new_match || hello->is_private) {
-        return open_match(directory, game, hello->is_private, refusal);
+        return open_on_request(directory, applicant, game, refusal);
     }
     Posting *fullest = choose_fullest(directory, game, hello->spectate);
     if (!fullest && hello->spectate) {
         return matchmaking_refuse(refusal, REFUSAL_NO_SUCH_MATCH,
                                   "there is no match to watch; join as a player to start one");
     }
-    return fullest ? fullest : open_match(directory, game, false, refusal);
+    return fullest ? fullest : open_on_request(directory, applicant, game, refusal);
 }

@@ -178,8 +178,8 @@ Status room_add_bots(Room *room, Error *error) {
     while (room->bot_count < room->bots_wanted && free_places(room) > 0) {
         Member bot = roll_bot(room, room->bot_count);
         const Status status = match_join(room->match, bot.name, true, &bot.id, error);
-        if (status != STATUS_OK) {
-            return status;
+        if (status != STATUS_OK) { // Too many are coming and going for this tick to take more.
+            return status == STATUS_FULL ? STATUS_OK : status;
         }
         room->bots[room->bot_count++] = bot.id;
         roll_announce(room, &bot);

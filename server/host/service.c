@@ -106,6 +106,8 @@ static Status create_directory(Service *service, Error *error) {
     directory.game_count = options->game_count;
     directory.worker_count = options->workers;
     directory.first_port = service_address(service).port;
+    directory.max_per_address = options->max_per_address;
+    directory.limits_loopback = options->limits_loopback;
     directory.max_matches = options->max_matches;
     directory.max_people_per_worker = seats_per_worker(options);
     directory.load_limit = options->load_limit;

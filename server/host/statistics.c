@@ -68,6 +68,8 @@ static void add_link(LinkCounters *total, const LinkCounters *part) {
     total->malformed += part->malformed;
     total->over_rate += part->over_rate;
     total->refused += part->refused;
+    total->unfinished += part->unfinished;
+    total->too_slow += part->too_slow;
     total->handshakes += part->handshakes;
     total->unauthentic += part->unauthentic;
     total->queries += part->queries;

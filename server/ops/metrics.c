@@ -107,6 +107,10 @@ static void write_traffic(MetricsPage *page, const LinkCounters *link) {
                          (double)link->handshakes);
     metrics_page_counter(page, "juggler_connections_refused_total", "Connections over a limit.",
                          (double)link->refused);
+    metrics_page_counters(page, "juggler_connections_dropped_total",
+                          "Connections that the server gave up, by reason.");
+    metrics_page_sample(page, "reason", "unfinished", (double)link->unfinished);
+    metrics_page_sample(page, "reason", "too_slow", (double)link->too_slow);
 }
 
 static void write_storage(MetricsPage *page, const SafekeepingFigures *figures,

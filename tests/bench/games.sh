@@ -4,6 +4,8 @@
 set -euo pipefail
 # shellcheck source=tests/bench/support/report.sh
 source tests/bench/support/report.sh
+# shellcheck source=tests/bench/support/programs.sh
+source tests/bench/support/programs.sh
 
 MATCHES=20 ROUNDS=100 SETTLE_SECONDS=13 MEASURED_SECONDS=4
 PROGRAMS=${PROGRAMS:-build/release/bin}
@@ -14,29 +16,7 @@ for folder in games/*/; do
     games+=("$(basename "$folder")")
 done
 scratch=$(mktemp -d)
-stop_programs() {
-    local id
-    for id in $(jobs -p); do
-        kill "$id" 2>/dev/null || true
-    done
-    wait
-}
 trap 'stop_programs; rm -rf "$scratch"' EXIT
-
-# await_line FILE TEXT: prints the line.
-await_line() {
-    for _ in $(seq 1200); do
-        ! grep -s -m 1 "$2" "$1" || return 0
-        sleep 0.05
-    done
-    fail "waited in vain for '$2' after: $(cat "$1")"
-}
-
-# Prints the time, then the time for which the process's threads have run, in seconds.
-read_accounts() {
-    awk -v now="$EPOCHREALTIME" '{ sum += $1 } END { printf "%s %.6f\n", now, sum / 1e9 }' \
-        "/proc/$1"/task/*/schedstat
-}
 
 # The C library counts the blocks that it keeps in a thread's cache as in use.
 soak_games() {

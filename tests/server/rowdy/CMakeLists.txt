@@ -1,0 +1,1 @@
+add_module_tests(rowdy USES host mirror link)
