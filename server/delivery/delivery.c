@@ -8,11 +8,16 @@
 #define ROUND_SECONDS 0.01 // Between one sending and the next, when nothing else wakes the worker.
 #define QUEUE_SECONDS 0.04 // A round trip this far above its best means a queue on the way.
 
-enum { MESSAGE_COST_BYTES = 64 }; // Headers, so that tiny chunks are not free.
+enum {
+    MESSAGE_COST_BYTES = 64,    // Headers.
+    RANGE_COST_BYTES_MIN = 512, // A tiny range is nearly as much work as a whole chunk.
+    ASKS_PER_SECOND_MAX = 32,   // Each is answered outside the pace. More break the protocol.
+};
 
 typedef struct {
     const uint8_t *bytes;
     uint32_t size;
+    uint32_t surcharge; // Of a range so small that it is one chunk.
 } Span;
 
 typedef struct {
@@ -21,6 +26,8 @@ typedef struct {
     uint32_t first_span, span_count, waiting_bytes;
     bool is_queued;
     bool must_ask; // It was told that a file has gone.
+    uint32_t asks; // Since `second_ends` was set.
+    double second_ends;
     Throttle throttle;
     double best_round_trip;
     double progress_time;
@@ -79,6 +86,7 @@ static Recipient *add(Delivery *delivery, PeerId peer, const Parcel *parcel, dou
     *recipient =
         (Recipient){.peer = peer,
                     .throttle = throttle_begin(DELIVERY_CLIENT_RATE_MIN, DELIVERY_CLIENT_RATE_MAX),
+                    .second_ends = now + 1,
                     .best_round_trip = HUGE_VAL,
                     .progress_time = now,
                     .progress_bytes_left = parcel_size(parcel)};
@@ -146,13 +154,22 @@ static bool take_range(Delivery *delivery, Recipient *recipient, const Parcel *p
     }
     const uint32_t end = recipient->first_span + recipient->span_count++;
     recipient->spans[end % DOWNLOAD_WAITING_RANGES_MAX] =
-        (Span){bytes + range->offset, range->size};
+        (Span){bytes + range->offset, range->size,
+               range->size < RANGE_COST_BYTES_MIN ? RANGE_COST_BYTES_MIN - range->size : 0};
     recipient->waiting_bytes += range->size;
     if (!recipient->is_queued) {
         recipient->is_queued = true;
         delivery->queue.items[delivery->queue.count++] = recipient;
     }
     return true;
+}
+
+static bool may_ask(Recipient *recipient, double now) {
+    if (now >= recipient->second_ends) {
+        recipient->second_ends = now + 1;
+        recipient->asks = 0;
+    }
+    return ++recipient->asks <= ASKS_PER_SECOND_MAX;
 }
 
 bool delivery_handle(Delivery *delivery, const TransportEvent *event, const Parcel *parcel,
@@ -166,7 +183,7 @@ bool delivery_handle(Delivery *delivery, const TransportEvent *event, const Parc
     }
     Recipient *recipient = find(delivery, event->peer);
     recipient = recipient ? recipient : add(delivery, event->peer, parcel, now);
-    if (!recipient) {
+    if (!recipient || (message.kind == DOWNLOAD_ASK && !may_ask(recipient, now))) {
         return false;
     }
     if (message.kind == DOWNLOAD_ASK) {
@@ -222,12 +239,13 @@ static void send_chunk(Delivery *delivery, Recipient *recipient, double now) {
     send_message(
         delivery, recipient->peer,
         &(DownloadMessage){.kind = DOWNLOAD_CHUNK, .chunk = span->bytes, .chunk_size = size});
-    *span = (Span){span->bytes + size, span->size - size};
+    span->bytes += size;
+    span->size -= size;
     if (span->size == 0) {
         recipient->first_span = (recipient->first_span + 1) % DOWNLOAD_WAITING_RANGES_MAX;
         recipient->span_count--;
     }
-    const uint32_t cost = size + MESSAGE_COST_BYTES;
+    const uint32_t cost = size + span->surcharge + MESSAGE_COST_BYTES;
     recipient->waiting_bytes -= size;
     throttle_spend(&recipient->throttle, cost);
     throttle_spend(&delivery->throttle, cost);

@@ -14,7 +14,8 @@
 enum {
     PATIENCE_STEPS = MOB_STEPS_PER_SECOND / 4, // With each stage of connecting.
     BURST = 12,                                // Messages in a step, which the link lets through.
-    PILE_STEPS = 5 * MOB_STEPS_PER_SECOND,     // Of bursts, whose answers the server will hold.
+    CRUMBS_PER_STEP = 2 * MOB_CALLERS_MAX,
+    PILE_STEPS = 5 * MOB_STEPS_PER_SECOND, // Of bursts, whose answers the server will hold.
 };
 
 typedef struct {
@@ -143,13 +144,31 @@ static void send_download(Rowdy *rowdy, const DownloadMessage *message) {
                    download_encode(message, bytes));
 }
 
-// Each ask draws a reliable answer.
-static void never_acknowledge(Mob *mob, Rowdy *rowdy) {
+static void flood_asks(Mob *mob, Rowdy *rowdy) {
     (void)mob;
-    rowdy->caller.is_deaf = true;
     for (uint32_t i = 0; i < BURST; i++) {
         send_download(rowdy, &(DownloadMessage){.kind = DOWNLOAD_ASK});
     }
+}
+
+// Each byte draws a reliable message. Between them they want no more than the worker will send.
+static void download_by_the_byte(Mob *mob, Rowdy *rowdy) {
+    if (rowdy->steps == 0) {
+        send_download(rowdy, &(DownloadMessage){.kind = DOWNLOAD_ASK});
+    }
+    const uint32_t share = CRUMBS_PER_STEP / mob->options.callers;
+    DownloadMessage want = {.kind = DOWNLOAD_WANT, .range_count = share < BURST ? share : BURST};
+    for (uint32_t i = 0; i < want.range_count; i++) {
+        want.ranges[i] = (DownloadRange){rowdy->caller.manifest.hash, 0, 1};
+    }
+    if (rowdy->caller.manifest.size > 0) {
+        send_download(rowdy, &want);
+    }
+}
+
+static void never_acknowledge(Mob *mob, Rowdy *rowdy) {
+    rowdy->caller.is_deaf = true;
+    download_by_the_byte(mob, rowdy);
 }
 
 // ENet looks for each of them among all that it has yet to have acknowledged.
@@ -162,20 +181,6 @@ static void acknowledge_falsely(Mob *mob, Rowdy *rowdy) {
                                              .receivedReliableSequenceNumber = 1};
     for (uint32_t i = 0; i < BURST * (sizeof rowdy->caller.commands / sizeof command); i++) {
         caller_add(&rowdy->caller, &command, sizeof command);
-    }
-}
-
-static void download_by_the_byte(Mob *mob, Rowdy *rowdy) {
-    (void)mob;
-    send_download(rowdy, &(DownloadMessage){.kind = DOWNLOAD_ASK});
-    DownloadMessage want = {.kind = DOWNLOAD_WANT, .range_count = DOWNLOAD_RANGES_PER_WANT_MAX};
-    for (uint32_t i = 0; i < want.range_count; i++) {
-        want.ranges[i] = (DownloadRange){rowdy->caller.manifest.hash, 0, 1};
-    }
-    for (uint32_t i = 0;
-         rowdy->caller.manifest.size > 0 && i < DOWNLOAD_WAITING_RANGES_MAX / want.range_count;
-         i++) {
-        send_download(rowdy, &want);
     }
 }
 
@@ -232,6 +237,7 @@ static const Vice VICES[] = {
     {"chat", CALLER_OPEN, JOINS, flood_chat},
     {"no-acks", CALLER_OPEN, JOINS, never_acknowledge},
     {"false-acks", CALLER_OPEN, JOINS, acknowledge_falsely},
+    {"asks", CALLER_OPEN, JOINS, flood_asks},
     {"crumbs", CALLER_OPEN, JOINS, download_by_the_byte},
     {"joining", CALLER_OPEN, JOINS, leave_at_once},
     {"creating", CALLER_OPEN, CREATES, leave_at_once},

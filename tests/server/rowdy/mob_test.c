@@ -242,12 +242,17 @@ static void a_flood_of_chat_reaches_the_player_as_a_few_lines(void **state) {
     assert_true(lobby_of(state)->ignored_messages > 1000);
 }
 
+static void asking_for_the_art_again_and_again_costs_the_seat(void **state) {
+    endure(state, "asks", 1);
+    assert_true(lobby_of(state)->refusals[REFUSAL_BAD_MESSAGES] >= CALLERS);
+}
+
 static void one_who_never_acknowledges_is_sent_little_and_then_dropped(void **state) {
     Hall *hall = *state;
-    endure_crowd(hall, "no-acks", 1, 4);
+    endure_crowd(hall, "no-acks", 1, 6);
     const uint64_t before = link_counters(hall->link).bytes_out;
-    endure_crowd(hall, "no-acks", 1, 2);
-    assert_in_range(link_counters(hall->link).bytes_out - before, 1, 2 * (150 << 10));
+    endure_crowd(hall, "no-acks", 1, 1);
+    assert_in_range(link_counters(hall->link).bytes_out - before, 1, 200 << 10);
     assert_int_equal(link_counters(hall->link).too_slow, 0);
     endure_crowd(hall, "no-acks", 1, 2);
     assert_int_equal(link_counters(hall->link).too_slow, 1);
@@ -390,6 +395,7 @@ int main(void) {
         HALL_TEST(input_is_held_to_the_rates_of_link_and_lobby),
         HALL_TEST(replayed_input_is_read_once),
         HALL_TEST(a_flood_of_chat_reaches_the_player_as_a_few_lines),
+        HALL_TEST(asking_for_the_art_again_and_again_costs_the_seat),
         HALL_TEST(one_who_never_acknowledges_is_sent_little_and_then_dropped),
         HALL_TEST(false_acknowledgements_count_for_the_search_that_they_cause),
         HALL_TEST(messages_behind_gaps_share_one_limit),
