@@ -6,11 +6,10 @@
 #include "shared/base/array.h"
 #include "shared/base/reader.h"
 #include "shared/base/writer.h"
+#include "tests/fuzz/fuzz.h"
 
-// NOLINTBEGIN(readability-identifier-naming)
+// NOLINTNEXTLINE(readability-identifier-naming)
 __attribute__((weak)) size_t LLVMFuzzerMutate(uint8_t *data, size_t size, size_t room);
-size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t room, unsigned seed);
-// NOLINTEND(readability-identifier-naming)
 
 enum { NESTED_BINARIES_MAX = 4 };
 
@@ -48,6 +47,18 @@ static uint32_t below(Mutation *mutation, size_t bound) {
     return (uint32_t)((mutation->random >> 33) % bound);
 }
 
+// The test suite runs without libFuzzer.
+static size_t change_bytes(Mutation *mutation, uint8_t *bytes, size_t size, size_t room) {
+    if (LLVMFuzzerMutate) {
+        return LLVMFuzzerMutate(bytes, size, room);
+    }
+    if (size > 0) {
+        const uint32_t place = below(mutation, size);
+        bytes[place] ^= 1U << below(mutation, 8);
+    }
+    return size;
+}
+
 // Limits are mostly powers of two or ten.
 static int64_t odd_integer(Mutation *mutation) {
     const int64_t size = below(mutation, 4)
@@ -81,7 +92,7 @@ static void write_other_bytes(Mutation *mutation, Writer *writer, const msgpack_
             bytes[i] = bytes[i - period];
         }
     } else {
-        size = LLVMFuzzerMutate((uint8_t *)bytes, size, size < 1000 ? size + 16 : size);
+        size = change_bytes(mutation, (uint8_t *)bytes, size, size < 1000 ? size + 16 : size);
     }
     is_text ? writer_text(writer, bytes, size) : writer_binary(writer, bytes, size);
 }
@@ -198,16 +209,16 @@ static ScriptStep choose_step(Mutation *mutation, Script script) {
     return step;
 }
 
-size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t room, unsigned seed) {
+size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t max_size, unsigned int seed) {
     Mutation mutation = {.random = seed * 0x9e3779b97f4a7c15U};
     const uint32_t way = below(&mutation, 16);
     if (size < SCRIPT_HEADER_BYTES || way == 0) {
-        return LLVMFuzzerMutate(data, size, room);
+        return change_bytes(&mutation, data, size, max_size);
     }
     Script script = {data, size};
     const ScriptStep chosen = choose_step(&mutation, script);
     const ScriptStep other = choose_step(&mutation, script);
-    Writer writer = writer_growing(room);
+    Writer writer = writer_growing(max_size);
     for (ScriptStep step; script_next(&script, &step);) {
         if (step.bytes != chosen.bytes) {
             write_step(&writer, step);
