@@ -28,11 +28,16 @@ uint32_t chunk_signature_version(const uint8_t bytes[RECORDING_SIGNATURE_BYTES])
     return get_word(bytes + RECORDING_MAGIC_BYTES);
 }
 
+static bool shrinks_too_far(size_t size, size_t stored_size) {
+    return size > CHUNK_SMALL_BYTES && size / CHUNK_SHRINKING_MAX > stored_size;
+}
+
 void chunk_write(Writer *out, ChunkKind kind, uint32_t tick, const void *body, size_t size,
                  bool pack) {
     uint8_t *packed = pack && size > 0 ? malloc(size) : NULL;
     size_t stored_size = packed ? ZSTD_compress(packed, size, body, size, PACKING_LEVEL) : size;
-    stored_size = ZSTD_isError(stored_size) ? size : stored_size;
+    stored_size =
+        ZSTD_isError(stored_size) || shrinks_too_far(size, stored_size) ? size : stored_size;
     const void *stored = stored_size < size ? packed : body;
     const uint64_t checksum = hash_add_bytes(0, stored, stored_size);
 
@@ -56,7 +61,8 @@ bool chunk_read_header(const uint8_t bytes[CHUNK_HEADER_BYTES], ChunkHeader *out
                          .stored_size = get_word(bytes + 12),
                          .checksum = get_word(bytes + 16) | (uint64_t)get_word(bytes + 20) << 32};
     return get_word(bytes + CHECKED_BYTES) == (uint32_t)hash_add_bytes(0, bytes, CHECKED_BYTES) &&
-           out->size <= CHUNK_BYTES_MAX && out->stored_size <= out->size;
+           out->size <= CHUNK_BYTES_MAX && out->stored_size <= out->size &&
+           !shrinks_too_far(out->size, out->stored_size);
 }
 
 bool chunk_read_body(const ChunkHeader *header, const uint8_t *stored, uint8_t *body) {

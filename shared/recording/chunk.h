@@ -17,6 +17,12 @@ enum {
     RECORDING_SIGNATURE_BYTES = 12, // The magic and the version.
     CHUNK_HEADER_BYTES = 28,
     CHUNK_BYTES_MAX = 257 << 20, // Holds the largest checkpoint.
+    // In a body, or in one frame's snapshot. That is 128 for each node of the fullest scene.
+    CHUNK_VALUES_MAX = 1 << 23,
+    // So that a small file cannot cost much, a body that zstd would shrink by more than this is
+    // stored as it is, unless it is small anyway.
+    CHUNK_SHRINKING_MAX = 64,
+    CHUNK_SMALL_BYTES = 64 << 10,
 };
 
 // These numbers are stored. A reader skips a kind that it does not know.

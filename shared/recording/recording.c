@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "shared/base/array.h"
+#include "shared/base/value_count.h"
 #include "shared/content/folder.h"
 
 enum { VIEW_POINTS_MAX = 1 << 16, TAKE_VALUES_BEFORE_TEXTURES = 13 };
@@ -68,7 +69,8 @@ Status recording_read_chunk(const Recording *recording, uint32_t index, ChunkBod
     }
     body->failed =
         !read_at(recording, place->offset + CHUNK_HEADER_BYTES, stored, header->stored_size) ||
-        !chunk_read_body(header, stored, body->bytes);
+        !chunk_read_body(header, stored, body->bytes) ||
+        value_count(body->bytes, header->size) > CHUNK_VALUES_MAX;
     free(stored);
     if (!body->failed) {
         *out = reader_open_array(&body->unpacker, body->bytes, header->size, &body->failed);

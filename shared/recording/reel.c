@@ -1,6 +1,7 @@
 #include "shared/recording/reel.h"
 
 #include "shared/base/array.h"
+#include "shared/base/value_count.h"
 
 struct Reel {
     Recording *recording;
@@ -138,6 +139,7 @@ Status reel_next(Reel *reel, ReelFrame *out, Error *error) {
     read_audiences(reel, reader_array(&values));
     read_events(reel, reader_array(&values));
     if (reel->body.failed || tick <= reel->tick ||
+        value_count(snapshot.ptr, snapshot.size) > CHUNK_VALUES_MAX ||
         tick > recording_chunk(reel->recording, reel->next_chunk - 1)->tick) {
         return stop(reel, recording_refuse_chunk(reel->recording, reel->next_chunk - 1, error));
     }
