@@ -7,6 +7,7 @@
 #include "server/sim/observe.h"
 #include "server/sim/player.h"
 #include "shared/base/array.h"
+#include "shared/physics/save.h"
 
 typedef struct {
     Vec2 position;
@@ -278,9 +279,9 @@ void rewind_encode(const Rewind *rewind, Writer *writer) {
 
 static Pose read_pose(Reader *reader) {
     Pose pose;
-    pose.position.x = reader_within(reader, -(float)NUMBER_LIMIT, (float)NUMBER_LIMIT);
-    pose.position.y = reader_within(reader, -(float)NUMBER_LIMIT, (float)NUMBER_LIMIT);
-    pose.rotation = reader_within(reader, -(float)NUMBER_LIMIT, (float)NUMBER_LIMIT);
+    pose.position.x = reader_within(reader, -SAVE_POSE_MAX, SAVE_POSE_MAX);
+    pose.position.y = reader_within(reader, -SAVE_POSE_MAX, SAVE_POSE_MAX);
+    pose.rotation = reader_within(reader, -SAVE_POSE_MAX, SAVE_POSE_MAX);
     return pose;
 }
 
