@@ -6,6 +6,7 @@
 #include "server/host/lobby_parts.h"
 #include "server/host/travel.h"
 #include "server/match/game_source.h"
+#include "server/match/match_progress.h"
 
 static Status out_of_memory(Error *error) {
     return error_set(error, STATUS_NO_MEMORY, "no memory for another match");
@@ -25,6 +26,22 @@ static Status check_fit(const Room *room, const Luggage *luggage, Error *error) 
     return STATUS_OK;
 }
 
+static bool seats_are_of_people(const Match *match, const Luggage *luggage) {
+    uint32_t people[MATCH_PEOPLE_MAX];
+    const uint32_t count = match_list_people(match, people);
+    for (uint32_t i = 0; i < luggage->seat_count; i++) {
+        const LuggageSeat *seat = &luggage->seats[i];
+        bool is_found = !seat->member || seat->spectates;
+        for (uint32_t person = 0; person < count && !is_found; person++) {
+            is_found = people[person] == seat->member;
+        }
+        if (!is_found) {
+            return false;
+        }
+    }
+    return true;
+}
+
 static Status restore_room(Lobby *lobby, Table *table, const Luggage *luggage, double now,
                            Error *error) {
     Room *room = &table->room;
@@ -40,7 +57,14 @@ static Status restore_room(Lobby *lobby, Table *table, const Luggage *luggage, d
     const RoomState state = {.bytes = luggage->state,
                              .size = luggage->state_size,
                              .migrates = luggage->rules != game_rules_hash(room->game)};
-    return room_restore(room, &state, lobby_quietest_phase(lobby, room->info), now, error);
+    const Status status =
+        room_restore(room, &state, lobby_quietest_phase(lobby, room->info), now, error);
+    // Such a seat would be shared with whoever was given its id later.
+    if (status == STATUS_OK && !seats_are_of_people(room->match, luggage)) {
+        return error_set(error, STATUS_INVALID,
+                         "the packed match is damaged: a seat has no player");
+    }
+    return status;
 }
 
 static Status keep_seat(Lobby *lobby, Table *table, const LuggageSeat *seat, double deadline,

@@ -64,7 +64,7 @@ static void decode_fields(Reader *fields, Luggage *out) {
     out->is_paused = reader_bool(fields);
     out->bots_wanted = reader_uint32(fields);
     out->arrivals = reader_uint32(fields);
-    out->spectator_arrivals = reader_uint32(fields);
+    out->spectator_arrivals = (uint32_t)reader_int(fields, 0, INT32_MAX); // Ids must not wrap.
     Reader bots = reader_array(fields);
     while (bots.left > 0 && out->bot_count < COUNT_OF(out->bots)) {
         out->bots[out->bot_count++] = (uint32_t)reader_int(&bots, 1, MEMBER_FIRST_SPECTATOR - 1);
@@ -88,6 +88,11 @@ static bool is_sound(const Luggage *luggage) {
             continue;
         }
         if (!luggage->state_size || seat->spectates != (seat->member >= MEMBER_FIRST_SPECTATOR)) {
+            return false;
+        }
+        // The next spectator would be given the same id.
+        if (seat->spectates &&
+            seat->member - MEMBER_FIRST_SPECTATOR >= luggage->spectator_arrivals) {
             return false;
         }
         for (uint32_t other = 0; other < i; other++) {

@@ -160,7 +160,7 @@ Status match_join(Match *match, const char *name, bool is_bot, uint32_t *player,
         return error_set(error, STATUS_FULL, "the match is full: it has %u of %u players",
                          match->player_count, seats);
     }
-    if (match->arrivals.count >= ARRIVALS_MAX || match->last_player == UINT32_MAX) {
+    if (match->arrivals.count >= ARRIVALS_MAX || match->last_player >= MATCH_JOINS_MAX) {
         return error_set(error, STATUS_FULL, "too many have joined this match at once; try again");
     }
     // With room for everyone's departure too, leaving cannot fail.
@@ -330,6 +330,10 @@ static void enter_phase(const Match *match, MatchPhase phase) {
 }
 
 static Status run_tick(Match *match, Error *error) {
+    if (scene_tick(match->scene) >= MATCH_TICKS_MAX) {
+        return error_set(error, STATUS_FULL,
+                         "the match has used all of its %u ticks; start another", MATCH_TICKS_MAX);
+    }
     scene_begin_tick(match->scene);
     rules_begin_tick(match->rules);
     Status status = check_scene_size(match, error);

@@ -121,7 +121,9 @@ static Status restore_seats(Match *match, Reader arrivals, PlayerId last_player,
         status = restore_arrival(match, reader_array(&arrivals), error);
     }
     // After a restart, the last to have joined may have been in the match before this one.
-    const bool damaged = *arrivals.failed || match->last_player > last_player;
+    const bool damaged = *arrivals.failed || match->last_player > last_player ||
+                         last_player > MATCH_JOINS_MAX ||
+                         scene_tick(match->scene) > MATCH_TICKS_MAX;
     match->last_player = last_player;
     return status == STATUS_OK && damaged ? refuse_damage(error) : status;
 }

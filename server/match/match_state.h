@@ -6,6 +6,9 @@
 #include "server/rules/rules.h"
 #include "shared/base/array.h"
 
+#define MATCH_TICKS_MAX 4000000000U       // Ticks must never wrap, even with some seconds added.
+enum { MATCH_JOINS_MAX = (1 << 30) - 1 }; // Higher ids are spectators' on the wire.
+
 // A join or a departure that waits for the next tick.
 typedef struct {
     PlayerId player;
