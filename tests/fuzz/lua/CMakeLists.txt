@@ -1,0 +1,1 @@
+add_fuzz_target(lua RUNS 30 USES puppet)
