@@ -42,7 +42,11 @@ local KINDS = {
   million_nodes = { run = endlessly(function() scene:add() end) },
   million_nodes_slowly = { count = 1e6, step = 2000, grow = spread },
   million_timers = { run = endlessly(function() match:every(1, "nothing") end) },
-  million_timers_slowly = { count = 1e6, step = 4000, grow = function() match:after(99, "nothing") end },
+  million_timers_slowly = {
+    count = 1e6,
+    step = 4000,
+    grow = function() match:after(99, "nothing") end,
+  },
   heap = { count = 5000, step = 5000, grow = heap { circle = 9 } },
   heap_within_limit = { count = 370, step = 370, grow = heap { rect = { 9, 9 } } },
   heap_of_ghosts = { count = 9000, step = 9000, grow = heap { circle = 9, collides = {} } },
@@ -51,7 +55,11 @@ local KINDS = {
     grow = wall,
     run = endlessly(function() scene:near(0, 0, 1e6, { except = "wall" }) end),
   },
-  moving_a_parent = { count = 20000, grow = wall, run = endlessly(function(i) state.top.x = i end) },
+  moving_a_parent = {
+    count = 20000,
+    grow = wall,
+    run = endlessly(function(i) state.top.x = i end),
+  },
   just_within_budget = {
     run = function()
       for i = 1, 1500000 do state.sum = i end
