@@ -87,7 +87,8 @@ static uint32_t trim(InputQueue *queue) {
 }
 
 InputStep input_queue_step(InputQueue *queue) {
-    InputStep step = {0};
+    InputStep step = {.is_blank = queue->received == 0 && queue->blank_ticks < queue->period_ticks};
+    queue->blank_ticks += step.is_blank;
     queue->owed += queue->is_paced && depth_of(queue) == 0 && queue->owed < OWED_MAX;
     if (depth_of(queue) > 0) {
         use_oldest(queue, 1);

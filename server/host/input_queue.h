@@ -31,6 +31,7 @@ typedef struct {
     uint32_t least_spare;  // The fewest frames left waiting after a tick of this period.
     uint32_t wary_periods; // Counts down from the last time that a frame was late.
     uint32_t silent_ticks; // In a row without a frame.
+    uint32_t blank_ticks;  // Since it was made, as far as half a second.
     InputLatch latch;
     InputFrame frames[INPUT_QUEUE_FRAMES];
 } InputQueue;
@@ -39,6 +40,9 @@ typedef struct {
     InputFrame frame;
     uint32_t merged; // How many frames were folded into it to shorten the queue.
     bool starved;    // The next frame had not come, so the last one holds.
+    // The first frame may still be on its way. The match should keep what it has: after a hand-over
+    // a button may be down, and letting go would make its next frame a second press.
+    bool is_blank;
 } InputStep;
 
 InputQueue input_queue_make(uint32_t tick_rate);

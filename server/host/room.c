@@ -286,7 +286,9 @@ static void apply_input(Room *room) {
         }
         counters->input_frames_merged += step.merged;
         counters->input_ticks_starved += step.starved;
-        match_set_input(room->match, seat->player, &step.frame);
+        if (!step.is_blank) {
+            match_set_input(room->match, seat->player, &step.frame);
+        }
         match_set_view_delay(
             room->match, seat->player,
             input_queue_view_delay(&seat->input, match_current_tick(room->match) + 1));

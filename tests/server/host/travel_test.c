@@ -109,6 +109,22 @@ static void clients_follow_a_match_to_another_worker_and_the_rules_see_nothing(v
     assert_int_equal(directory_fullness(venue->directory, venue->now).people, 1);
 }
 
+static void a_button_that_is_held_through_a_move_is_pressed_once(void **state) {
+    Venue *venue = venue_open(state, (VenueOptions){.workers = 2, .grace_seconds = 30});
+    network_set_conditions(venue->network, (NetworkConditions){.round_trip_seconds = 0.1});
+    const Visitor *ann = venue_join(venue, (ConnectionOptions){0});
+    connection_set_input(ann->connection, &(InputFrame){.buttons = TALLY_FIRE});
+    venue_run(venue, 0.5);
+    Writer packed = freeze(venue, 1);
+    adopt(venue, 1, &packed, (Adoption){ARRIVAL_FROM_WORKER, .wait_seconds = 2});
+    free(packed.bytes);
+    const Departure departure = {{.address = {ADDRESS_ANY, DEFAULT_PORT + 1}}, .is_local = true};
+    assert_true(travel_release(venue->lobbies[0], 1, &departure, venue->now));
+    venue_run(venue, 1.5);
+    assert_true(counters_of(venue, 1)->ticks > 30);
+    assert_int_equal(venue_count_in_log(venue, "fire <"), 1);
+}
+
 static void a_frozen_match_stands_still_and_keeps_its_seats_until_thawed(void **state) {
     Venue *venue = venue_open(state, (VenueOptions){.grace_seconds = 1});
     Stranger *ann = stranger_sit(venue, 1, (Hello){0});
@@ -320,6 +336,7 @@ static void the_side_door_takes_only_peers_that_have_not_said_hello(void **state
 int main(void) {
     const struct CMUnitTest tests[] = {
         VENUE_TEST(clients_follow_a_match_to_another_worker_and_the_rules_see_nothing),
+        VENUE_TEST(a_button_that_is_held_through_a_move_is_pressed_once),
         VENUE_TEST(a_frozen_match_stands_still_and_keeps_its_seats_until_thawed),
         VENUE_TEST(a_latecomer_is_sent_on_and_a_stranger_is_not),
         VENUE_TEST(a_copy_gets_a_free_id_and_plays_as_the_original),
