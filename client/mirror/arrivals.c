@@ -30,8 +30,12 @@ static void add_number(Arrivals *arrivals, uint32_t number) {
 const TickArrival *arrivals_add(Arrivals *arrivals, const SnapshotHeader *header) {
     add_number(arrivals, header->number);
     TickArrival *tick = &arrivals->ticks[header->tick % ARRIVALS_TICKS];
-    if (tick->tick != header->tick) {
-        *tick = (TickArrival){.tick = header->tick};
+    // A paused match sends one tick again and again, split in other ways, so parts must not mix.
+    const uint32_t first_number = header->number - header->part;
+    if (tick->tick != header->tick || (first_number > tick->first_number && !tick->is_whole)) {
+        *tick = (TickArrival){.tick = header->tick, .first_number = first_number};
+    } else if (first_number != tick->first_number) {
+        return NULL;
     }
     tick->parts |= 1ULL << header->part;
     if (header->end == SNAPSHOT_END_WHOLE) {

@@ -10,6 +10,7 @@ enum { ARRIVALS_TICKS = 256 };
 
 typedef struct {
     uint32_t tick;
+    uint32_t first_number; // Of the snapshot whose parts are being counted.
     bool is_whole;
     uint64_t parts;
     uint64_t parts_needed; // Zero until the last has come, and for a snapshot that was cut short.

@@ -9,15 +9,17 @@ enum {
     WINDOWS_PER_SECOND = 4,
     WINDOW_ANSWERS_LEAST = 3,
     QUEUED_MILLISECONDS = 80,
+    LEVEL_MILLISECONDS = 40, // A delay that moves by no more than this is level.
     ERA_SECONDS = 5,
     TALLY_DATAGRAMS = 64, // Enough that 30% loss is seldom mistaken for half.
     RATE_MOST = 1 << 28,
 };
 
 #define GROWTH 1.2
-#define WARY_GROWTH 1.04       // Near the rate at which the path was last full...
-#define WARY_UP_TO 1.3         // ...and until it has borne this much of that.
-#define SHARE_OF_DELIVERED 0.8 // Below one, so that the queue drains.
+#define WARY_GROWTH 1.04           // Near the rate at which the path was last full...
+#define WARY_UP_TO 1.3             // ...and until it has borne this much of that.
+#define SHARE_OF_DELIVERED 0.8     // Below one, so that the queue drains.
+#define LEVEL_SHARE_DELIVERED 0.75 // With less, a level delay may be that of an overflowing queue.
 
 Budget budget_create(uint32_t bytes_per_second, uint32_t tick_rate, uint32_t tick) {
     const uint32_t most =
@@ -50,6 +52,10 @@ uint32_t budget_allowance(Budget *budget, uint32_t tick) {
     return budget->credit > 0 ? (uint32_t)budget->credit : 0;
 }
 
+void budget_pass_pause(Budget *budget) {
+    budget->credit += (int32_t)(budget->rate / budget->tick_rate);
+}
+
 static void begin_window(Budget *budget, uint32_t tick) {
     budget->window_tick = tick;
     budget->answers = budget->delivered_bytes = 0;
@@ -62,6 +68,11 @@ void budget_rest(Budget *budget, uint32_t last_number, uint32_t tick) {
     budget->tally_arrived = 0;
 }
 
+static uint32_t extra_delay(const Budget *budget) {
+    const uint32_t *bases = budget->base_delays;
+    return budget->least_delay - (bases[0] < bases[1] ? bases[0] : bases[1]);
+}
+
 // Jitter delays some datagrams, but only a queue delays even the quickest.
 static bool is_queueing(Budget *budget, uint32_t tick) {
     uint32_t *bases = budget->base_delays;
@@ -71,8 +82,34 @@ static bool is_queueing(Budget *budget, uint32_t tick) {
         bases[0] = UINT32_MAX;
     }
     bases[0] = budget->least_delay < bases[0] ? budget->least_delay : bases[0];
-    const uint64_t extra = budget->least_delay - (bases[0] < bases[1] ? bases[0] : bases[1]);
-    return extra * 1000 > (uint64_t)QUEUED_MILLISECONDS * budget->tick_rate;
+    return (uint64_t)extra_delay(budget) * 1000 > (uint64_t)QUEUED_MILLISECONDS * budget->tick_rate;
+}
+
+// A queue of our own making grows, drains or overflows. A longer route or a slower client does none
+// of these, even once the rate's fall has had time to show.
+static bool has_levelled(Budget *budget, uint32_t tick) {
+    const double change = fabs((double)budget->least_delay - budget->level_delay);
+    if (budget->level_tick == 0 || change * 1000 > LEVEL_MILLISECONDS * budget->tick_rate) {
+        budget->level_tick = tick;
+        budget->level_delay = budget->least_delay;
+        budget->level_sent_bytes = budget->level_delivered_bytes = 0;
+    }
+    return tick - budget->level_tick >= budget->tick_rate / 4 + 2 * extra_delay(budget) &&
+           (double)budget->level_delivered_bytes >=
+               (double)budget->level_sent_bytes * LEVEL_SHARE_DELIVERED;
+}
+
+static bool is_congested(Budget *budget, uint32_t tick) {
+    if (!is_queueing(budget, tick)) {
+        budget->level_tick = 0;
+        return false;
+    }
+    if (!has_levelled(budget, tick)) {
+        return true;
+    }
+    budget->base_delays[0] = budget->base_delays[1] = budget->least_delay;
+    budget->ceiling = budget->level_tick = 0;
+    return false;
 }
 
 static bool is_mostly_lost(Budget *budget, uint32_t newest_number) {
@@ -94,7 +131,7 @@ void budget_note_answer(Budget *budget, uint32_t newest_number, uint32_t tick) {
     const bool is_lost = is_mostly_lost(budget, newest_number);
     double rate =
         budget->rate * (budget->rate < budget->ceiling * WARY_UP_TO ? WARY_GROWTH : GROWTH);
-    if (is_queueing(budget, tick) || is_lost) {
+    if (is_congested(budget, tick) || is_lost) {
         const double delivered = (double)budget->delivered_bytes * budget->tick_rate / ticks;
         // By no more than half, so that one hiccup costs little.
         rate = fmax(fmin(delivered * SHARE_OF_DELIVERED, budget->rate), budget->rate / 2.0);

@@ -126,6 +126,7 @@ Status replicator_repeat(Replicator *replicator) {
         if (viewer->taken_tick != ledger->tick && !viewer_take_capture(viewer, ledger)) {
             return STATUS_NO_MEMORY;
         }
+        budget_pass_pause(&viewer->budget);
         viewer->news_tick = ledger->tick;
         viewer->quiet_number = 0;
     }

@@ -106,6 +106,18 @@ static void random_loss_and_jitter_are_not_congestion(void **state) {
     assert_true(rate_of(&crowd) < REPLICATOR_BUDGET_USUAL / 2);
 }
 
+static void a_longer_route_does_not_starve_a_light_scene(void **state) {
+    Crowd crowd = gather(*state, REPLICATOR_BUDGET_USUAL);
+    Rig *rig = crowd.rig;
+    for (uint32_t tick = 0; tick < 5 * RIG_RATE; tick += 2) {
+        rig->delay_ticks = tick < RIG_RATE ? 1 : 6;
+        rig_set(rig, crowd.nodes[0], NUMBER_Z, tick % 4);
+        rig_advance(rig, 2);
+        assert_true(rate_of(&crowd) >= 2 * REPLICATOR_BUDGET_LEAST);
+    }
+    assert_true(rate_of(&crowd) > REPLICATOR_BUDGET_USUAL / 2);
+}
+
 static void an_idle_match_sends_heartbeats_and_wakes_at_once(void **state) {
     Rig *rig = *state;
     rig_configure(rig, (ReplicatorOptions){.goes_quiet = true});
@@ -174,6 +186,38 @@ static void a_rider_arrives_once_beside_any_node_and_prevents_quiet(void **state
     }
 }
 
+static void a_newcomer_to_a_paused_match_gets_more_than_one_burst(void **state) {
+    Crowd crowd = gather(*state, REPLICATOR_BUDGET_LEAST);
+    Replicator *replicator = crowd.rig->replicator;
+    Arrival arrival = {.mirror = crowd.client->mirror};
+    assert_int_equal(replicator_capture(replicator, 2), STATUS_OK);
+    for (int repeats = 0; !arrival.is_whole; repeats++) {
+        assert_true(repeats < 200);
+        assert_int_equal(replicator_repeat(replicator), STATUS_OK);
+        replicator_send(replicator, crowd.client->viewer, 0, receive, &arrival);
+        replicator_acknowledge(replicator, crowd.client->viewer, mirror_ack(arrival.mirror));
+    }
+    assert_true(mirror_stats(arrival.mirror).nodes > CROWD / 2);
+}
+
+static void parts_of_two_snapshots_of_one_tick_do_not_make_it_whole(void **state) {
+    Mirror *mirror = rig_join(*state, 1)->mirror;
+    const SnapshotHeader headers[] = {
+        {.number = 1, .tick = 2, .part = 0, .end = SNAPSHOT_END_MORE},
+        {.number = 5, .tick = 2, .part = 1, .end = SNAPSHOT_END_WHOLE},
+        {.number = 2, .tick = 2, .part = 1, .end = SNAPSHOT_END_MORE},
+        {.number = 4, .tick = 2, .part = 0, .end = SNAPSHOT_END_MORE},
+    };
+    for (size_t i = 0; i < COUNT_OF(headers); i++) {
+        uint8_t bytes[MESSAGE_BYTES_MAX];
+        Writer writer = writer_into(bytes, sizeof bytes);
+        snapshot_encode(&writer, &headers[i], &(Writer){.bytes = bytes}, 0);
+        Arrival arrival = {.mirror = mirror};
+        receive(&arrival, bytes, writer.size);
+        assert_int_equal(arrival.is_whole, headers[i].number == 4);
+    }
+}
+
 #define RIG_TEST(name) cmocka_unit_test_setup_teardown(name, rig_setup, rig_teardown)
 
 int main(void) {
@@ -181,6 +225,9 @@ int main(void) {
         RIG_TEST(a_budget_is_kept_and_filled_by_priority_and_starves_nothing),
         RIG_TEST(the_budget_shrinks_to_a_narrow_path_and_grows_again),
         RIG_TEST(random_loss_and_jitter_are_not_congestion),
+        RIG_TEST(a_longer_route_does_not_starve_a_light_scene),
+        RIG_TEST(a_newcomer_to_a_paused_match_gets_more_than_one_burst),
+        RIG_TEST(parts_of_two_snapshots_of_one_tick_do_not_make_it_whole),
         RIG_TEST(an_idle_match_sends_heartbeats_and_wakes_at_once),
         RIG_TEST(quiet_is_repeated_until_it_is_heard),
         RIG_TEST(a_rider_arrives_once_beside_any_node_and_prevents_quiet),
