@@ -39,6 +39,8 @@ struct Station {
     PublicKey key;
     bool listens, unplugged;
     double now;
+    double deaf_until, mute_until;
+    ARRAY(PeerId) peers; // Its ends, of which those that have closed are soon left out.
     Parcels outbox;
     Parcels inbox; // Soonest last.
     Blob *lent;
@@ -67,7 +69,7 @@ static PublicKey fresh_key(Network *network) {
     return network_keys(UINT32_MAX - network->keys_made++).public_key;
 }
 
-static PeerId other_end(PeerId peer) {
+PeerId network_other_end(PeerId peer) {
     return peer % 2 ? peer + 1 : peer - 1;
 }
 
@@ -108,7 +110,18 @@ static bool is_lost(Network *network) {
     return random_unit(&network->random) < network->conditions.loss;
 }
 
-static void carry_reliably(Network *network, Parcel parcel, double now) {
+// When the way to this end is next open.
+static double healing_time(const Network *network, PeerId peer) {
+    return fmax(end_of(network, peer)->station->deaf_until,
+                end_of(network, network_other_end(peer))->station->mute_until);
+}
+
+static double healing_time_both_ways(const Network *network, PeerId peer) {
+    return fmax(healing_time(network, peer), healing_time(network, network_other_end(peer)));
+}
+
+static void carry_reliably(Network *network, Parcel parcel, double sent) {
+    const double now = fmax(sent, healing_time(network, parcel.event.peer));
     double arrival = now + one_way(network);
     while (arrival < now + NETWORK_SILENCE_SECONDS && is_lost(network)) {
         arrival += network->conditions.round_trip_seconds + 0.05;
@@ -120,9 +133,10 @@ static void carry_reliably(Network *network, Parcel parcel, double now) {
 
 static void carry_connect(Network *network, PeerId callee, double now) {
     const Station *server = end_of(network, callee)->station;
-    const PeerId caller = other_end(callee);
+    const PeerId caller = network_other_end(callee);
     if (!server || server->unplugged || end_of(network, callee)->stranded ||
-        network->conditions.loss >= 1) {
+        network->conditions.loss >= 1 ||
+        healing_time_both_ways(network, callee) > now + NETWORK_CONNECT_SECONDS) {
         end_of(network, callee)->closed = true;
         deliver(network, notice(TRANSPORT_DISCONNECTED, caller, DISCONNECT_NO_ANSWER),
                 now + NETWORK_CONNECT_SECONDS);
@@ -130,7 +144,8 @@ static void carry_connect(Network *network, PeerId callee, double now) {
     }
     // The cookie's round trip comes first.
     carry_reliably(network, notice(TRANSPORT_CONNECTED, callee, 0),
-                   now + network->conditions.round_trip_seconds);
+                   fmax(now, healing_time_both_ways(network, callee)) +
+                       network->conditions.round_trip_seconds);
     carry_reliably(network, notice(TRANSPORT_CONNECTED, caller, 0),
                    end_of(network, callee)->ordered_until);
 }
@@ -143,7 +158,7 @@ static void carry(Network *network, Parcel parcel, double now) {
         return;
     } else if (!parcel.payload || transport_is_reliable(parcel.event.channel)) {
         carry_reliably(network, parcel, now);
-    } else if (!is_lost(network)) {
+    } else if (!is_lost(network) && now >= healing_time(network, parcel.event.peer)) {
         deliver(network, parcel, now + one_way(network));
         if (random_unit(&network->random) < network->conditions.duplication) {
             deliver(network, parcel, now + one_way(network));
@@ -166,19 +181,24 @@ static void station_receive(Transport *transport, double now) {
     Station *station = (Station *)transport;
     Network *network = station->network;
     station->now = now;
-    for (PeerId peer = 1; peer <= network->ends.count; peer++) {
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < station->peers.count; i++) {
+        const PeerId peer = station->peers.items[kept] = station->peers.items[i];
         End *end = open_end(station, peer);
+        kept += end != NULL;
         if (!end || !end->connected) {
             continue;
         }
         const bool cut_off = network->conditions.loss >= 1 || end->stranded || station->unplugged ||
-                             end_of(network, other_end(peer))->station->unplugged;
+                             end_of(network, network_other_end(peer))->station->unplugged ||
+                             now < healing_time_both_ways(network, peer);
         end->cut_off_at =
             cut_off ? fmin(end->cut_off_at, now + NETWORK_SILENCE_SECONDS) : (double)INFINITY;
         if (now >= end->cut_off_at) {
             deliver(network, notice(TRANSPORT_DISCONNECTED, peer, DISCONNECT_TIMED_OUT), now);
         }
     }
+    station->peers.count = kept;
 }
 
 static bool station_next(Transport *transport, TransportEvent *out) {
@@ -220,6 +240,8 @@ static PeerId station_connect(Transport *transport, Address address, const KeyPa
         }
     }
     assert_that(array_push(&network->ends, caller) && array_push(&network->ends, callee));
+    assert_that(array_push(&station->peers, network->ends.count - 1));
+    assert_that(!callee.station || array_push(&callee.station->peers, network->ends.count));
     assert_that(array_push(&station->outbox, notice(TRANSPORT_CONNECTED, network->ends.count, 0)));
     return network->ends.count - 1;
 }
@@ -233,7 +255,7 @@ static bool station_send(Transport *transport, PeerId peer, Channel channel, con
         return false;
     }
     const Parcel parcel = {
-        .event = {.kind = TRANSPORT_MESSAGE, .peer = other_end(peer), .channel = channel},
+        .event = {.kind = TRANSPORT_MESSAGE, .peer = network_other_end(peer), .channel = channel},
         .payload = blob_create(bytes, size),
     };
     assert_that(parcel.payload && array_push(&station->outbox, parcel));
@@ -247,8 +269,8 @@ static void station_disconnect(Transport *transport, PeerId peer, DisconnectReas
     End *end = open_end(station, peer);
     if (end) {
         end->closed = true;
-        assert_that(
-            array_push(&station->outbox, notice(TRANSPORT_DISCONNECTED, other_end(peer), reason)));
+        assert_that(array_push(&station->outbox,
+                               notice(TRANSPORT_DISCONNECTED, network_other_end(peer), reason)));
     }
 }
 
@@ -283,7 +305,9 @@ static Transport *add_station(Network *network, Address address, bool listens) {
                          .network = network,
                          .address = address,
                          .key = fresh_key(network),
-                         .listens = listens};
+                         .listens = listens,
+                         .deaf_until = -INFINITY,
+                         .mute_until = -INFINITY};
     return &station->transport;
 }
 
@@ -318,6 +342,7 @@ void network_destroy(Network *network) {
         Station *station = network->stations.items[i];
         free_parcels(&station->inbox);
         free_parcels(&station->outbox);
+        array_free(&station->peers);
         blob_release(station->lent);
         free(station);
     }
@@ -340,13 +365,20 @@ void network_change_address(Transport *client, Address address) {
     station->address = address;
     for (PeerId peer = 1; peer <= network->ends.count; peer++) {
         if (end_of(network, peer)->station == station) {
-            end_of(network, peer)->stranded = end_of(network, other_end(peer))->stranded = true;
+            end_of(network, peer)->stranded = end_of(network, network_other_end(peer))->stranded =
+                true;
         }
     }
 }
 
 void network_unplug(Transport *transport) {
     ((Station *)transport)->unplugged = true;
+}
+
+void network_partition(Transport *transport, double deaf_until, double mute_until) {
+    Station *station = (Station *)transport;
+    station->deaf_until = deaf_until;
+    station->mute_until = mute_until;
 }
 
 NetworkTraffic network_sent(const Transport *transport) {

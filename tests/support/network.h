@@ -43,6 +43,12 @@ void network_change_address(Transport *client, Address address);
 // listener may take its address.
 void network_unplug(Transport *transport);
 
+// Nothing reaches the transport before `deaf_until`, or leaves it before `mute_until`. Reliable
+// messages wait for then, and its connections time out if that takes too long.
+void network_partition(Transport *transport, double deaf_until, double mute_until);
+
+PeerId network_other_end(PeerId peer); // No two ends in one network have the same id.
+
 typedef struct {
     uint64_t messages[CHANNEL_COUNT];
     uint64_t bytes[CHANNEL_COUNT];

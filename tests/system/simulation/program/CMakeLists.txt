@@ -1,0 +1,1 @@
+add_module(simulate PROGRAM USES simulation_helpers)
