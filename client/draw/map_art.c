@@ -3,6 +3,10 @@
 #include <stdio.h>
 
 #include "shared/content/name.h"
+#include "shared/tiled/map_shelf.h"
+
+// A map may fail after seconds of work, which is then counted against nothing else.
+enum { UNREADABLE_MAPS_MAX = 8 };
 
 // A rectangle of a file, and the frame that is to show it.
 typedef struct {
@@ -41,6 +45,21 @@ Status map_art_add(MapArt *art, const Map *map, Error *error) {
     return add(art, (ArtMap){.map = map}, map->path, error);
 }
 
+static Status check_counts(const MapArt *art, const char *path, Error *error) {
+    uint32_t unreadable = 0;
+    for (uint32_t i = 0; i < art->maps.count; i++) {
+        const char *fault = art->maps.items[i].fault;
+        if (fault && ++unreadable > UNREADABLE_MAPS_MAX) {
+            return error_set(error, STATUS_INVALID, "over %d of the game's maps cannot be read: %s",
+                             UNREADABLE_MAPS_MAX, fault);
+        }
+    }
+    return art->maps.count <= MAP_SHELF_MAX
+               ? STATUS_OK
+               : error_set(error, STATUS_FULL, "%s: a game has at most %d maps; move some out",
+                           path, MAP_SHELF_MAX);
+}
+
 Status map_art_add_all(MapArt *art, const Folder *folder, Error *error) {
     Status status = STATUS_OK;
     size_t byte_count = 0;
@@ -54,6 +73,7 @@ Status map_art_add_all(MapArt *art, const Folder *folder, Error *error) {
             }
             map.map = map.owned;
             status = add(art, map, path, error);
+            status = status == STATUS_OK ? check_counts(art, path, error) : status;
             if (status == STATUS_OK && map.map) {
                 status = map_count_bytes(map.map, &byte_count, error);
             }

@@ -21,11 +21,14 @@ Status level_set_create(const Folder *folder, MapWarn warn, void *context, Level
         return error_set(error, STATUS_NO_MEMORY, "no memory for the game's maps");
     }
     set->shelf = shelf;
+    size_t byte_count = 0;
     for (uint32_t i = 0; i < map_shelf_count(shelf) && status == STATUS_OK; i++) {
         const ShelvedMap *entry = map_shelf_at(shelf, i);
         Level *level = &set->levels[i];
         *level = (Level){entry->name, entry->map, entry->hash, placement_of(entry->map), NULL};
         status = solids_create(entry->map, entry->name, warn, context, &level->solids, error);
+        status =
+            status == STATUS_OK ? solids_count_bytes(level->solids, &byte_count, error) : status;
     }
     if (status != STATUS_OK) {
         level_set_destroy(set);

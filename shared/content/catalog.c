@@ -11,6 +11,8 @@
 #include "shared/content/image_info.h"
 #include "shared/content/name.h"
 
+enum { EMBEDDED_BYTES_MAX = 256 << 20 }; // Of all emitters' textures, which pack very small.
+
 static Status read_claim(const FolderFile *file, Claim *out, Error *error) {
     *out = (Claim){.density = 1, .file = file};
     char path[FOLDER_PATH_BYTES];
@@ -126,7 +128,7 @@ static void settle_frame(const Claim *claim, const Claim *coarsest, CatalogTextu
 
 // Makes one texture of all the claims to one name.
 static Status settle(const Folder *folder, const Claim *claims, uint32_t count, CatalogTexture *out,
-                     Error *error) {
+                     uint64_t *embedded_bytes, Error *error) {
     *out = (CatalogTexture){0};
     memcpy(out->name, claims[0].name, sizeof out->name);
     memcpy(out->atlas, claims[count - 1].atlas, sizeof out->atlas);
@@ -148,6 +150,14 @@ static Status settle(const Folder *folder, const Claim *claims, uint32_t count, 
         if (status != STATUS_OK) {
             return status;
         }
+        *embedded_bytes += info.embedded_bytes;
+        if (*embedded_bytes > EMBEDDED_BYTES_MAX) {
+            return error_set(
+                error, STATUS_FULL,
+                "%s: with this, the textures inside the game's emitters unpack to over "
+                "%d MiB; save them as PNG files",
+                claim->file->path, EMBEDDED_BYTES_MAX >> 20);
+        }
         if (i == 0) {
             out->width = info.width / (float)claim->density;
             out->height = info.height / (float)claim->density;
@@ -163,13 +173,15 @@ static Status fill(Catalog *catalog, const Folder *folder, const Claims *claims,
         return error_set(error, STATUS_NO_MEMORY, "no memory to list the textures");
     }
     Status status = STATUS_OK;
+    uint64_t embedded_bytes = 0;
     for (uint32_t first = 0, end = 0; status == STATUS_OK && first < claims->count; first = end) {
         do {
             end++;
         } while (end < claims->count &&
                  name_compare(claims->items[end].name, claims->items[first].name) == 0);
-        status = settle(folder, &claims->items[first], end - first,
-                        &catalog->textures.items[catalog->textures.count++], error);
+        status =
+            settle(folder, &claims->items[first], end - first,
+                   &catalog->textures.items[catalog->textures.count++], &embedded_bytes, error);
     }
     if (status == STATUS_OK && catalog->textures.count > CATALOG_TEXTURES_MAX) {
         return error_set(error, STATUS_FULL, "a game has at most %d textures; remove some",

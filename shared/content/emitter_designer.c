@@ -198,8 +198,11 @@ static const FolderFile *image_elsewhere(const Folder *folder, const char *name)
     for (uint32_t i = 0; i < folder_file_count(folder); i++) {
         const FolderFile *file = folder_file(folder, i);
         char other[FOLDER_PATH_BYTES];
+        if (!name_has_prefix(emitter_last_part(file->path), name)) { // Far quicker than the rest.
+            continue;
+        }
         name_texture(file->path, other);
-        if (image_info_is_image(file->path) && name_compare(name, other) == 0) {
+        if (name_compare(name, other) == 0 && image_info_is_image(file->path)) {
             return file;
         }
     }

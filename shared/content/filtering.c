@@ -11,26 +11,26 @@ enum { FILE_BYTES_MAX = 1 << 20 };
 
 static const char *const KEYS[] = {"linear", "nearest", "filtering"}; // A list's is `is_nearest`.
 
-// Who has had the last word on a texture. A later kind overrules an earlier one.
-typedef enum { SAID_BY_GAME, SAID_BY_ATLAS, SAID_BY_NAME } Say;
+// Who has spoken of a texture. A later kind overrules an earlier one.
+typedef enum { SAID_BY_ATLAS, SAID_BY_NAME } Say;
 
 typedef struct {
     const Catalog *catalog;
     CatalogTexture *textures;
-    Say *says; // For each texture.
+    uint8_t *says; // For each texture, a bit for each Say that has named it.
 } Choices;
 
 static Status choose(Choices *choices, uint32_t number, Say say, bool is_nearest, const char *entry,
                      Error *error) {
     CatalogTexture *texture = &choices->textures[number - 1];
-    Say *said = &choices->says[number - 1];
-    if (*said == say) {
+    uint8_t *said = &choices->says[number - 1];
+    if (*said & 1U << say) {
         return error_set(error, STATUS_INVALID, "\"%s\" is listed twice; remove one", entry);
     }
-    if (*said < say) {
-        *said = say;
+    if (*said < 1U << say) {
         texture->is_nearest = is_nearest;
     }
+    *said |= (uint8_t)(1U << say);
     return STATUS_OK;
 }
 
@@ -127,7 +127,7 @@ Status filtering_read(const Folder *folder, const Catalog *catalog, CatalogTextu
         return error_set(error, STATUS_INVALID, "%s:%d: %s; mend the JSON there", file->path,
                          problem.line, problem.text);
     }
-    Choices choices = {catalog, textures, calloc(catalog_count(catalog) + 1, sizeof(Say))};
+    Choices choices = {catalog, textures, calloc(catalog_count(catalog) + 1, sizeof(uint8_t))};
     status = choices.says ? read_choices(&choices, root, error)
                           : error_set(error, STATUS_NO_MEMORY, "no memory to read it");
     free(choices.says);

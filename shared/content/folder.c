@@ -7,6 +7,7 @@
 
 #include "shared/base/array.h"
 #include "shared/content/disk.h"
+#include "shared/content/folder_memo.h"
 #include "shared/content/loose_files.h"
 #include "shared/content/name.h"
 #include "shared/content/plain_text.h"
@@ -14,6 +15,7 @@
 struct Folder {
     DiskPath root;
     ARRAY(FolderFile) files;
+    FolderMemo *memos; // One for each of `files`, or NULL.
     LooseFiles *loose; // If set, it stands in place of `files`.
     bool is_gathered;  // Then each file's place follows the zero that ends its path.
     bool is_game;
@@ -133,6 +135,17 @@ static int compare_files(const void *a, const void *b) {
     return order ? order : strcmp(first, second);
 }
 
+static Status finish_listing(Folder *folder, Error *error) {
+    if (folder->files.count == 0) {
+        return STATUS_OK;
+    }
+    qsort(folder->files.items, folder->files.count, sizeof(FolderFile), compare_files);
+    folder->memos = calloc(folder->files.count, sizeof *folder->memos);
+    return folder->memos
+               ? STATUS_OK
+               : error_set(error, STATUS_NO_MEMORY, "no memory to list %s", folder->root.text);
+}
+
 static Status open_listed(const char *path, bool is_game, Folder **out, Error *error) {
     REQUIRE(path && out && error);
     *out = NULL;
@@ -142,15 +155,13 @@ static Status open_listed(const char *path, bool is_game, Folder **out, Error *e
     }
     folder->is_game = is_game;
     const int code = disk_real_path(path, &folder->root);
-    const Status status =
+    Status status =
         code ? error_set(error, STATUS_NOT_FOUND, "%s: cannot open it: %s", path, uv_strerror(code))
              : list(folder, folder->root.text, "", 0, error);
+    status = status == STATUS_OK ? finish_listing(folder, error) : status;
     if (status != STATUS_OK) {
         folder_close(folder);
         return status;
-    }
-    if (folder->files.count > 0) {
-        qsort(folder->files.items, folder->files.count, sizeof(FolderFile), compare_files);
     }
     *out = folder;
     return STATUS_OK;
@@ -190,10 +201,8 @@ Status folder_gather(const char *name, const GatheredFile *files, uint32_t count
     for (uint32_t i = 0; status == STATUS_OK && i < count; i++) {
         status = add_gathered(folder, &files[i], error);
     }
-    FolderFile *listed = folder->files.items;
-    if (folder->files.count > 0) {
-        qsort(listed, folder->files.count, sizeof *listed, compare_files);
-    }
+    status = status == STATUS_OK ? finish_listing(folder, error) : status;
+    const FolderFile *listed = folder->files.items;
     for (uint32_t i = 1; status == STATUS_OK && i < folder->files.count; i++) {
         if (strcmp(listed[i - 1].path, listed[i].path) == 0) {
             status = error_set(error, STATUS_INVALID, "%s has two files called %s", name,
@@ -240,7 +249,9 @@ void folder_close(Folder *folder) {
     }
     for (uint32_t i = 0; i < folder->files.count; i++) {
         free((char *)folder->files.items[i].path);
+        free(folder->memos ? atomic_load(&folder->memos[i]) : NULL);
     }
+    free((void *)folder->memos);
     array_free(&folder->files);
     loose_files_destroy(folder->loose);
     free(folder);
@@ -323,6 +334,11 @@ const FolderFile *folder_find(const Folder *folder, const char *path) {
         }
     }
     return found;
+}
+
+FolderMemo *folder_memo(const Folder *folder, const char *path) {
+    const FolderFile *file = folder->memos ? folder_find(folder, path) : NULL;
+    return file ? &folder->memos[file - folder->files.items] : NULL;
 }
 
 static Status read_bytes(const Folder *folder, const FolderFile *file, const char *place,

@@ -7,7 +7,9 @@
 #include <string.h>
 
 #include "shared/content/designer.h"
+#include "shared/content/folder_memo.h"
 #include "shared/content/name.h"
+#include "shared/content/xml_guard.h"
 
 enum { SVG_DEPTH_MAX = 100 }; // Inside the rasteriser's own limit of 128.
 
@@ -88,12 +90,15 @@ static Status read_embedded(const Blob *file, const char *path, ImageInfo *out, 
         status = read_raster(image, "its embedded texture", out, error);
         status = status == STATUS_OK ? status : error_prefix(error, status, "%s: ", path);
     }
+    if (status == STATUS_OK) {
+        out->embedded_bytes = image->size;
+    }
     blob_release(image);
     return status;
 }
 
 typedef struct {
-    XML_Parser parser;
+    XmlGuard guard;
     ImageInfo info;
     uint32_t depth;
 } Drawing;
@@ -146,7 +151,7 @@ static void begin_element(void *context, const char *name, const char **attribut
         read_svg_size(attributes, &drawing->info);
     }
     if (drawing->depth > SVG_DEPTH_MAX) {
-        XML_StopParser(drawing->parser, XML_FALSE);
+        XML_StopParser(drawing->guard.parser, XML_FALSE);
     }
     for (size_t i = 0; i < COUNT_OF(undrawn) && !drawing->info.undrawn; i++) {
         drawing->info.undrawn = strcmp(name, undrawn[i]) == 0 ? undrawn[i] : NULL;
@@ -158,35 +163,35 @@ static void end_element(void *context, const char *name) {
     ((Drawing *)context)->depth--;
 }
 
-// Expat limits the expansion of entities itself, and fetches none from outside.
+// Expat fetches no entity from outside.
 static Status read_svg(const Blob *text, const char *path, ImageInfo *out, Error *error) {
-    Drawing drawing = {.parser = XML_ParserCreate("UTF-8")};
-    if (!drawing.parser) {
+    XML_Parser parser = XML_ParserCreate("UTF-8");
+    if (!parser) {
         return error_set(error, STATUS_NO_MEMORY, "%s: no memory to read it", path);
     }
-    XML_SetUserData(drawing.parser, &drawing);
-    XML_SetElementHandler(drawing.parser, begin_element, end_element);
+    Drawing drawing = {0};
+    xml_guard_begin(&drawing.guard, parser);
+    XML_SetElementHandler(parser, begin_element, end_element);
     Status status = STATUS_OK;
-    if (XML_Parse(drawing.parser, (const char *)text->bytes, (int)text->size, XML_TRUE) !=
-        XML_STATUS_OK) {
-        const enum XML_Error code = XML_GetErrorCode(drawing.parser);
+    if (XML_Parse(parser, (const char *)text->bytes, (int)text->size, XML_TRUE) != XML_STATUS_OK) {
+        const enum XML_Error code = XML_GetErrorCode(parser);
         status = error_set(error, STATUS_INVALID, "%s:%lu: %s; mend it or export it again", path,
-                           (unsigned long)XML_GetCurrentLineNumber(drawing.parser),
-                           code == XML_ERROR_ABORTED ? "elements nest more than 100 deep"
-                                                     : XML_ErrorString(code));
+                           (unsigned long)XML_GetCurrentLineNumber(parser),
+                           drawing.guard.fault         ? drawing.guard.fault
+                           : code == XML_ERROR_ABORTED ? "elements nest more than 100 deep"
+                                                       : XML_ErrorString(code));
     } else if (drawing.info.width < 1 || drawing.info.height < 1) {
         status = error_set(error, STATUS_INVALID,
                            "%s: this drawing has no size; give its <svg> element a width and a "
                            "height of 1 or more, or a viewBox",
                            path);
     }
-    XML_ParserFree(drawing.parser);
+    XML_ParserFree(parser);
     *out = drawing.info;
     return status;
 }
 
-Status image_info_read(const Folder *folder, const char *path, int side_max, ImageInfo *out,
-                       Error *error) {
+static Status measure(const Folder *folder, const char *path, ImageInfo *out, Error *error) {
     const bool is_vector = image_info_is_vector(path);
     Blob *file = NULL;
     Status status = (is_vector ? folder_read_text : folder_read)(folder, path, &file, error);
@@ -196,6 +201,29 @@ Status image_info_read(const Folder *folder, const char *path, int side_max, Ima
                                            : read_raster)(file, path, out, error);
     }
     blob_release(file);
+    return status;
+}
+
+static void remember(FolderMemo *memo, ImageInfo info) {
+    ImageInfo *copy = malloc(sizeof *copy), *none = NULL;
+    if (copy) {
+        *copy = info;
+    }
+    if (!atomic_compare_exchange_strong(memo, &none, copy)) { // Another thread was first.
+        free(copy);
+    }
+}
+
+Status image_info_read(const Folder *folder, const char *path, int side_max, ImageInfo *out,
+                       Error *error) {
+    FolderMemo *memo = folder_memo(folder, path);
+    const ImageInfo *known = memo ? atomic_load(memo) : NULL;
+    const Status status = known ? STATUS_OK : measure(folder, path, out, error);
+    if (known) {
+        *out = *known;
+    } else if (memo && status == STATUS_OK) {
+        remember(memo, *out);
+    }
     if (status == STATUS_OK && (out->width > (float)side_max || out->height > (float)side_max)) {
         return error_set(error, STATUS_FULL,
                          "%s: it is %.0f x %.0f pixels; make each side at most %d", path,

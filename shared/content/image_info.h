@@ -9,7 +9,8 @@
 typedef struct {
     float width; // Pixels; those of an SVG file are 1/96 inch.
     float height;
-    const char *undrawn; // The first feature of an SVG file that clients leave out, or NULL.
+    const char *undrawn;     // The first feature of an SVG file that clients leave out, or NULL.
+    uint32_t embedded_bytes; // Of the image in a Particle Designer file, unpacked; otherwise zero.
 } ImageInfo;
 
 bool image_info_is_image(const char *path);  // By its extension: PNG, JPEG or SVG.

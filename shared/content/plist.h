@@ -15,6 +15,9 @@ enum {
     PLIST_DEPTH_MAX = 64,
     PLIST_VALUES_MAX = 2000000, // These two count a binary list's shared values at each use.
     PLIST_TEXT_BYTES_MAX = 64 << 20,
+    // For each byte of a binary list, so that many small ones cost no more than one large one.
+    PLIST_VALUES_PER_BYTE_MAX = 4,
+    PLIST_TEXT_PER_BYTE_MAX = 256,
 };
 
 // Takes a file's bytes as folder_read gives them. Messages begin with `name` and the line or byte.

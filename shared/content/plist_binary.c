@@ -26,7 +26,7 @@ typedef struct {
     uint64_t table; // Where the objects end.
     uint64_t object_count;
     size_t offset_size, reference_size;
-    uint64_t value_count, text_size;
+    uint64_t file_size, value_count, text_size;
     const char *name;
     Status status;
     Error *error;
@@ -102,6 +102,10 @@ static json_t *read_text(Binary *binary, uint64_t at, int kind, uint64_t count) 
     if (binary->text_size > PLIST_TEXT_BYTES_MAX) {
         return refuse(binary, at, STATUS_FULL, "its text expands to more than 64 MB");
     }
+    if (binary->text_size > binary->file_size * PLIST_TEXT_PER_BYTE_MAX) {
+        return refuse(binary, at, STATUS_FULL,
+                      "its text expands to over 256 times the file's size");
+    }
     const uint8_t *bytes = binary->bytes + at;
     Blob *text = kind == KIND_DATA    ? packed_to_base64(bytes, count)
                  : kind == KIND_UTF16 ? from_utf16(bytes, count * each, binary->error)
@@ -166,6 +170,9 @@ static json_t *read_object(Binary *binary, uint64_t index, int depth) {
     if (++binary->value_count > PLIST_VALUES_MAX) {
         return refuse(binary, at, STATUS_FULL, "it expands to more than two million values");
     }
+    if (binary->value_count > binary->file_size * PLIST_VALUES_PER_BYTE_MAX) {
+        return refuse(binary, at, STATUS_FULL, "it expands to over 4 values for each of its bytes");
+    }
     if (!fits(binary, at, 1, 1)) {
         return NULL;
     }
@@ -196,7 +203,7 @@ static json_t *read_object(Binary *binary, uint64_t index, int depth) {
 
 Status plist_parse_binary(const void *bytes, size_t size, const char *name, json_t **out,
                           Error *error) {
-    Binary binary = {.bytes = bytes, .name = name, .error = error};
+    Binary binary = {.bytes = bytes, .file_size = size, .name = name, .error = error};
     uint64_t top = 0;
     const size_t end = size >= HEADER_BYTES + TRAILER_BYTES ? size - TRAILER_BYTES : 0;
     if (end > 0) {

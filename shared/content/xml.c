@@ -1,6 +1,5 @@
 #include "shared/content/xml.h"
 
-#define XML_DTD // Expat declares its limits on entities only with this.
 #include <expat.h>
 #include <iconv.h>
 #include <stdio.h>
@@ -8,6 +7,7 @@
 
 #include "shared/base/array.h"
 #include "shared/base/utf8.h"
+#include "shared/content/xml_guard.h"
 
 enum { BLOCK_BYTES = 32 << 10, ROOT_SEARCH_BYTES = 64 << 10 };
 
@@ -29,7 +29,7 @@ typedef struct {
 } Open;
 
 typedef struct {
-    XML_Parser parser;
+    XmlGuard guard;
     XmlDocument *document;
     ARRAY(char) text; // Of all the open elements, the innermost last.
     Open open[XML_DEPTH_MAX];
@@ -41,12 +41,12 @@ typedef struct {
 } Builder;
 
 static uint32_t current_line(const Builder *builder) {
-    return (uint32_t)XML_GetCurrentLineNumber(builder->parser) + builder->skipped_lines;
+    return (uint32_t)XML_GetCurrentLineNumber(builder->guard.parser) + builder->skipped_lines;
 }
 
 static void stop(Builder *builder, Status status) {
     builder->status = status;
-    XML_StopParser(builder->parser, XML_FALSE);
+    XML_StopParser(builder->guard.parser, XML_FALSE);
 }
 
 static void *take(Builder *builder, size_t wanted) {
@@ -94,7 +94,7 @@ static void on_start(void *context, const char *name, const char **pairs) {
     Builder *builder = context;
     if (builder->root_name) {
         utf8_copy(builder->root_name, XML_ROOT_BYTES, name);
-        XML_StopParser(builder->parser, XML_FALSE);
+        XML_StopParser(builder->guard.parser, XML_FALSE);
         return;
     }
     if (builder->depth == XML_DEPTH_MAX) {
@@ -211,8 +211,11 @@ static const char *evident_encoding(const char *text, size_t size) {
 }
 
 static void explain(Builder *builder) {
-    const enum XML_Error code = XML_GetErrorCode(builder->parser);
-    if (code == XML_ERROR_AMPLIFICATION_LIMIT_BREACH) {
+    const enum XML_Error code = XML_GetErrorCode(builder->guard.parser);
+    if (builder->guard.fault) {
+        builder->status =
+            error_set(builder->error, STATUS_FULL, "%s; remove the DOCTYPE", builder->guard.fault);
+    } else if (code == XML_ERROR_AMPLIFICATION_LIMIT_BREACH) {
         builder->status = error_set(builder->error, STATUS_FULL,
                                     "its entities expand too far; write their text out");
     } else if (code == XML_ERROR_NO_ELEMENTS && builder->depth > 0) {
@@ -220,10 +223,11 @@ static void explain(Builder *builder) {
                                     "the file ends inside <%.60s>; save or export it again",
                                     builder->open[builder->depth - 1].element->name);
     } else {
-        builder->status = error_set(builder->error, STATUS_INVALID,
-                                    "damaged XML at column %lu: %s; mend it or export it again",
-                                    (unsigned long)XML_GetCurrentColumnNumber(builder->parser) + 1,
-                                    XML_ErrorString(code));
+        builder->status =
+            error_set(builder->error, STATUS_INVALID,
+                      "damaged XML at column %lu: %s; mend it or export it again",
+                      (unsigned long)XML_GetCurrentColumnNumber(builder->guard.parser) + 1,
+                      XML_ErrorString(code));
     }
 }
 
@@ -234,18 +238,16 @@ static Status run(Builder *builder, const char *text, size_t size, const char *e
             builder->skipped_lines += *text++ == '\n';
         }
     }
-    XML_Parser parser = builder->parser = XML_ParserCreate(encoding);
+    XML_Parser parser = XML_ParserCreate(encoding);
     if (!parser) {
         return error_set(builder->error, STATUS_NO_MEMORY, "%s: no memory to read it", name);
     }
-    XML_SetUserData(parser, builder);
+    xml_guard_begin(&builder->guard, parser);
     XML_SetElementHandler(parser, on_start, on_end);
     XML_SetCharacterDataHandler(parser, on_text);
     XML_SetExternalEntityRefHandler(parser, on_outside_entity);
     XML_SetSkippedEntityHandler(parser, on_unknown_entity);
     XML_SetUnknownEncodingHandler(parser, on_unknown_encoding, NULL);
-    XML_SetBillionLaughsAttackProtectionActivationThreshold(parser, XML_EXPANSION_BYTES);
-    XML_SetBillionLaughsAttackProtectionMaximumAmplification(parser, 2);
     if (XML_Parse(parser, text, (int)size, XML_TRUE) != XML_STATUS_OK &&
         builder->status == STATUS_OK) {
         explain(builder);

@@ -7,6 +7,8 @@
 #include "shared/content/plist.h"
 #include "shared/sheets/reading.h"
 
+enum { BRACKETS_MAX = 1000000 }; // Twenty for each of SHEET_FRAMES_MAX.
+
 static bool mentions(const Blob *text, const char *word) {
     const size_t size = strlen(word);
     const uint8_t *end = text->bytes + text->size;
@@ -24,6 +26,19 @@ static Status check_size(const Reading *reading) {
                ? STATUS_OK
                : error_set(reading->error, STATUS_FULL, "%s: a sheet has at most %d MiB; split it",
                            file->path, SHEET_FILE_BYTES_MAX >> 20);
+}
+
+// Once parsed, an empty object takes a hundred times the room that it does in the file.
+static Status check_brackets(const Reading *reading, const Blob *text) {
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < text->size; i++) {
+        count += text->bytes[i] == '{' || text->bytes[i] == '[';
+    }
+    return count <= BRACKETS_MAX
+               ? STATUS_OK
+               : error_set(reading->error, STATUS_FULL,
+                           "%s: a sheet has at most %d lists and objects; split it",
+                           reading->sheet->file->path, BRACKETS_MAX);
 }
 
 static Status conclude(Reading *reading, Status status) {
@@ -47,6 +62,7 @@ static Status read_json(Reading *reading, const Blob *file) {
         return status == STATUS_NO_MEMORY ? status : STATUS_OK;
     }
     status = status == STATUS_OK ? check_size(reading) : status;
+    status = status == STATUS_OK ? check_brackets(reading, words) : status;
     if (status == STATUS_OK) {
         json_error_t problem;
         json_t *root =

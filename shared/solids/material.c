@@ -2,6 +2,7 @@
 #include <stdio.h>
 #include <strings.h>
 
+#include "shared/base/hash.h"
 #include "shared/solids/state.h"
 
 typedef struct {
@@ -86,7 +87,8 @@ Material material_read(Builder *builder, Subject subject, MapProperties properti
     const Source source = {builder, subject, properties};
     Material material = {0};
     const MapProperty *category = find(&source, "category");
-    if (category && category->kind != MAP_VALUE_STRING) {
+    if (category && (category->kind != MAP_VALUE_STRING ||
+                     strlen(category->text) > SOLIDS_CATEGORY_BYTES_MAX)) {
         refuse(&source, "category", "a string of names from game.categories");
     } else if (category) {
         material.category = category->text;
@@ -125,6 +127,19 @@ Material material_settle(Material material) {
                                .restitution = usual.restitution,
                                .says = UINT32_MAX};
     return material_merge(defaults, material);
+}
+
+uint32_t material_hash(Material material, uint64_t start) {
+    const float numbers[] = {material.friction + 0.0f,
+                             material.restitution + 0.0f}; // No minus zero.
+    const bool switches[] = {material.one_way, material.sensor, material.wanted,
+                             material.forbidden};
+    uint64_t hash = hash_add_bytes(hash_add(start, material.says), numbers, sizeof numbers);
+    hash = hash_add_bytes(hash, switches, sizeof switches);
+    if (material.says & SAYS_CATEGORY) {
+        hash = hash_add_bytes(hash, material.category, strlen(material.category));
+    }
+    return (uint32_t)hash | 1;
 }
 
 bool material_equals(Material a, Material b) {

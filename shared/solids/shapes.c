@@ -67,6 +67,13 @@ static bool is_circle(const MapObject *object, Transform place) {
 
 Status shapes_add_object(Builder *builder, Subject subject, const MapObject *object,
                          Transform place, uint32_t material) {
+    builder->solids->corner_count += placement_outline_count(object);
+    if (builder->solids->corner_count > SOLIDS_CORNERS_MAX) {
+        return error_set(builder->error, STATUS_FULL,
+                         "%s: its collision shapes have over %d corners, counting each use and "
+                         "each flip of a tile; simplify them",
+                         builder->map->path, SOLIDS_CORNERS_MAX);
+    }
     const bool has_points =
         object->kind == MAP_OBJECT_POLYGON || object->kind == MAP_OBJECT_POLYLINE;
     const Vec2 size = {(float)object->width, (float)object->height};

@@ -1,5 +1,6 @@
 #include <stdio.h>
 
+#include "shared/base/hash.h"
 #include "shared/base/utf8.h"
 #include "shared/solids/state.h"
 
@@ -42,6 +43,12 @@ static void make_key(const Solids *solids, Part *part) {
     (void)snprintf(part->key, sizeof part->key, "%s#%u", name, count);
 }
 
+static uint32_t hash_part(const Builder *builder, const MapLayer *layer, Material material,
+                          const MapObject *named) {
+    return material_hash(material, hash_add(hash_add(0, (uint64_t)(layer - builder->map->layers)),
+                                            named ? (uint64_t)(named - layer->objects) + 1 : 0));
+}
+
 static Status add_part(Builder *builder, const MapLayer *layer, Material material,
                        const MapObject *named, Part **out) {
     Solids *solids = builder->solids;
@@ -51,7 +58,9 @@ static Status add_part(Builder *builder, const MapLayer *layer, Material materia
                          "are only scenery the property 'solid', false",
                          builder->map->path, SOLIDS_PARTS_MAX);
     }
-    Part *part = array_reserve(&solids->parts, (size_t)solids->parts.count + 1)
+    Part *part = array_reserve(&solids->parts, (size_t)solids->parts.count + 1) &&
+                         id_map_put(&builder->part_indexes,
+                                    hash_part(builder, layer, material, named), solids->parts.count)
                      ? malloc(sizeof *part)
                      : NULL;
     if (!part) {
@@ -79,9 +88,14 @@ static Status add_part(Builder *builder, const MapLayer *layer, Material materia
     return STATUS_OK;
 }
 
-static Part *find_part(const Solids *solids, const MapLayer *layer, Material material,
+static Part *find_part(const Builder *builder, const MapLayer *layer, Material material,
                        const MapObject *named) {
-    for (uint32_t i = solids->parts.count; i-- > 0 && solids->parts.items[i]->layer == layer;) {
+    const Solids *solids = builder->solids;
+    uint32_t latest = 0;
+    if (!id_map_get(&builder->part_indexes, hash_part(builder, layer, material, named), &latest)) {
+        return NULL;
+    }
+    for (uint32_t i = latest + 1; i-- > 0 && solids->parts.items[i]->layer == layer;) {
         Part *part = solids->parts.items[i];
         if (part->named == named && material_equals(part->material, material)) {
             return part;
@@ -93,7 +107,7 @@ static Part *find_part(const Solids *solids, const MapLayer *layer, Material mat
 Status builder_find_part(Builder *builder, const MapLayer *layer, Material material,
                          const MapObject *named, Part **out) {
     material = material_settle(material);
-    *out = find_part(builder->solids, layer, material, named);
+    *out = find_part(builder, layer, material, named);
     if (!*out && named && builder->named_parts++ >= SOLIDS_NAMED_PARTS_MAX) {
         if (builder->named_parts == SOLIDS_NAMED_PARTS_MAX + 1) {
             builder_warn(builder, (Subject){"object", named->id, named->name},
@@ -101,7 +115,7 @@ Status builder_find_part(Builder *builder, const MapLayer *layer, Material mater
                          "their own; name fewer of them");
         }
         named = NULL;
-        *out = find_part(builder->solids, layer, material, NULL);
+        *out = find_part(builder, layer, material, NULL);
     }
     return *out ? STATUS_OK : add_part(builder, layer, material, named, out);
 }
@@ -145,6 +159,9 @@ Status solids_create(const Map *map, const char *name, MapWarn warn, void *conte
     (void)snprintf(builder.solids->name, sizeof builder.solids->name, "%s", name);
     const Status status = build(&builder);
     array_free(&builder.corners);
+    free(builder.reaches);
+    id_map_free(&builder.part_indexes);
+    id_map_free(&builder.material_indexes);
     if (status != STATUS_OK) {
         solids_destroy(builder.solids);
         return status;
@@ -170,6 +187,21 @@ void solids_destroy(Solids *solids) {
     array_free(&solids->stamps);
     free(solids->first_stamps);
     free(solids);
+}
+
+Status solids_count_bytes(const Solids *solids, size_t *byte_count, Error *error) {
+    // A corner is a point and a normal if it is kept, and takes longer to check than to store.
+    enum { CORNER_BYTES = 32, PIECE_BYTES = sizeof(Piece) + sizeof(PieceFacts) + sizeof(TreeItem) };
+    *byte_count += solids->corner_count * CORNER_BYTES + (size_t)solids->facts.count * PIECE_BYTES +
+                   solids->laid_piece_count + solids->stamps.count * sizeof(Stamp) +
+                   solids->parts.count * sizeof(Part);
+    if (*byte_count <= SOLIDS_GAME_BYTES_MAX) {
+        return STATUS_OK;
+    }
+    return error_set(error, STATUS_FULL,
+                     "%s: with this, what is solid in the game's maps takes over %d MiB; simplify "
+                     "their collision shapes, or move some maps out",
+                     solids->placement.map->path, SOLIDS_GAME_BYTES_MAX >> 20);
 }
 
 uint32_t solids_part_count(const Solids *solids) {

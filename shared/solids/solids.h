@@ -10,6 +10,10 @@ enum {
     SOLIDS_NAMED_PARTS_MAX = 256, // Further named objects join their layers' parts.
     SOLIDS_MATERIALS_MAX = 1024,  // Different sets of the properties that matter here.
     SOLIDS_PIECES_MAX = 1 << 21,  // A tile's count once for each way that it can be flipped.
+    SOLIDS_CORNERS_MAX = 1 << 23, // Of its shapes, counted likewise, whether or not they are sound.
+    SOLIDS_LAID_PIECES_MAX = 1 << 28, // A tile's count once for each cell of a solid layer.
+    SOLIDS_CATEGORY_BYTES_MAX = 2048,
+    SOLIDS_GAME_BYTES_MAX = 1 << 30, // Of all the maps of one game.
 };
 
 typedef struct Solids Solids;
@@ -30,6 +34,10 @@ typedef struct {
 MUST_USE Status solids_create(const Map *map, const char *name, MapWarn warn, void *context,
                               Solids **out, Error *error);
 void solids_destroy(Solids *solids); // Accepts NULL.
+
+// Adds their memory, and the work of making them, to a game's `*byte_count`. STATUS_FULL once that
+// passes SOLIDS_GAME_BYTES_MAX.
+MUST_USE Status solids_count_bytes(const Solids *solids, size_t *byte_count, Error *error);
 
 uint32_t solids_part_count(const Solids *solids);
 const SolidPart *solids_part(const Solids *solids, uint32_t index); // In order of layer.

@@ -65,6 +65,7 @@ struct Solids {
     uint32_t flips;
     uint32_t largest_stamp;
     ARRAY(Part *) parts;
+    size_t corner_count, laid_piece_count; // Against the limits.
 };
 
 typedef struct {
@@ -75,6 +76,9 @@ typedef struct {
     uint32_t warnings;
     uint32_t named_parts;
     ARRAY(Vec2) corners;
+    Bounds *reaches; // For each of the tiles' materials: of its pieces, in any stamp.
+    // By hashes, the latest part and material to have each. Only a clash needs a search.
+    IdMap part_indexes, material_indexes;
     Error *error;
 } Builder;
 
@@ -97,6 +101,7 @@ Material material_read(Builder *builder, Subject subject, MapProperties properti
 Material material_merge(Material outer, Material inner); // The inner one's values win.
 Material material_settle(Material material);             // Fills in the defaults.
 bool material_equals(Material a, Material b);
+uint32_t material_hash(Material material, uint64_t start); // Never zero.
 
 static inline bool material_is_solid(Material material) {
     return material.wanted && !material.forbidden;

@@ -3,18 +3,25 @@
 
 static Status number_material(Builder *builder, Material material, uint32_t *out) {
     Solids *solids = builder->solids;
-    for (*out = 0; *out < solids->materials.count; ++*out) {
+    const uint32_t hash = material_hash(material, 0);
+    uint32_t latest = 0;
+    for (*out = id_map_get(&builder->material_indexes, hash, &latest) ? latest + 1 : 0; *out > 0;) {
+        --*out;
         if (material_equals(solids->materials.items[*out], material)) {
             return STATUS_OK;
         }
     }
+    *out = solids->materials.count;
     if (*out == SOLIDS_MATERIALS_MAX) {
         return error_set(builder->error, STATUS_FULL,
                          "%s: its tiles have over %d different sets of category, friction and "
                          "restitution; use fewer",
                          builder->map->path, SOLIDS_MATERIALS_MAX);
     }
-    return array_push(&solids->materials, material) ? STATUS_OK : builder_no_memory(builder);
+    return id_map_put(&builder->material_indexes, hash, *out) &&
+                   array_push(&solids->materials, material)
+               ? STATUS_OK
+               : builder_no_memory(builder);
 }
 
 static Status add_shapes(Builder *builder, Subject subject, const MapTile *tile, uint32_t flags,
@@ -78,6 +85,22 @@ static Status stamp_cell(Builder *builder, Material material, uint32_t *cells, u
     return status;
 }
 
+static Status measure_reaches(Builder *builder) {
+    const Solids *solids = builder->solids;
+    builder->reaches = calloc((size_t)solids->materials.count + 1, sizeof *builder->reaches);
+    if (!builder->reaches) {
+        return builder_no_memory(builder);
+    }
+    for (uint32_t i = 0; i < solids->materials.count; i++) {
+        builder->reaches[i] = BOUNDS_EMPTY;
+    }
+    for (uint32_t i = 0; i < solids->facts.count; i++) {
+        Bounds *reach = &builder->reaches[solids->facts.items[i].material];
+        *reach = bounds_join(*reach, solids->facts.items[i].bounds);
+    }
+    return STATUS_OK;
+}
+
 Status tiles_make_stamps(Builder *builder) {
     Solids *solids = builder->solids;
     const Map *map = builder->map;
@@ -97,7 +120,7 @@ Status tiles_make_stamps(Builder *builder) {
                      ? stamp_shapes(builder, subject, tile, material)
                      : stamp_cell(builder, material, cells, &solids->first_stamps[i]);
     }
-    return status;
+    return status == STATUS_OK ? measure_reaches(builder) : status;
 }
 
 // What a layer knows of each of the tiles' materials.
@@ -107,16 +130,37 @@ typedef struct {
     Bounds cells; // Around the origins of the cells that have it.
 } Usage;
 
+static Status count_laid_pieces(Builder *builder, const MapLayer *layer) {
+    Solids *solids = builder->solids;
+    for (uint32_t i = 0; i < layer->chunk_count; i++) {
+        for (uint32_t cell = 0; cell < MAP_CHUNK_CELLS; cell++) {
+            solids->laid_piece_count += cells_stamp(solids, layer->chunks[i].gids[cell]).count;
+        }
+    }
+    if (solids->laid_piece_count <= SOLIDS_LAID_PIECES_MAX) {
+        return STATUS_OK;
+    }
+    return error_set(builder->error, STATUS_FULL,
+                     "%s: with the layer '%s', its cells hold over %d convex pieces; simplify its "
+                     "tiles' collision shapes",
+                     builder->map->path, layer->name, SOLIDS_LAID_PIECES_MAX);
+}
+
 static void measure_chunk(Builder *builder, const MapLayer *layer, const MapChunk *chunk,
                           Usage *usages) {
     const Solids *solids = builder->solids;
     for (int32_t i = 0; i < MAP_CHUNK_CELLS; i++) {
         const MapCell cell = {chunk->x + i % MAP_CHUNK_SIDE, chunk->y + i / MAP_CHUNK_SIDE};
         const Stamp stamp = cells_stamp(solids, cells_are_in_range(cell) ? chunk->gids[i] : 0);
+        if (stamp.count == 0) {
+            continue;
+        }
+        const Vec2 origin = cells_origin(solids, layer, cell);
+        const Usage *last = NULL;
         for (uint32_t piece = stamp.first; piece < stamp.first + stamp.count; piece++) {
             Usage *usage = &usages[solids->facts.items[piece].material];
-            if (usage->part) {
-                const Vec2 origin = cells_origin(solids, layer, cell);
+            if (usage != last && usage->part) {
+                last = usage;
                 usage->cells = bounds_join(usage->cells, (Bounds){origin, origin});
             }
         }
@@ -140,11 +184,6 @@ static Status measure_parts(Builder *builder, const MapLayer *layer, Usage *usag
         !cells_are_in_range((MapCell){layer->bounds.max_x, layer->bounds.max_y})) {
         builder_warn(builder, (Subject){"layer", layer->id, layer->name},
                      "tiles over 32767 cells from the origin are not solid; move them nearer");
-    }
-    const Stamp last = solids->stamps.items[solids->stamps.count - 1];
-    for (uint32_t i = 0; i < last.first + last.count; i++) {
-        Usage *usage = &usages[solids->facts.items[i].material];
-        usage->reach = bounds_join(usage->reach, solids->facts.items[i].bounds);
     }
     for (uint32_t i = 0; i < layer->chunk_count; i++) {
         measure_chunk(builder, layer, &layer->chunks[i], usages);
@@ -175,7 +214,7 @@ Status tiles_make_parts(Builder *builder, const MapLayer *layer, Material materi
     bool any = false;
     for (uint32_t i = 0; i < solids->materials.count && status == STATUS_OK; i++) {
         const Material merged = material_merge(material, solids->materials.items[i]);
-        usages[i] = (Usage){NULL, BOUNDS_EMPTY, BOUNDS_EMPTY};
+        usages[i] = (Usage){NULL, builder->reaches[i], BOUNDS_EMPTY};
         if (material_is_solid(merged)) {
             status = builder_find_part(builder, layer, merged, NULL, &usages[i].part);
         }
@@ -185,7 +224,8 @@ Status tiles_make_parts(Builder *builder, const MapLayer *layer, Material materi
         }
     }
     if (any && status == STATUS_OK) {
-        status = measure_parts(builder, layer, usages);
+        status = count_laid_pieces(builder, layer);
+        status = status == STATUS_OK ? measure_parts(builder, layer, usages) : status;
     }
     free(usages);
     return status;

@@ -11,6 +11,7 @@ enum {
     MAP_CHUNKS_MAX = 160000,        // Of all layers: room for MAP_CELLS_MAX with ragged edges.
     MAP_VALUES_MAX = 1 << 22,       // Of all properties, with what they inherit.
     MAP_FILE_BYTES_MAX = 256 << 20, // Of all the text that one map reads.
+    MAP_USES_BYTES_MAX = 256 << 20, // Of texts, points and shapes, counted wherever they are used.
 };
 
 typedef struct MapBlock MapBlock;
@@ -32,8 +33,8 @@ typedef struct {
 
     OwnedMap *owned;
     Map *map;
-    size_t byte_count, cell_count, chunk_count, object_count, value_count,
-        file_bytes; // Against the limits.
+    size_t byte_count, cell_count, chunk_count, object_count, value_count, file_bytes,
+        use_bytes; // Against the limits.
 
     ARRAY(MapLayer) layers;
     ARRAY(MapTileset) tilesets;

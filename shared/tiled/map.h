@@ -221,7 +221,7 @@ typedef struct {
     uint32_t tileset_count;
     const MapTile *tiles; // Every tile of every tileset, by gid.
     uint32_t tile_count;
-    size_t byte_count; // Of the whole model.
+    size_t byte_count; // Of the whole model, or of all that was read to make it if that is more.
 } Map;
 
 typedef void (*MapWarn)(void *context, const char *message);

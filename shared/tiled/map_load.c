@@ -78,13 +78,22 @@ static void settle(Loader *loader) {
     }
 }
 
+// Maps share their tilesets and empty cells pack to nothing, so a thousand small files could each
+// take seconds to read and leave little to show for it.
+static size_t cost_in_bytes(const Loader *loader) {
+    const size_t read = loader->file_bytes + loader->cell_count * sizeof(uint32_t) +
+                        loader->use_bytes + loader->value_count * sizeof(MapProperty);
+    return read > loader->byte_count ? read : loader->byte_count;
+}
+
 Status map_count_bytes(const Map *map, size_t *byte_count, Error *error) {
     *byte_count += map->byte_count;
     if (*byte_count <= MAP_GAME_BYTES_MAX) {
         return STATUS_OK;
     }
     return error_set(error, STATUS_FULL,
-                     "%s: with this, the game's maps take over %d MiB once loaded; move some out",
+                     "%s: with this, the game's maps come to over %d MiB, counting a tileset for "
+                     "each map that uses it; move some out",
                      map->path, MAP_GAME_BYTES_MAX >> 20);
 }
 
@@ -126,7 +135,7 @@ Status map_load(const Folder *folder, const char *path, MapWarn warn, void *cont
     json_decref(loader.template_indexes);
     json_decref(loader.image_sizes);
     if (loader_ok(&loader)) {
-        owned->map.byte_count = loader.byte_count;
+        owned->map.byte_count = cost_in_bytes(&loader);
         *out = &owned->map;
     } else {
         map_destroy(&owned->map);

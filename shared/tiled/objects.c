@@ -209,6 +209,7 @@ static MapObject inherit(Loader *loader, MapObject object) {
         object.height = object.height != 0 ? object.height : tile->height;
     }
     object.properties = properties_complete(loader, object.class_name, object.properties);
+    weight_add_object(loader, &object);
     return object;
 }
 

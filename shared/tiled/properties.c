@@ -196,23 +196,8 @@ MapProperties properties_read_members(Loader *loader, Element class_definition) 
                                  (Element){.source = class_definition.source});
 }
 
-// Classes share their members, so a small model can be vast to whoever walks it.
-static void weigh(Loader *loader, MapProperties properties, int depth) {
-    if (properties.count > 0 && depth > MAP_DEPTH_MAX && loader_ok(loader)) {
-        loader->status =
-            error_set(loader->error, STATUS_FULL,
-                      "%s: property \"%s\" is nested over %d deep; flatten its classes",
-                      loader->map->path, properties.items[0].name, MAP_DEPTH_MAX);
-    }
-    loader_count(loader, &loader->value_count, properties.count, MAP_VALUES_MAX,
-                 "property values, counting inherited ones");
-    for (uint32_t i = 0; i < properties.count && loader_ok(loader); i++) {
-        weigh(loader, properties.items[i].members, depth + 1);
-    }
-}
-
 MapProperties properties_complete(Loader *loader, const char *class_name, MapProperties own) {
     const MapProperties all = properties_merge(loader, classes_defaults(loader, class_name), own);
-    weigh(loader, all, 0);
+    weight_add_properties(loader, all);
     return all;
 }

@@ -14,6 +14,10 @@ MapProperties properties_merge(Loader *loader, MapProperties under, MapPropertie
 // Lays `own` over the class's defaults, and counts the result against the limits.
 MapProperties properties_complete(Loader *loader, const char *class_name, MapProperties own);
 
+// weight.c. These count against the limits what a thing has, its own or shared.
+void weight_add_properties(Loader *loader, MapProperties properties);
+void weight_add_object(Loader *loader, const MapObject *object); // Apart from its properties.
+
 // classes.c
 
 void classes_open(Loader *loader); // From the project that the map belongs to, if there is one.

@@ -10,6 +10,7 @@
 #include "shared/content/numeral.h"
 #include "shared/content/packed.h"
 #include "shared/content/plist.h"
+#include "shared/content/xml_guard.h"
 #include "tests/support/testing.h"
 
 static const char LIST[] = "<plist><dict><key>a</key><array><integer>-3</integer><real>1.5</real>"
@@ -85,6 +86,39 @@ static void faults_and_limits_give_the_place(void **state) {
         snprintf(text + 3 * i, 4, "<a>");
     }
     check_refused(text, "nested more than 128");
+}
+
+static void a_doctype_may_declare_only_so_much(void **state) {
+    (void)state;
+    char text[4096];
+    char *end = stpcpy(text, "<!DOCTYPE a [");
+    for (int i = 0; i < XML_DECLARED_ATTRIBUTES_MAX; i++) {
+        end += snprintf(end, 64, "<!ATTLIST a b%d CDATA 'c'>", i);
+    }
+    for (int i = 0; i < XML_NESTING_ENTITIES_MAX; i++) {
+        end += snprintf(end, 64, "<!ENTITY e%d '&e%d;'>", i + 1, i);
+    }
+    snprintf(end, 64, "<!ENTITY e0 'deep'>]><a>&e64;</a>");
+    check_refused(text, "<a>deep is no value");
+    snprintf(end, 64, "<!ATTLIST a c CDATA #IMPLIED>]><a/>");
+    check_refused(text, "a:1: its DOCTYPE declares more than 32 attributes");
+    snprintf(end, 64, "<!ENTITY f '&#38;e0;'>]><a/>");
+    check_refused(text, "a:1: its DOCTYPE declares more than 64 entities");
+}
+
+static void a_small_binary_list_cannot_stand_for_a_large_one(void **state) {
+    (void)state;
+    // Four lists, each of which holds the next ten times.
+    static const char MULTIPLYING[] =
+        "YnBsaXN0MDCqAQEBAQEBAQEBAaoCAgICAgICAgICqgMDAwMDAwMDAwOqBAQEBAQEBAQEBNAIEx4pNAAA"
+        "AAAAAAEBAAAAAAAAAAUAAAAAAAAAAAAAAAAAAAA1";
+    Blob *binary = NULL;
+    json_t *value = NULL;
+    Error error;
+    assert_ok(packed_from_base64(MULTIPLYING, strlen(MULTIPLYING), &binary, &error), &error);
+    assert_int_equal(plist_parse(binary->bytes, binary->size, "a", &value, &error), STATUS_FULL);
+    assert_contains(error.message, "4 values for each of its bytes");
+    blob_release(binary);
 }
 
 static Blob *binary_list(void) {
@@ -189,6 +223,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_encoding_reads_alike),
         cmocka_unit_test(faults_and_limits_give_the_place),
+        cmocka_unit_test(a_doctype_may_declare_only_so_much),
+        cmocka_unit_test(a_small_binary_list_cannot_stand_for_a_large_one),
         cmocka_unit_test(both_forms_of_a_list_give_the_same_values),
         cmocka_unit_test(damaged_lists_are_read_or_refused_by_name),
         cmocka_unit_test(packed_data_opens_up_to_its_limit),
