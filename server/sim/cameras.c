@@ -77,11 +77,11 @@ static PlayerId owner_at(const Scene *scene, uint32_t index) {
     return index == 0 ? 0 : scene->players.items[index - 1].id;
 }
 
-// With no memory the camera keeps what it had, and a target that is gone is simply not found.
+// With no memory the camera keeps what it had, until the next run of actions ends the match.
 static void set_if_possible(Scene *scene, PlayerId player, const Camera *camera) {
     Error ignored;
     const Status status = cameras_set(scene, player, camera, &ignored);
-    (void)status;
+    scene->is_starved |= status == STATUS_NO_MEMORY;
 }
 
 void cameras_forget_node(Scene *scene, NodeId id) {

@@ -236,6 +236,9 @@ static void close_gaps(Scene *scene) {
 
 Status scene_run_actions(Scene *scene, Error *error) {
     REQUIRE(!scene->playing);
+    if (scene->is_starved) {
+        return error_set(error, STATUS_NO_MEMORY, "no memory to change a camera");
+    }
     const uint32_t due = scene->runs.count;
     uint32_t steps = 0;
     scene->action_work_ends = scene->work + RUNNER_WORK_PER_TICK_MAX;

@@ -98,6 +98,7 @@ struct Scene {
     SceneOptions options;
     uint32_t tick;
     Presented presented;
+    bool is_starved;           // A change that cannot fail was left undone for want of memory.
     uint64_t work;             // See node_work.
     uint64_t action_work_ends; // What `work` may reach while this tick's actions run.
 
