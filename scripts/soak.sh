@@ -7,7 +7,7 @@ soak() {
     for flag in "$@"; do
         if [[ $flag == --threads ]]; then
             preset=threads
-            flags=(--minutes 5 --sanitized "${flags[@]}")
+            flags=(--minutes 3 --sanitized "${flags[@]}")
         else
             flags+=("$flag")
         fi

@@ -10,14 +10,14 @@ from collections import defaultdict
 from pathlib import Path
 
 UNITS = {"KiB": 2**10, "MiB": 2**20, "GiB": 2**30, "million": 10**6, "s": 1000, "ms": 1}
-NUMBER = r"\d[\d.]*(?:e\d+)?[fF]?"
+NUMBER = r"\d[\d.]*(?:e\d+)?[fFuU]?"
 DEFINITION = re.compile(
     rf"(?:\b([A-Z][A-Z_]+) = |\.([a-z_]+) = |#define (\w+) )({NUMBER}(?: (?:\*|<<) {NUMBER})*)"
     r"(?=[,;}]| }| +//|$)", re.MULTILINE)
 
 
 def evaluate(expression):
-    words = expression.lower().replace("f", "").split()
+    words = expression.lower().replace("f", "").replace("u", "").split()
     value = float(words[0])
     for operator, operand in zip(words[1::2], words[2::2]):
         value *= float(operand) if operator == "*" else 2 ** int(operand)

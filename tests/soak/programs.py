@@ -90,6 +90,13 @@ class Tester:
         with self.output.open("w") as output, self.log.open("w") as log:
             self.process = subprocess.Popen(command, stdout=output, stderr=log)
 
+    def await_play(self) -> None:
+        deadline = time.monotonic() + PATIENCE_SECONDS
+        while "measuring" not in self.log.read_text():
+            if self.process.poll() is not None or time.monotonic() > deadline:
+                raise SoakError(f"{self.name} did not start to play: {self.log.read_text()}")
+            time.sleep(0.1)
+
     def figures(self) -> dict[str, Any]:
         """Waits for its end. There are none if it crashed."""
         self.process.wait(PATIENCE_SECONDS)

@@ -53,6 +53,8 @@ class Soak:
         for game in self.games:
             flags = ["--players=2", "--churn=0.3", f"--seconds={seconds}"]
             self.residents.append(Tester(self.options.programs, self.server, game, game, flags))
+            # Under a sanitizer, a worker that starts several at once answers too late.
+            self.residents[-1].await_play()
 
     def turn_visitors(self) -> None:
         """Brief matches of each game in turn; some on a poor network, and some that vanish."""
@@ -169,7 +171,6 @@ class Soak:
         time.sleep(1)
         idle = weigh(self.server.process.pid)
         self.start_residents()
-        time.sleep(VISIT_SECONDS)
         self.play()
         self.empty_server(idle)
         self.stop_server()
