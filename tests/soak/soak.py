@@ -53,7 +53,6 @@ class Soak:
         for game in self.games:
             flags = ["--players=2", "--churn=0.3", f"--seconds={seconds}"]
             self.residents.append(Tester(self.options.programs, self.server, game, game, flags))
-            # Under a sanitizer, a worker that starts several at once answers too late.
             self.residents[-1].await_play()
 
     def turn_visitors(self) -> None:
@@ -84,7 +83,7 @@ class Soak:
         for route in (path, f"{path}/bodies", f"/api/games/{match['game']}/scores"):
             self.server.ask(route)
         # The oldest are left alone, since a move builds a match afresh, and would hide a leak.
-        if movable := matches[len(self.games) :]:
+        if movable := matches[len(self.residents) :]:
             self.move(self.random.choice(movable))
         if self.random.random() < 0.1:
             self.end_kept_match()
@@ -170,7 +169,8 @@ class Soak:
         self.games = [game["name"] for game in self.server.ask("/api/server")["games"]]
         time.sleep(1)
         idle = weigh(self.server.process.pid)
-        self.start_residents()
+        if not self.options.sanitized:  # It is too slow for all games at once.
+            self.start_residents()
         self.play()
         self.empty_server(idle)
         self.stop_server()
@@ -181,7 +181,8 @@ class Soak:
         print(f"{self.options.minutes} minutes, seed {self.options.seed}; medians of each sixth:")
         memory = self.options.minutes >= MEMORY_MINUTES_MIN and not self.options.sanitized
         self.faults += judge("server", self.server_weights, memory)
-        self.faults += judge("testers", self.tester_weights, memory)
+        if self.residents:
+            self.faults += judge("testers", self.tester_weights, memory)
         if not memory:
             print(f"Memory is judged only in {MEMORY_MINUTES_MIN} minutes or more, unsanitized.")
         for name, count in self.totals.items():
@@ -205,7 +206,7 @@ def read_options() -> argparse.Namespace:
     parser.add_argument("--programs", type=Path, default=Path("build/release/bin"),
                         help="the folder of juggler-server and juggler-load")
     parser.add_argument("--sanitized", action="store_true",
-                        help="they have a sanitizer, whose own memory grows")
+                        help="they have a sanitizer: play only brief matches, and judge no memory")
     options = parser.parse_args()
     if options.minutes < 1:
         parser.error("--minutes must be 1 or more")
