@@ -1,5 +1,5 @@
 // The outlines of bodies, which a client pages through in order to draw them. The server keeps no
-// state for this: each request says where to go on from. docs/overlays.md gives the layout.
+// state for this: each request says where to go on from. docs/inspector.md gives the layout.
 #pragma once
 
 #include "protocol/message.h"

@@ -1,5 +1,5 @@
 // The screens that come before a match: the LAN's servers, one server's games and matches, and the
-// questions on the way, such as a password or a key that has changed. docs/menu.md shows them.
+// questions on the way, such as a password or a key that has changed. docs/playing.md shows them.
 #pragma once
 
 #include <SDL.h>

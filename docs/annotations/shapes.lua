@@ -1,5 +1,5 @@
 ---@meta
--- Shapes, for the Lua language server. docs/shapes.md explains them.
+-- Shapes, for the Lua language server. docs/looks.md explains them.
 
 ---@class Figure
 ---@field circle? number The radius.

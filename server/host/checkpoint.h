@@ -1,4 +1,4 @@
-// Matches that outlast their server: docs/checkpoints.md. A lobby with a store saves its own, as it
+// Matches that outlast their server: docs/recovery.md. A lobby with a store saves its own, as it
 // advances and as it is destroyed. This is the way back.
 #pragma once
 

@@ -1,5 +1,5 @@
 // A match in the form in which it travels: to a checkpoint, another worker or another server. It
-// is one msgpack value, which docs/checkpoints.md lays out. travel.h makes it and takes it in.
+// is one msgpack value, which docs/recovery.md lays out. travel.h makes it and takes it in.
 #pragma once
 
 #include <stdbool.h>

@@ -8,7 +8,7 @@
 #include "server/match/match.h"
 
 // Goes on from `old` with another load of its game, keeping the tick, the state and the nodes' ids.
-// What was made from a changed file follows it (docs/saves.md), and game.engine_reloaded() runs.
+// What was made from a changed file follows it (docs/reloading.md); game.engine_reloaded() runs.
 //
 // If `old` is `recoverable` and has failed, this goes on from just before the tick that failed, or
 // starts afresh if it was game.start() that failed.

@@ -1,4 +1,4 @@
-// Brings the maps of a scene into line with their changed files; docs/saves.md has the rules.
+// Brings the maps of a scene into line with their changed files; docs/reloading.md says how.
 //
 // A scene cannot be restored with a map that differs, so: strip a copy of it, save that and restore
 // it with the new levels, then rebuild. The original, whose ids are the same, says what was there.

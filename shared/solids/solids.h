@@ -1,5 +1,5 @@
 // What is solid in a map, and of what stuff. It is worked out once for a game and never changes, so
-// every match and thread shares it. docs/map-bodies.md has the rules.
+// every match and thread shares it. docs/maps.md has the rules.
 #pragma once
 
 #include "shared/physics/terrain.h"

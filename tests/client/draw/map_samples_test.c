@@ -1,4 +1,4 @@
-// Every sample map against the picture that Tiled makes of it. docs/map-drawing.md explains the
+// Every sample map against the picture that Tiled makes of it. docs/maps.md explains the
 // tolerance and each difference. JUGGLER_MAP_SHOTS names a folder for pictures of what differs.
 #include <SDL_image.h>
 

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Kills a loaded server again and again, and checks what comes back. See docs/recovery.md."""
+"""Kills a loaded server again and again, and checks what comes back. See docs/trials.md."""
 import argparse
 import contextlib
 import pathlib

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Kills servers while matches move between them, and checks what is left. See docs/handover.md."""
+"""Kills servers while matches move between them, and checks what is left. See docs/trials.md."""
 import argparse
 import collections
 import contextlib

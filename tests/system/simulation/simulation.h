@@ -1,5 +1,5 @@
 // Two servers of two workers each, and many clients, in one process on a virtual clock. A seed
-// chooses a storm of faults. A calm follows, in which everything must settle. docs/simulation.md
+// chooses a storm of faults. A calm follows, in which everything must settle. docs/trials.md
 // lists the faults and what is checked. The same options always give the same run.
 #pragma once
 
