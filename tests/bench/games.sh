@@ -8,7 +8,6 @@ source tests/bench/support/report.sh
 source tests/bench/support/programs.sh
 
 MATCHES=20 ROUNDS=100 SETTLE_SECONDS=13 MEASURED_SECONDS=4
-PROGRAMS=${PROGRAMS:-build/release/bin}
 
 [[ -r /proc/self/stat ]] || fail "the games benchmark reads Linux's /proc"
 games=()

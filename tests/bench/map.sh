@@ -39,25 +39,14 @@ done
 # Taken in turn, so that a busy moment falls on both.
 for _ in 1 2 3 4 5; do
     for side in 100 1000; do
-        build/release/bin/map-bench "$scratch/$side" >>"$scratch/$side.results"
+        "$PROGRAMS/map-bench" "$scratch/$side" >>"$scratch/$side.results"
     done
 done
 
-# median KEY SIDE
-median() {
-    while read -r line; do
-        json_number "$1" "$line"
-    done <"$scratch/$2.results" | sort -g | sed -n 3p
-}
-
-# compare LABEL KEY [TARGET CONDITION]
-compare() {
-    row "$1" "$(median "$2" 1000)" "$(median "$2" 100)" "${@:3}"
-}
-
+compare=(row_of_medians "$scratch/1000.results" "$scratch/100.results")
 begin_table "A map of 1,000 x 1,000 cells on the server" "100 x 100"
-compare "Load, seconds" load "under 1" "ours < 1"
-compare "A tick, microseconds" tick "within 15%" "ours <= 1.15 * theirs"
-compare "Bytes a tick" bytes
-compare "A match's memory, KiB" memory
+"${compare[@]}" "Load, seconds" load "under 1" "ours < 1"
+"${compare[@]}" "A tick, microseconds" tick "within 15%" "ours <= 1.15 * theirs"
+"${compare[@]}" "Bytes a tick" bytes
+"${compare[@]}" "A match's memory, KiB" memory
 end_table

@@ -4,10 +4,10 @@ set -euo pipefail
 # shellcheck source=tests/bench/support/report.sh
 source tests/bench/support/report.sh
 
-declare -A speedups=([arena]=3.5 [dungeon]=1.2 [pile]=2.5 [pyramid]=2)
+declare -A speedups=([arena]=5 [dungeon]=2 [pile]=3.5 [pyramid]=3)
 declare -A drifts=([arena]="energy, % a minute" [dungeon]="energy, % a minute"
     [pile]="mean creep, points/s" [pyramid]="top box, points")
-results=$(build/release/bin/bench-physics)
+results=$("$PROGRAMS/bench-physics")
 
 # figure SCENE RUN KEY
 figure() {

@@ -4,7 +4,6 @@ set -euo pipefail
 # shellcheck source=tests/bench/support/report.sh
 source tests/bench/support/report.sh
 
-PROGRAMS=${PROGRAMS:-build/release/bin}
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 

@@ -1,6 +1,8 @@
 enable_language(CXX) # For Box2D alone.
-add_executable(bench-physics main.c overlap.c engine_box2d.cpp engine_chipmunk.c engine_juggler.c
-               ${PROJECT_SOURCE_DIR}/tests/shared/physics/scenes.c)
+set(common course.c engine_chipmunk.c ${PROJECT_SOURCE_DIR}/tests/shared/physics/scenes.c)
+add_executable(bench-tick tick.c ${common})
+target_link_libraries(bench-tick PRIVATE physics chipmunk)
+add_executable(bench-physics main.c overlap.c engine_box2d.cpp engine_juggler.c ${common})
 target_link_libraries(bench-physics PRIVATE physics chipmunk box2d)
 # The project's warnings include one that is for C only.
 get_target_property(options bench-physics COMPILE_OPTIONS)

@@ -3,11 +3,10 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
 
 #include "shared/base/array.h"
+#include "tests/bench/physics/course.h"
 #include "tests/bench/physics/overlap.h"
-#include "tests/shared/physics/scenes.h"
 
 enum { REPEATS = 3, TURN_STEPS = 30, WORLDS_MAX = 200, ENTRANTS_MAX = 3, MINUTE_STEPS = 3600 };
 
@@ -33,43 +32,14 @@ typedef struct {
     double microseconds[REPEATS]; // For one step of one world.
 } Entrant;
 
-static Layout lay_out(SceneKind kind, uint64_t seed, uint32_t times) {
-    PhysicsScene *scene = scenes_describe(kind, seed, times);
-    Layout layout = {.width = scene->size.x,
-                     .height = scene->size.y,
-                     .wall_count = scene->bodies[0].shape.kind == SHAPE_LOOP ? 4 : 3,
-                     .gravity = scene->gravity.y,
-                     .friction = scene->bodies[1].friction,
-                     .restitution = scene->bodies[1].restitution,
-                     .count = scene->body_count - 1,
-                     .things = calloc(scene->body_count, sizeof(Thing))};
-    REQUIRE(layout.things);
-    for (uint32_t i = 0; i < layout.count; i++) {
-        const SceneBody *body = &scene->bodies[i + 1];
-        layout.things[i] = (Thing){
-            .start = {body->position.x, body->position.y, 0, body->velocity.x, body->velocity.y, 0},
-            .radius = body->shape.radius,
-            .round = body->shape.kind == SHAPE_CIRCLE,
-            .dynamic = body->dynamic};
-    }
-    free(scene);
-    return layout;
-}
-
-static double cpu_microseconds(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
-    return (double)now.tv_sec * 1e6 + (double)now.tv_nsec / 1e3;
-}
-
 static double take_turn(Entrant *entrant, uint32_t worlds) {
-    const double start = cpu_microseconds();
+    const double start = course_cpu_microseconds();
     for (uint32_t step = 0; step < TURN_STEPS; step++) {
         for (uint32_t i = 0; i < worlds; i++) {
             entrant->engine->step(entrant->worlds[i]);
         }
     }
-    return cpu_microseconds() - start;
+    return course_cpu_microseconds() - start;
 }
 
 // Entrants take short turns, so that a busy moment on the machine slows them all.
@@ -77,7 +47,7 @@ static void race(const Course *course, uint32_t worlds, Entrant *entrants, size_
     for (int repeat = 0; repeat < REPEATS; repeat++) {
         for (Entrant *entrant = entrants; entrant < entrants + count; entrant++) {
             for (uint32_t i = 0; i < worlds; i++) {
-                const Layout layout = lay_out(course->kind, i + 1, entrant->times);
+                const Layout layout = course_lay_out(course->kind, i + 1, entrant->times);
                 entrant->worlds[i] = entrant->engine->create(&layout);
                 free(layout.things);
             }
@@ -149,7 +119,7 @@ static double distance(const Motion *a, const Motion *b) {
 
 // Plays the first world again, untimed, and looks at it once a second.
 static void print_quality(const Course *course, const Engine *engine) {
-    const Layout layout = lay_out(course->kind, 1, 1);
+    const Layout layout = course_lay_out(course->kind, 1, 1);
     const uint32_t count = layout.count;
     REQUIRE(count > 0);
     Motion *now = calloc(2 * (size_t)count, sizeof *now), *earlier = now + count;

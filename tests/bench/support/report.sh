@@ -2,6 +2,7 @@
 # What the benchmarks share: arithmetic, and a table of figures beside a peer's and their targets.
 export LC_ALL=C
 missed=0
+PROGRAMS=${PROGRAMS:-build/release/bin}
 
 fail() {
     echo "bench: $*" >&2
@@ -17,6 +18,19 @@ calculate() {
 json_number() {
     [[ $2 =~ \"$1\":\ *(-?[0-9.]+) ]] || fail "there is no $1 in: $2"
     echo "${BASH_REMATCH[1]}"
+}
+
+# median_line KEY FILE: of the file's lines of JSON, the one whose KEY is the median.
+median_line() {
+    local line
+    while read -r line; do
+        echo "$(json_number "$1" "$line") $line"
+    done <"$2" | sort -g | awk '{ $1 = ""; lines[NR] = $0 } END { print lines[int(NR / 2) + 1] }'
+}
+
+# median KEY FILE
+median() {
+    json_number "$1" "$(median_line "$1" "$2")"
 }
 
 print_row() {
@@ -45,6 +59,11 @@ row() {
         fi
     fi
     print_row "$label" "$ours" "${theirs:--}" "$ratio" "$target"
+}
+
+# row_of_medians OURS_FILE THEIRS_FILE LABEL KEY [TARGET CONDITION]
+row_of_medians() {
+    row "$3" "$(median "$4" "$1")" "$(median "$4" "$2")" "${@:5}"
 }
 
 end_table() {
