@@ -12,8 +12,9 @@ trap 'rm -rf "$scratch"' EXIT
 begin_table "CPU us: our whole tick, and Chipmunk's step alone" Chipmunk
 for scene in arena pile; do
     mkdir "$scratch/$scene"
-    "$PROGRAMS/bench-tick" "$PROGRAMS/juggler-server" "$scratch/$scene" $scene "${rounds[$scene]}" \
-        >"$scratch/results"
+    # Chipmunk prints a greeting.
+    "$PROGRAMS/bench-tick" "$PROGRAMS/juggler-server" "$scratch/$scene" $scene "${rounds[$scene]}" |
+        grep '^{' >"$scratch/results"
     middle=$(median_line ratio "$scratch/results")
     ours=$(json_number ours "$middle") theirs=$(json_number theirs "$middle")
     row "$scene: $(calculate 2 "$theirs / $ours")x as fast" "$ours" "$theirs" "2.5x as fast" \
