@@ -140,8 +140,12 @@ void body_adopt_pieces(World *world, Body *body, uint32_t first) {
     body->local_center = summary.center;
     body->reach = summary.reach;
     body->geometry_hash = (uint32_t)piece_hash(&world->geometry, first, count);
-    body->flags =
-        (body->flags & ~(uint32_t)BODY_HAS_EDGE) | (summary.has_edge ? BODY_HAS_EDGE : 0U);
+    const Piece *piece = &world->geometry.pieces.items[first];
+    const bool simple =
+        count == 1 && piece->kind <= PIECE_BOX && piece->center.x == 0 && piece->center.y == 0;
+    body->half = piece->half;
+    body->flags = (body->flags & ~(uint32_t)(BODY_HAS_EDGE | BODY_SIMPLE)) |
+                  (summary.has_edge ? BODY_HAS_EDGE : 0U) | (simple ? BODY_SIMPLE : 0U);
     body_set_angle(body, body->angle);
     finder_reshaped(world, body);
 }
@@ -186,13 +190,17 @@ void body_drop_pieces(World *world, uint32_t count) {
 }
 
 // Bodies are most of a world's memory, so they grow by an eighth instead of the usual half.
-static bool reserve_slot(World *world) {
+bool body_reserve_slot(World *world) {
     if (world->first_free != 0 || world->bodies.count < world->bodies.capacity) {
         return true;
     }
     const uint32_t capacity = world->bodies.capacity + world->bodies.capacity / 8 + 8;
-    Body *bodies = realloc(world->bodies.items, capacity * sizeof *bodies);
+    Body *bodies = aligned_alloc(CACHE_LINE, capacity * sizeof *bodies);
     if (bodies) {
+        if (world->bodies.items) {
+            memcpy(bodies, world->bodies.items, world->bodies.count * sizeof *bodies);
+        }
+        free(world->bodies.items);
         world->bodies.items = bodies;
         world->bodies.capacity = capacity;
     }
@@ -206,7 +214,7 @@ Status world_add_body(World *world, const BodyOptions *options, BodyId *out, Err
         return error_set(error, STATUS_FULL, "the world already has %d bodies; remove some",
                          WORLD_BODIES_MAX);
     }
-    if (!reserve_slot(world) || !roster_reserve(&world->roster)) {
+    if (!body_reserve_slot(world) || !roster_reserve(&world->roster)) {
         return error_set(error, STATUS_NO_MEMORY, "no memory for another body");
     }
     const uint32_t first_piece = world->geometry.pieces.count;

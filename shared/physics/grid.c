@@ -1,42 +1,21 @@
 // Boxes are sorted by the column of their left side and swept from left to right. A crowd is first
 // dealt into horizontal bands, which makes the sweep a grid. Columns are sorted by radix and bands
 // wrap around, so the empty space between far-flung bodies costs nothing.
-#include "shared/physics/grid.h"
+#include "shared/physics/grid_parts.h"
 
 enum { DIGIT_BITS = 8, DIGIT_VALUES = 1 << DIGIT_BITS, DIGITS_MAX = 3, FEW_BOXES = 512 };
 
-typedef struct {
-    Vec2 origin;
-    Vec2 scale; // Columns and rows to the point.
-    uint32_t last_column;
-    uint32_t band_mask; // One less than the number of bands. Row r is in band r & band_mask.
-} Layout;
-
-// The boxes of every band in turn, each band followed by boxes that overlap nothing.
-typedef struct {
-    float *low_x;
-    float *low_y;
-    float *high_x;
-    float *high_y;
-    uint32_t *columns;
-    uint32_t *indices;
-} Entries;
-
-static inline uint32_t column_of(const Layout *layout, float x) {
+static inline uint32_t column_of(const GridLayout *layout, float x) {
     return (uint32_t)(int32_t)((x - layout->origin.x) * layout->scale.x);
 }
 
-static inline uint32_t row_of(const Layout *layout, float y) {
+static inline uint32_t row_of(const GridLayout *layout, float y) {
     return (uint32_t)(int32_t)((y - layout->origin.y) * layout->scale.y);
 }
 
-static Layout lay_out(const Bounds *boxes, uint32_t count) {
-    Bounds all = BOUNDS_EMPTY;
-    Vec2 sum = {0, 0};
-    for (uint32_t i = 0; i < count; i++) {
-        all = bounds_join(all, boxes[i]);
-        sum = vec2_add(sum, vec2_subtract(boxes[i].high, boxes[i].low));
-    }
+static GridLayout lay_out(const GridKernel *kernel, const Bounds *boxes, uint32_t count) {
+    Vec2 sum;
+    const Bounds all = kernel->measure(boxes, count, &sum);
     const Vec2 mean = {greater(sum.x / (float)count, 0.01f), greater(sum.y / (float)count, 0.01f)};
     const Vec2 extent = {greater(all.high.x - all.low.x, 1), greater(all.high.y - all.low.y, 1)};
 
@@ -45,7 +24,8 @@ static Layout lay_out(const Bounds *boxes, uint32_t count) {
     for (int digits = 1; digits < DIGITS_MAX && columns * mean.x < extent.x; digits++) {
         columns *= DIGIT_VALUES;
     }
-    Layout layout = {.origin = all.low, .scale.x = lesser(0.99f * columns / extent.x, 3 / mean.x)};
+    GridLayout layout = {.origin = all.low,
+                         .scale.x = lesser(0.99f * columns / extent.x, 3 / mean.x)};
     layout.last_column = column_of(&layout, all.high.x);
     if (count > FEW_BOXES || sum.x > BOUNDS_AT_ONCE * extent.x) {
         // A sparse crowd gets taller bands, so that fewer boxes are dealt into two.
@@ -60,60 +40,57 @@ static Layout lay_out(const Bounds *boxes, uint32_t count) {
     return layout;
 }
 
-// `memory` has room for three times `count`: the columns, and two orders. Returns the sorted one.
-static const uint32_t *sort_by_column(const Layout *layout, const Bounds *boxes, uint32_t count,
-                                      uint32_t *memory) {
-    uint32_t *columns = memory;
-    uint32_t *from = memory + count;
-    uint32_t *to = from + count;
+// One pass of the radix sort. With no `from`, the boxes come in their own order.
+static inline void sort_by_digit(const GridLayout *layout, const uint32_t *columns, uint32_t count,
+                                 uint32_t shift, const uint32_t *from, uint32_t *to) {
+    const uint32_t highest = layout->last_column >> shift;
+    const uint32_t values = highest < DIGIT_VALUES ? highest + 1 : DIGIT_VALUES;
+    uint32_t starts[DIGIT_VALUES] = {0};
     for (uint32_t i = 0; i < count; i++) {
-        columns[i] = column_of(layout, boxes[i].low.x);
-        from[i] = i;
+        starts[columns[i] >> shift & (DIGIT_VALUES - 1)]++;
     }
-    for (uint32_t shift = 0; layout->last_column >> shift; shift += DIGIT_BITS) {
-        const uint32_t highest = layout->last_column >> shift;
-        const uint32_t values = highest < DIGIT_VALUES ? highest + 1 : DIGIT_VALUES;
-        uint32_t starts[DIGIT_VALUES] = {0};
-        for (uint32_t i = 0; i < count; i++) {
-            starts[columns[i] >> shift & (DIGIT_VALUES - 1)]++;
-        }
-        for (uint32_t value = 0, total = 0; value < values; value++) {
-            const uint32_t size = starts[value];
-            starts[value] = total;
-            total += size;
-        }
-        for (uint32_t i = 0; i < count; i++) {
-            to[starts[columns[from[i]] >> shift & (DIGIT_VALUES - 1)]++] = from[i];
-        }
-        uint32_t *sorted = to;
-        to = from;
-        from = sorted;
+    for (uint32_t value = 0, total = 0; value < values; value++) {
+        const uint32_t size = starts[value];
+        starts[value] = total;
+        total += size;
     }
-    return from;
+    for (uint32_t i = 0; i < count; i++) {
+        const uint32_t index = from ? from[i] : i;
+        to[starts[columns[index] >> shift & (DIGIT_VALUES - 1)]++] = index;
+    }
 }
 
-// The last row that needs an entry: a box is in no band twice.
-static inline uint32_t last_row_of(const Layout *layout, const Bounds *box, uint32_t first_row) {
-    const uint32_t row = row_of(layout, box->high.y);
-    return row - first_row > layout->band_mask ? first_row + layout->band_mask : row;
+// Returns whichever of the two orders ends up sorted.
+static uint32_t *sort_by_column(const GridLayout *layout, const uint32_t *columns, uint32_t count,
+                                uint32_t *order, uint32_t *spare) {
+    sort_by_digit(layout, columns, count, 0, NULL, order);
+    for (uint32_t shift = DIGIT_BITS; layout->last_column >> shift; shift += DIGIT_BITS) {
+        sort_by_digit(layout, columns, count, shift, order, spare);
+        uint32_t *sorted = spare;
+        spare = order;
+        order = sorted;
+    }
+    return order;
 }
 
 // Sets where each band starts, and returns the number of entries.
-static size_t measure_bands(const Layout *layout, const Bounds *boxes, uint32_t count,
+static size_t measure_bands(uint32_t band_mask, const GridCells *cells, uint32_t count,
                             uint32_t *starts) {
-    memset(starts, 0, (layout->band_mask + 1) * sizeof *starts);
-    if (layout->band_mask == 0) {
+    memset(starts, 0, (band_mask + 1) * sizeof *starts);
+    if (band_mask == 0) {
         return (size_t)count + BOUNDS_AT_ONCE;
     }
     for (uint32_t i = 0; i < count; i++) {
-        const uint32_t first = row_of(layout, boxes[i].low.y);
-        for (uint32_t row = first, last = last_row_of(layout, &boxes[i], first); row <= last;
-             row++) {
-            starts[row & layout->band_mask]++;
+        const uint32_t first = cells->first_rows[i];
+        const uint32_t more = cells->more_rows[i];
+        starts[first & band_mask]++;
+        starts[(first + 1) & band_mask] += more > 0;
+        for (uint32_t row = 2; row <= more; row++) {
+            starts[(first + row) & band_mask]++;
         }
     }
     size_t total = 0;
-    for (uint32_t band = 0; band <= layout->band_mask; band++) {
+    for (uint32_t band = 0; band <= band_mask; band++) {
         const uint32_t size = starts[band];
         starts[band] = (uint32_t)total;
         total += size + BOUNDS_AT_ONCE;
@@ -121,89 +98,108 @@ static size_t measure_bands(const Layout *layout, const Bounds *boxes, uint32_t 
     return total;
 }
 
-static inline void put(const Entries *entries, uint32_t at, Bounds box, uint32_t column,
-                       uint32_t index) {
-    entries->low_x[at] = box.low.x;
-    entries->low_y[at] = box.low.y;
-    entries->high_x[at] = box.high.x;
-    entries->high_y[at] = box.high.y;
-    entries->columns[at] = column;
-    entries->indices[at] = index;
-}
-
-// Moves each of `starts` on to the end of its band.
-static void deal(const Layout *layout, const Bounds *boxes, uint32_t count, const uint32_t *order,
-                 const uint32_t *columns, const Entries *entries, uint32_t *starts) {
-    if (layout->band_mask == 0) {
-        for (uint32_t i = 0; i < count; i++) {
-            put(entries, i, boxes[order[i]], columns[order[i]], order[i]);
-        }
+// Moves each of `starts` on to the end of its band. A box is written into the next band whether or
+// not it reaches it, which spares a branch; if not, it is written over.
+static void deal(uint32_t band_mask, const GridCells *cells, const uint32_t *order, uint32_t count,
+                 uint32_t *indices, uint32_t *starts) {
+    if (band_mask == 0) {
+        memcpy(indices, order, count * sizeof *order);
         starts[0] = count;
+        return;
     }
-    for (uint32_t i = 0; layout->band_mask > 0 && i < count; i++) {
-        const Bounds *box = &boxes[order[i]];
-        const uint32_t first = row_of(layout, box->low.y);
-        for (uint32_t row = first, last = last_row_of(layout, box, first); row <= last; row++) {
-            put(entries, starts[row & layout->band_mask]++, *box, columns[order[i]], order[i]);
-        }
-    }
-    for (uint32_t band = 0; band <= layout->band_mask; band++) {
-        for (uint32_t i = 0; i < BOUNDS_AT_ONCE; i++) {
-            put(entries, starts[band] + i, BOUNDS_EMPTY, UINT32_MAX, 0);
+    for (uint32_t i = 0; i < count; i++) {
+        const uint32_t index = order[i];
+        const uint32_t first = cells->first_rows[index];
+        const uint32_t more = cells->more_rows[index];
+        indices[starts[first & band_mask]++] = index;
+        const uint32_t second = starts[(first + 1) & band_mask];
+        indices[second] = index;
+        starts[(first + 1) & band_mask] = second + (more > 0);
+        for (uint32_t row = 2; row <= more; row++) {
+            indices[starts[(first + row) & band_mask]++] = index;
         }
     }
 }
 
-static inline void sweep_from(const Layout *layout, const Entries *entries, uint32_t band,
-                              uint32_t at, GridVisit *visit, void *context) {
-    const Bounds box = {{entries->low_x[at], entries->low_y[at]},
-                        {entries->high_x[at], entries->high_y[at]}};
-    const uint32_t last_column = column_of(layout, box.high.x);
-    uint32_t next = at + 1;
-    do {
-        uint32_t hits = bounds_overlap_eight(box, entries->low_x + next, entries->low_y + next,
-                                             entries->high_x + next, entries->high_y + next);
-        for (; hits; hits &= hits - 1) {
-            // Two boxes may share several bands. The one where their overlap begins reports it.
-            const uint32_t other = next + (uint32_t)__builtin_ctz(hits);
-            const uint32_t row = row_of(layout, greater(box.low.y, entries->low_y[other]));
-            if ((row & layout->band_mask) == band) {
-                visit(context, entries->indices[at], entries->indices[other]);
+static void close_band(const GridEntries *entries, uint32_t end) {
+    for (size_t i = end; i < (size_t)end + BOUNDS_AT_ONCE; i++) {
+        entries->low_x[i] = INFINITY;
+        entries->columns[i] = UINT32_MAX;
+    }
+}
+
+// Returns how many pairs it listed. One loop takes every bit, so that no branch depends on them.
+static uint32_t list_pairs(const GridLayout *layout, const GridEntries *entries, uint32_t band,
+                           GridHits *hits, uint32_t hit_count, GridPair *pairs) {
+    uint32_t count = 0;
+    for (const GridHits *end = hits + hit_count; hits < end;) {
+        const uint32_t bits = hits->bits;
+        const uint32_t at = hits->at;
+        const uint32_t other = hits->next + (uint32_t)__builtin_ctz(bits);
+        hits->bits = bits & (bits - 1);
+        hits += (bits & (bits - 1)) == 0;
+        // Two boxes may share several bands. The one where their overlap begins reports it.
+        const uint32_t row = row_of(layout, greater(entries->low_y[at], entries->low_y[other]));
+        pairs[count] = (GridPair){entries->indices[at], entries->indices[other]};
+        count += (row & layout->band_mask) == band;
+    }
+    return count;
+}
+
+static void sweep(const GridKernel *kernel, const GridLayout *layout, const GridEntries *entries,
+                  const uint32_t *ends, GridVisit *visit, void *context) {
+    GridHits hits[GRID_HITS_MAX];
+    GridPair pairs[GRID_HITS_MAX * BOUNDS_AT_ONCE];
+    for (uint32_t band = 0, start = 0; band <= layout->band_mask; band++) {
+        close_band(entries, ends[band]);
+        for (GridHits place = {start, start + 1, 0}; place.at < ends[band];) {
+            const uint32_t hit_count = kernel->sweep(entries, &place, ends[band], hits);
+            if (!visit(context, pairs, list_pairs(layout, entries, band, hits, hit_count, pairs))) {
+                return;
             }
         }
-        next += BOUNDS_AT_ONCE;
-    } while (entries->columns[next - 1] <= last_column);
+        start = ends[band] + BOUNDS_AT_ONCE;
+    }
 }
 
-bool grid_find_pairs(Grid *grid, const Bounds *boxes, uint32_t count, GridVisit *visit,
-                     void *context, const bool *stop) {
-    if (count < 2) {
-        return true;
-    }
-    const Layout layout = lay_out(boxes, count);
-    if (!array_reserve(&grid->order, (size_t)count * 3) ||
-        !array_reserve(&grid->bands, layout.band_mask + 1)) {
-        return false;
-    }
-    uint32_t *ends = grid->bands.items;
-    const size_t total = measure_bands(&layout, boxes, count, ends);
-    if (!array_reserve(&grid->sides, total * 4) || !array_reserve(&grid->labels, total * 2)) {
+static bool make_entries(Grid *grid, size_t count, GridEntries *entries) {
+    const size_t room = count + LANES_MAX;
+    if (!array_reserve(&grid->sides, room * 4) || !array_reserve(&grid->labels, room * 3)) {
         return false;
     }
     float *sides = grid->sides.items;
-    const Entries entries = {sides,
-                             sides + total,
-                             sides + 2 * total,
-                             sides + 3 * total,
-                             grid->labels.items,
-                             grid->labels.items + total};
-    const uint32_t *order = sort_by_column(&layout, boxes, count, grid->order.items);
-    deal(&layout, boxes, count, order, grid->order.items, &entries, ends);
-    for (uint32_t band = 0, at = 0; band <= layout.band_mask; band++, at += BOUNDS_AT_ONCE) {
-        for (const uint32_t end = ends[band]; at < end && !*stop; at++) {
-            sweep_from(&layout, &entries, band, at, visit, context);
-        }
+    uint32_t *labels = grid->labels.items;
+    *entries = (GridEntries){sides,  sides + room,  sides + 2 * room, sides + 3 * room,
+                             labels, labels + room, labels + 2 * room};
+    memset(entries->indices, 0, room * sizeof *entries->indices); // The gaps must name some box.
+    return true;
+}
+
+bool grid_find_pairs(Grid *grid, const GridKernel *kernel, const Bounds *boxes, uint32_t count,
+                     GridVisit *visit, void *context) {
+    if (count < 2) {
+        return true;
     }
+    const GridLayout layout = lay_out(kernel, boxes, count);
+    const size_t room = (size_t)count + LANES_MAX;
+    if (!array_reserve(&grid->order, room * 5) ||
+        !array_reserve(&grid->bands, layout.band_mask + 1)) {
+        return false;
+    }
+    uint32_t *memory = grid->order.items;
+    const GridCells cells = {memory, memory + room, memory + 2 * room};
+    kernel->locate(&layout, boxes, count, &cells);
+    uint32_t *ends = grid->bands.items;
+    const size_t total = measure_bands(layout.band_mask, &cells, count, ends);
+    GridEntries entries;
+    if (!make_entries(grid, total, &entries)) {
+        return false;
+    }
+    const uint32_t *order =
+        sort_by_column(&layout, cells.columns, count, memory + 3 * room, memory + 4 * room);
+    deal(layout.band_mask, &cells, order, count, entries.indices, ends);
+    kernel->gather(&layout, boxes, &entries, (uint32_t)total);
+    sweep(kernel, &layout, &entries, ends, visit, context);
     return true;
 }
 

@@ -76,6 +76,7 @@ void ground_begin_step(World *world) {
 static void adopt(World *world, Body *body, uint32_t slot, const Terrain *terrain) {
     const uint64_t name = hash_add_bytes(0, terrain->name, strlen(terrain->name));
     body->geometry_hash = (uint32_t)hash_add_bytes(name, terrain->key, strlen(terrain->key));
+    body->flags &= ~(uint32_t)BODY_SIMPLE;
     body->flags |= BODY_TERRAIN | BODY_HAS_EDGE | (terrain->is_sensor ? BODY_SENSOR : 0U);
     body->first_piece = world->grounds.count;
     body->piece_count = 0;

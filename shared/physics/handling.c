@@ -55,6 +55,7 @@ static Status open_request(World *world, Body *body, Request **out, Error *error
             return error_set(error, STATUS_NO_MEMORY, "no memory to move a body");
         }
         body->request = world->requests.count;
+        body->flags |= BODY_REQUESTED;
     }
     roster_wake(world, body);
     *out = &world->requests.items[body->request - 1];

@@ -3,7 +3,7 @@
 
 #include "shared/physics/ground.h"
 #include "shared/physics/joint_set.h"
-#include "shared/physics/step.h"
+#include "shared/physics/kernels.h"
 
 // A dense pile has about four pairs for each piece. Far more means bodies heaped on one spot, for
 // which time and memory would grow with the square.
@@ -22,8 +22,7 @@ typedef struct {
     bool out_of_memory;
 } Finder;
 
-static void consider(void *context, uint32_t first, uint32_t second) {
-    Finder *finder = context;
+static inline void consider(Finder *finder, uint32_t first, uint32_t second) {
     WorldScratch *scratch = finder->scratch;
     if (--finder->glances_left < 0) {
         finder->stopped = true;
@@ -64,7 +63,15 @@ static void consider(void *context, uint32_t first, uint32_t second) {
     }
 }
 
-static inline void consider_still(Finder *finder, uint32_t proxy, PieceRef found) {
+static bool consider_active(void *context, const GridPair *pairs, uint32_t count) {
+    Finder *finder = context;
+    for (uint32_t i = 0; i < count; i++) {
+        consider(finder, pairs[i].first, pairs[i].second);
+    }
+    return !finder->stopped;
+}
+
+static void consider_still(Finder *finder, uint32_t proxy, PieceRef found) {
     WorldScratch *scratch = finder->scratch;
     if (!array_push(&scratch->proxies, (Proxy){found.slot, found.piece, 0})) {
         finder->stopped = finder->out_of_memory = true;
@@ -133,25 +140,52 @@ static inline bool find_in_vicinity(Finder *finder, uint32_t proxy, Vicinity *vi
     return true;
 }
 
+static void search_tree(Finder *finder, uint32_t proxy) {
+    TreeSearch search;
+    tree_search(&search, &finder->world->roster.tree, finder->scratch->bounds.items[proxy]);
+    for (uint32_t leaf; tree_next(&search, &leaf);) {
+        consider_leaf(finder, proxy, leaf);
+    }
+}
+
 // A search of a large tree is a chain of cache misses and wrong guesses at branches, so it costs
 // more the larger the level. A vicinity holds for any piece, so no change of order can spoil one.
-static void find_settled(Finder *finder, Roster *roster) {
+static bool find_in_large_tree(Finder *finder, Roster *roster) {
     const uint32_t count = finder->scratch->bounds.count;
-    const bool large =
-        roster->leaves.count > SMALL_TREE && array_reserve(&roster->vicinities, count);
-    while (large && roster->vicinities.count < count) {
+    if (!array_reserve(&roster->vicinities, count)) {
+        return false;
+    }
+    while (roster->vicinities.count < count) {
         roster->vicinities.items[roster->vicinities.count++].region = BOUNDS_EMPTY;
     }
     for (uint32_t i = 0; i < count && !finder->stopped; i++) {
-        if (large && find_in_vicinity(finder, i, &roster->vicinities.items[i])) {
-            continue;
-        }
-        TreeSearch search;
-        tree_search(&search, &roster->tree, finder->scratch->bounds.items[i]);
-        for (uint32_t leaf; tree_next(&search, &leaf);) {
-            consider_leaf(finder, i, leaf);
+        if (!find_in_vicinity(finder, i, &roster->vicinities.items[i])) {
+            search_tree(finder, i);
         }
     }
+    return true;
+}
+
+// Most pieces are nowhere near a small tree, which its root tells for many at once.
+static bool find_in_small_tree(Finder *finder, const Tree *tree) {
+    WorldScratch *scratch = finder->scratch;
+    if (!array_reserve(&scratch->near_tree, scratch->bounds.count + 1)) {
+        return false;
+    }
+    const uint32_t count = scratch->kernels->grid->find_near(
+        tree->items, scratch->bounds.items, scratch->bounds.count, scratch->near_tree.items);
+    for (uint32_t i = 0; i < count && !finder->stopped; i++) {
+        search_tree(finder, scratch->near_tree.items[i]);
+    }
+    return true;
+}
+
+// False when memory runs out.
+static bool find_settled(Finder *finder, Roster *roster) {
+    if (roster->leaves.count > SMALL_TREE) {
+        return find_in_large_tree(finder, roster);
+    }
+    return roster->tree.count == 0 || find_in_small_tree(finder, &roster->tree);
 }
 
 typedef struct {
@@ -244,11 +278,11 @@ Status pairs_find(Step *step, Error *error) {
     Finder finder = {
         .world = step->world, .scratch = scratch, .room = limit, .glances_left = glances};
     scratch->found.count = scratch->sensor_pairs.count = scratch->sleeper_pairs.count = 0;
-    if (!grid_find_pairs(&scratch->grid, scratch->bounds.items, scratch->bounds.count, consider,
-                         &finder, &finder.stopped)) {
+    if (!grid_find_pairs(&scratch->grid, scratch->kernels->grid, scratch->bounds.items,
+                         scratch->bounds.count, consider_active, &finder) ||
+        !find_settled(&finder, &step->world->roster)) {
         return STATUS_NO_MEMORY;
     }
-    find_settled(&finder, &step->world->roster);
     for (uint32_t i = 0; i < step->world->grounds.count; i++) {
         find_on_ground(&finder, &step->world->grounds.items[i]);
     }

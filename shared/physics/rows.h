@@ -38,6 +38,3 @@ typedef struct {
     void (*relax)(const Rows *rows);      // After: takes back the speed that added, and rubs.
     void (*unpack)(const Rows *rows);
 } RowKernel;
-
-const RowKernel *rows_narrow_kernel(void);
-const RowKernel *rows_wide_kernel(void); // NULL where the processor has nothing wider.

@@ -1,7 +1,7 @@
-// The solver's arithmetic, compiled once for each width. It defines KERNEL; see rows_lanes.h.
+// The solver's arithmetic, for a row of contacts at a time. See lanes.h.
 #pragma once
 
-#include "shared/physics/rows_lanes.h"
+#include "shared/physics/lanes.h"
 
 // Overlap is undone no faster than this, in points a second, so that nothing shoots out.
 #define PUSH_SPEED_MAX 96.0f
@@ -93,6 +93,18 @@ KERNEL_TARGET static void pack(const Rows *rows) {
     }
 }
 
+// The velocities, or the travels, of a row's bodies on one side.
+typedef struct {
+    Lanes x;
+    Lanes y;
+    Lanes angular;
+} Movement;
+
+KERNEL_INLINE Movement gather_side(const Quad *quads, const uint32_t *places) {
+    const Fields fields = lanes_gather(quads, places);
+    return (Movement){fields.field[0], fields.field[1], fields.field[2]};
+}
+
 // The two bodies of each lane.
 typedef struct {
     Movement a;
@@ -100,12 +112,12 @@ typedef struct {
 } Sides;
 
 KERNEL_INLINE Sides gather_sides(const Quad *quads, const Row *row) {
-    return (Sides){lanes_gather(quads, row->places_a), lanes_gather(quads, row->places_b)};
+    return (Sides){gather_side(quads, row->places_a), gather_side(quads, row->places_b)};
 }
 
 KERNEL_INLINE void scatter_sides(Quad *quads, const Row *row, const Sides *sides) {
-    lanes_scatter(quads, row->places_a, &sides->a);
-    lanes_scatter(quads, row->places_b, &sides->b);
+    lanes_scatter_three(quads, row->places_a, sides->a.x, sides->a.y, sides->a.angular);
+    lanes_scatter_three(quads, row->places_b, sides->b.x, sides->b.y, sides->b.angular);
 }
 
 KERNEL_INLINE Lanes opening(const Sides *sides, const RowAxis *axis, Lanes x, Lanes y) {
@@ -214,4 +226,4 @@ KERNEL_TARGET static void unpack(const Rows *rows) {
     }
 }
 
-static const RowKernel KERNEL = {LANES, sizeof(Row), pack, warm_start, push, relax, unpack};
+static const RowKernel ROW_KERNEL = {LANES, sizeof(Row), pack, warm_start, push, relax, unpack};

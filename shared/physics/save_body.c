@@ -147,6 +147,7 @@ static Status read_request(World *world, Body *body, Reader *record, Error *erro
         return refuse_memory(error);
     }
     body->request = world->requests.count;
+    body->flags |= BODY_REQUESTED;
     return STATUS_OK;
 }
 
@@ -171,9 +172,10 @@ void save_write_body(const World *world, const Body *body, Writer *writer) {
 // Puts a body that has been read into the world, if the world could have made it.
 static Status admit(World *world, const Body *saved, uint32_t first_piece, bool *failed,
                     Error *error) {
-    if (!roster_reserve(&world->roster) || !array_push(&world->bodies, *saved)) {
+    if (!roster_reserve(&world->roster) || !body_reserve_slot(world)) {
         return refuse_memory(error);
     }
+    world->bodies.items[world->bodies.count++] = *saved;
     const BodyId id = ++world->body_count;
     Body *body = body_at(world, id);
     if (!(body->flags & BODY_TERRAIN)) {
@@ -185,7 +187,7 @@ static Status admit(World *world, const Body *saved, uint32_t first_piece, bool 
     *failed |= world_set_settings(world, id, &settings, error) != STATUS_OK ||
                ((body->flags ^ saved->flags) & (BODY_DYNAMIC | BODY_HAS_EDGE)) ||
                !(has_mass || body->flags & BODY_HAS_EDGE);
-    body->flags = saved->flags;
+    body->flags = saved->flags | (body->flags & BODY_SIMPLE);
     one_way_set(body, settings.one_way);
     return STATUS_OK;
 }

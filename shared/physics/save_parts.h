@@ -34,5 +34,6 @@ void save_write_body(const World *world, const Body *body, Writer *writer);
 MUST_USE Status save_read_body(World *world, Reader *reader, CategoryMap *categories, Error *error);
 
 // body.c
+MUST_USE bool body_reserve_slot(World *world);
 void body_adopt_pieces(World *world, Body *body, uint32_t first);
 void body_drop_pieces(World *world, uint32_t count); // That a body no longer has.

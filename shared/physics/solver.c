@@ -2,6 +2,7 @@
 // that no two of one colour share a dynamic body, and each colour is solved a row at a time.
 // Joints are solved one at a time, before the contacts of each pass.
 #include "shared/physics/joint_rows.h"
+#include "shared/physics/kernels.h"
 
 enum {
     SUBSTEPS = 4,
@@ -23,7 +24,6 @@ typedef struct {
 } BodyExtra;
 
 struct Solver {
-    const RowKernel *kernel;
     ARRAY(SolverBody) bodies;
     ARRAY(BodyExtra) extras;
     ARRAY(Contact *) lanes;
@@ -32,11 +32,7 @@ struct Solver {
 };
 
 Solver *solver_create(void) {
-    Solver *solver = calloc(1, sizeof *solver);
-    if (solver) {
-        solver->kernel = rows_wide_kernel() ? rows_wide_kernel() : rows_narrow_kernel();
-    }
-    return solver;
+    return calloc(1, sizeof(Solver));
 }
 
 void solver_destroy(Solver *solver) {
@@ -47,10 +43,6 @@ void solver_destroy(Solver *solver) {
         array_free(&solver->row_memory);
         free(solver);
     }
-}
-
-void world_scratch_use_narrow_vectors(WorldScratch *scratch) {
-    scratch->solver->kernel = rows_narrow_kernel();
 }
 
 static inline BodyExtra *enter_body(Solver *solver, Motion *motions, uint32_t index) {
@@ -98,7 +90,7 @@ static void color_contacts(Solver *solver, WorldScratch *scratch, uint32_t count
 static bool arrange_rows(Solver *solver, WorldScratch *scratch, Rows *rows) {
     uint32_t next[COLORS][2] = {{0}};
     color_contacts(solver, scratch, next);
-    const uint32_t width = solver->kernel->lanes;
+    const uint32_t width = scratch->kernels->rows->lanes;
     uint32_t lane_count = 0;
     for (int color = 0; color < COLORS; color++) {
         const uint32_t count = next[color][0] + next[color][1];
@@ -109,7 +101,7 @@ static bool arrange_rows(Solver *solver, WorldScratch *scratch, Rows *rows) {
     rows->row_count = lane_count / width;
     if (!array_reserve(&solver->lanes, lane_count + 1) ||
         !array_reserve(&solver->row_memory,
-                       rows->row_count * solver->kernel->row_bytes + ROW_ALIGNMENT)) {
+                       rows->row_count * scratch->kernels->rows->row_bytes + ROW_ALIGNMENT)) {
         return false;
     }
     memset(solver->lanes.items, 0, lane_count * sizeof *solver->lanes.items);
@@ -212,7 +204,7 @@ bool solver_run(Step *step) {
     if (!arrange_rows(solver, scratch, &rows)) {
         return false;
     }
-    const RowKernel *kernel = solver->kernel;
+    const RowKernel *kernel = scratch->kernels->rows;
     const JointRows joints = enter_joints(solver, scratch, seconds);
     joint_rows_pack(&joints);
     kernel->pack(&rows);

@@ -29,13 +29,15 @@ enum {
     BODY_TURNED = 1 << 8,  // Its request has an angle to reach.
     BODY_STATE_FLAGS = (1 << 9) - 1,
     // The rest change how fast a step is, never its result.
-    BODY_SETTLED = 1 << 9,  // It is in the tree, and steps do not visit it.
-    BODY_PLACED = 1 << 10,  // Placed since the last step, so not worth settling.
-    BODY_STIRRED = 1 << 11, // Placed or carried for the last step, and likely to be again.
-    BODY_TERRAIN = 1 << 12, // It has no pieces of its own, and `first_piece` indexes `grounds`.
-    BODY_SENSOR = 1 << 13,  // Follows from its terrain.
-    BODY_ONE_WAY = 1 << 20, // Follows from `one_way`.
-    BODY_JOINTED = 1 << 24, // It has a joint.
+    BODY_SETTLED = 1 << 9,    // It is in the tree, and steps do not visit it.
+    BODY_PLACED = 1 << 10,    // Placed since the last step, so not worth settling.
+    BODY_STIRRED = 1 << 11,   // Placed or carried for the last step, and likely to be again.
+    BODY_TERRAIN = 1 << 12,   // It has no pieces of its own, and `first_piece` indexes `grounds`.
+    BODY_SENSOR = 1 << 13,    // Follows from its terrain.
+    BODY_SIMPLE = 1 << 14,    // It is one circle or box, centred on its origin.
+    BODY_REQUESTED = 1 << 15, // It has a request.
+    BODY_ONE_WAY = 1 << 20,   // Follows from `one_way`.
+    BODY_JOINTED = 1 << 24,   // It has a joint.
     // These are state too, which sleep.c hashes.
     BODY_ASLEEP = 1 << 26,
     BODY_SLEEPLESS = 1 << 27,
@@ -46,23 +48,29 @@ enum {
     BODY_SLEEP_FLAGS = BODY_ASLEEP | BODY_SLEEPLESS | BODY_CALM_FLAGS | BODY_CHANGED,
     BODY_BEARS = 1 << 25, // A sleeper may rest on it. This is not state.
     BODY_HANDLED_FLAGS = BODY_CARRIED | BODY_TURNED | BODY_PLACED,
-    BODY_ONE_STEP_FLAGS =
-        BODY_FRESH | BODY_DRIVEN | BODY_HANDLED_FLAGS | BODY_STIRRED | BODY_CHANGED,
+    BODY_ONE_STEP_FLAGS = BODY_FRESH | BODY_DRIVEN | BODY_HANDLED_FLAGS | BODY_STIRRED |
+                          BODY_CHANGED | BODY_REQUESTED,
 };
 
+enum { CACHE_LINE = 64 };
+
+// The first cache line is all that a step needs of a plain body that is near nothing.
+// plain_kernel.h reads it as four groups of four fields, the first of which is a BodyMove.
 typedef struct {
     uint32_t owner; // Zero in a free slot.
-    uint32_t flags;
     Vec2 position;
-    Vec2 velocity;
     float angle;
+    Vec2 velocity;
     float spin;
+    uint32_t flags;
     Rotation rotation; // Of `angle`; none for a body whose outline turning does not change.
-    Vec2 local_center;
     float reach;
     float max_speed;
+    Vec2 half; // Of a simple body's piece.
     float linear_damping;
     float angular_damping;
+
+    Vec2 local_center;
     uint32_t first_piece; // In a free slot, the id of the next free one.
     uint32_t piece_count;
     uint32_t request; // Its index in `requests` plus one, or zero.
@@ -76,7 +84,10 @@ typedef struct {
     float gyration;
     uint32_t geometry_hash;
     int16_t one_way[2]; // Small, as few bodies use it. See one_way.h.
+    uint32_t padding;
 } Body;
+
+_Static_assert(sizeof(Body) == 2 * CACHE_LINE, "a body fills two cache lines");
 
 // What was asked of a body for the next step. Few have one, so it is kept apart.
 typedef struct {
@@ -166,7 +177,7 @@ typedef struct {
 } Ground;
 
 struct World {
-    ARRAY(Body) bodies; // A body's slot is its id less one.
+    ARRAY(Body) bodies; // A body's slot is its id less one. Only body_reserve_slot may grow it.
     Geometry geometry;  // Its points always have memory, so any piece can point into them.
     ARRAY(Request) requests;
     ARRAY(ContactMemory) contacts; // In order of key.

@@ -2,6 +2,7 @@
 
 #include "shared/physics/finder.h"
 #include "shared/physics/ground.h"
+#include "shared/physics/kernels.h"
 #include "shared/physics/range.h"
 #include "shared/physics/roster.h"
 #include "shared/physics/sleep.h"
@@ -15,7 +16,12 @@ WorldScratch *world_scratch_create(void) {
         return NULL;
     }
     scratch->solver = solver;
+    scratch->kernels = kernels_widest();
     return scratch;
+}
+
+void world_scratch_use_narrow_vectors(WorldScratch *scratch) {
+    scratch->kernels = kernels_narrow();
 }
 
 void world_scratch_destroy(WorldScratch *scratch) {
@@ -23,6 +29,9 @@ void world_scratch_destroy(WorldScratch *scratch) {
         return;
     }
     array_free(&scratch->motions);
+    array_free(&scratch->plain_runs);
+    array_free(&scratch->plain_bodies);
+    array_free(&scratch->near_tree);
     array_free(&scratch->proxies);
     array_free(&scratch->bounds);
     grid_free(&scratch->grid);

@@ -10,22 +10,37 @@
 #define CONTACT_MARGIN (4 * MANIFOLD_SLOP)
 
 // How an active body moves in this step. Motion 0 stands for every settled body.
+// plain_kernel.h reads it as groups of four fields.
 typedef struct {
     Vec2 velocity; // Of the centre of mass, as the step begins; bounces change it.
     float spin;
     float max_speed;
     Vec2 gain; // What gravity and forces add to the velocity over the step.
     float spin_gain;
-    uint32_t slot;
+    uint32_t contact_count; // Of contacts that push it.
     Vec2 travel; // How far it goes: first a forecast, which bounces and the solver correct.
     float turn;
-    uint32_t contact_count; // Of contacts that push it.
-    uint32_t island;        // Another motion that it is linked to, or zero.
-    uint32_t solver_index;  // Zero if it is not in the solver.
-    bool paired;            // Something solid is near its path.
-    bool movable;           // Dynamic, and not carried.
+    uint32_t island; // Another motion that it is linked to, or zero.
+    uint32_t slot;
+    uint32_t solver_index; // Zero if it is not in the solver.
+    bool paired;           // Something solid is near its path.
+    bool movable;          // Dynamic, and not carried.
     bool needs_solver;
+    uint32_t padding;
 } Motion;
+
+// Close to exp(-amount), and between 0 and 1 however large the amount. For floats, or lanes.
+#define MOTION_DECAY(amount) (1 / (1 + (amount) * (1 + (amount) * (0.5f + (amount) * (1.0f / 6)))))
+// An endless decay would keep a body moving, on ever slower denormal numbers.
+#define MOTION_SPEED_SQUARED_MIN 1e-8f
+#define MOTION_SPIN_MIN 1e-6f
+
+// Consecutive motions of plain bodies: simple, dynamic, awake and with no request.
+typedef struct {
+    uint32_t first_motion;
+    uint32_t count;
+    uint32_t first_body; // In `plain_bodies`.
+} PlainRun;
 
 // A piece that takes part in this step. Those of active bodies come first, in order of key.
 typedef struct {
@@ -99,14 +114,20 @@ typedef struct {
     uint8_t footing; // How walls hold it, or for a root, its whole island.
 } Rest;
 
+typedef struct Kernels Kernels;
 typedef struct Solver Solver;
 typedef struct JointRow JointRow;
 
 struct WorldScratch {
+    const Kernels *kernels;
     ARRAY(Motion) motions;
+    ARRAY(PlainRun) plain_runs;
+    ARRAY(Body *) plain_bodies; // Each run's, and then `spare_body` up to a multiple of LANES_MAX.
+    Body spare_body;
     ARRAY(Proxy) proxies;
     ARRAY(Bounds) bounds; // Of the active proxies, over their whole travel.
     Grid grid;
+    ARRAY(uint32_t) near_tree; // Proxies that may overlap something settled.
     ARRAY(Pair) found;
     ARRAY(uint32_t) pair_ends;
     ARRAY(Pair) solid_pairs;   // In order of key.

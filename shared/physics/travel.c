@@ -1,11 +1,13 @@
 // The first and last phases for each active body: where it means to go, and going there.
+#include "shared/physics/kernels.h"
 #include "shared/physics/roster.h"
 #include "shared/physics/sleep.h"
-#include "shared/physics/step.h"
 
-// Close to exp(-amount), and between 0 and 1 however large the amount.
+// Fewer plain bodies than this are quicker one at a time.
+enum { PLAIN_RUN_MIN = LANES_MAX / 2 };
+
 static inline float decay(float amount) {
-    return 1 / (1 + amount * (1 + amount * (0.5f + amount * (1.0f / 6))));
+    return MOTION_DECAY(amount);
 }
 
 static void add_request(const Step *step, const Body *body, Motion *motion) {
@@ -48,11 +50,10 @@ static inline void begin_motion(const Step *step, const Body *body, uint32_t slo
         motion->velocity =
             vec2_scale(motion->velocity, decay(body->linear_damping * step->seconds));
         motion->spin *= decay(body->angular_damping * step->seconds);
-        // An endless decay would keep the body moving, on ever slower denormal numbers.
-        if (vec2_dot(motion->velocity, motion->velocity) < 1e-8f) {
+        if (vec2_dot(motion->velocity, motion->velocity) < MOTION_SPEED_SQUARED_MIN) {
             motion->velocity = (Vec2){0, 0};
         }
-        motion->spin = fabsf(motion->spin) < 1e-6f ? 0 : motion->spin;
+        motion->spin = fabsf(motion->spin) < MOTION_SPIN_MIN ? 0 : motion->spin;
     }
     if (body->request) {
         add_request(step, body, motion);
@@ -78,19 +79,70 @@ static void arrive_at_once(const World *world, Body *body) {
     }
 }
 
-// A step begins with a cold cache, as the thread has stepped many other worlds since the last.
-static inline void prefetch_ahead(const World *world, uint32_t index) {
-    enum { BODIES_AHEAD = 12, PIECES_AHEAD = 6 };
-    const uint64_t *active = world->roster.active.items + index;
-    if (index + BODIES_AHEAD < world->roster.active.count) {
-        const Body *far = &world->bodies.items[(uint32_t)active[BODIES_AHEAD]];
-        const Body *near = &world->bodies.items[(uint32_t)active[PIECES_AHEAD]];
-        __builtin_prefetch(far, 1);
-        __builtin_prefetch(&far->piece_count, 1);
-        if (near->piece_count > 0) {
-            __builtin_prefetch(&world->geometry.pieces.items[near->first_piece]);
-        }
+static void forecast_one(Step *step, uint32_t index) {
+    const World *world = step->world;
+    WorldScratch *scratch = step->scratch;
+    const uint32_t slot = (uint32_t)world->roster.active.items[index - 1];
+    Body *body = &world->bodies.items[slot];
+    Motion *motion = &scratch->motions.items[index];
+    if (body->flags & BODY_TURNED && step->seconds == 0) {
+        arrive_at_once(world, body);
     }
+    begin_motion(step, body, slot, motion);
+    step->body_flags |= body->flags;
+    if (!motion->movable) {
+        step->has_active_walls = true;
+        step->idle_pieces += roster_can_settle(body) ? body->piece_count + !body->piece_count : 0;
+    }
+    for (uint32_t number = 0; number < body->piece_count; number++) {
+        const PlacedPiece placed = body_piece(world, body, number);
+        const uint32_t at = scratch->proxies.count++;
+        scratch->proxies.items[at] = (Proxy){slot, number, index};
+        scratch->bounds.items[at] = motion_bounds(motion, body, &placed);
+    }
+}
+
+static inline bool is_plain(uint32_t flags) {
+    return (flags & (BODY_SIMPLE | BODY_DYNAMIC | BODY_ASLEEP | BODY_REQUESTED)) ==
+           (BODY_SIMPLE | BODY_DYNAMIC);
+}
+
+// Lists the plain bodies from motion `first` on, with what the kernel leaves out of their motions
+// and their proxies. Its loads wait for nothing, so it is also what fills a cold cache.
+static PlainRun begin_run(Step *step, uint32_t first) {
+    const World *world = step->world;
+    WorldScratch *scratch = step->scratch;
+    Body *const bodies = world->bodies.items;
+    const uint64_t *active = world->roster.active.items + first - 1;
+    const uint32_t most = world->roster.active.count - (first - 1);
+    Body **listed = scratch->plain_bodies.items + scratch->plain_bodies.count;
+    Motion *motion = scratch->motions.items + first;
+    Proxy *proxy = scratch->proxies.items + scratch->proxies.count;
+    uint32_t flags = 0;
+    uint32_t count = 0;
+    for (; count < most && is_plain(bodies[(uint32_t)active[count]].flags); count++, motion++) {
+        const uint32_t slot = (uint32_t)active[count];
+        flags |= bodies[slot].flags;
+        *listed++ = &bodies[slot];
+        *proxy++ = (Proxy){slot, 0, first + count};
+        motion->slot = slot;
+        motion->solver_index = 0;
+        motion->paired = motion->needs_solver = false;
+        motion->movable = true;
+    }
+    step->body_flags |= flags;
+    return (PlainRun){first, count, scratch->plain_bodies.count};
+}
+
+static void forecast_run(const Step *step, PlainRun run) {
+    WorldScratch *scratch = step->scratch;
+    scratch->plain_bodies.count += run.count;
+    while (scratch->plain_bodies.count % LANES_MAX != 0) {
+        scratch->plain_bodies.items[scratch->plain_bodies.count++] = &scratch->spare_body;
+    }
+    scratch->kernels->plain->forecast(step, &run, scratch->bounds.items + scratch->proxies.count);
+    scratch->proxies.count += run.count;
+    scratch->plain_runs.items[scratch->plain_runs.count++] = run;
 }
 
 bool travel_forecast(Step *step) {
@@ -99,39 +151,30 @@ bool travel_forecast(Step *step) {
     const uint32_t count = world->roster.active.count;
     const uint32_t pieces =
         world->geometry.pieces.count - world->unused_pieces - world->roster.settled_pieces;
-    if (!array_reserve(&scratch->motions, count + 1) || !array_reserve(&scratch->proxies, pieces) ||
-        !array_reserve(&scratch->bounds, pieces)) {
+    if (!array_reserve(&scratch->motions, count + 1 + LANES_MAX) ||
+        !array_reserve(&scratch->plain_runs, count / PLAIN_RUN_MIN) ||
+        !array_reserve(&scratch->plain_bodies, count * (LANES_MAX / PLAIN_RUN_MIN) + LANES_MAX) ||
+        !array_reserve(&scratch->proxies, pieces + 1) ||
+        !array_reserve(&scratch->bounds, pieces + LANES_MAX)) {
         return false;
     }
-    step->idle_pieces = 0;
+    step->idle_pieces = step->body_flags = 0;
     scratch->motions.count = count + 1;
-    scratch->proxies.count = scratch->bounds.count = pieces;
+    scratch->proxies.count = scratch->plain_runs.count = scratch->plain_bodies.count = 0;
     scratch->motions.items[0] = (Motion){0};
-    uint32_t flags = 0;
-    Proxy *proxy = scratch->proxies.items;
-    Bounds *bounds = scratch->bounds.items;
-    for (uint32_t i = 1; i <= count; i++) {
-        prefetch_ahead(world, i - 1);
-        const uint32_t slot = (uint32_t)world->roster.active.items[i - 1];
-        Body *body = &world->bodies.items[slot];
-        Motion *motion = &scratch->motions.items[i];
-        if (body->flags & BODY_TURNED && step->seconds == 0) {
-            arrive_at_once(world, body);
+    scratch->spare_body = (Body){0};
+    for (uint32_t i = 1; i <= count;) {
+        const PlainRun run = begin_run(step, i);
+        const uint32_t end = i + run.count;
+        if (run.count >= PLAIN_RUN_MIN) {
+            forecast_run(step, run);
+            i = end;
         }
-        begin_motion(step, body, slot, motion);
-        flags |= body->flags;
-        if (!motion->movable) {
-            step->has_active_walls = true;
-            step->idle_pieces +=
-                roster_can_settle(body) ? body->piece_count + !body->piece_count : 0;
-        }
-        for (uint32_t number = 0; number < body->piece_count; number++) {
-            const PlacedPiece placed = body_piece(world, body, number);
-            *proxy++ = (Proxy){slot, number, i};
-            *bounds++ = motion_bounds(motion, body, &placed);
+        for (; i <= end && i <= count; i++) {
+            forecast_one(step, i);
         }
     }
-    step->body_flags = flags;
+    scratch->bounds.count = scratch->proxies.count;
     return true;
 }
 
@@ -169,13 +212,25 @@ static inline bool finish_free(Body *body, const Motion *motion) {
     return motion->travel.x != 0 || motion->travel.y != 0;
 }
 
-bool travel_finish(Step *step) {
-    World *world = step->world;
-    WorldScratch *scratch = step->scratch;
-    if (!array_reserve(&scratch->moves, scratch->motions.count)) {
-        return false;
+// Returns how many of `moves` it filled.
+static uint32_t finish_each(const Step *step, uint32_t first, uint32_t end, BodyMove *moves) {
+    uint32_t count = 0;
+    for (uint32_t i = first; i < end; i++) {
+        const Motion *motion = &step->scratch->motions.items[i];
+        Body *body = &step->world->bodies.items[motion->slot];
+        const bool moved = body->flags & BODY_TURNED ? finish_turned(step, body, motion)
+                                                     : finish_free(body, motion);
+        moves[count] = (BodyMove){body->owner, body->position, body->angle};
+        count += moved;
+        body->flags = (body->flags & ~(uint32_t)BODY_ONE_STEP_FLAGS) |
+                      (body->flags & BODY_HANDLED_FLAGS ? BODY_STIRRED : 0U);
+        body->request = 0;
     }
-    // Touches of removed bodies must go before their heirs stop being marked as fresh.
+    return count;
+}
+
+// Touches of removed bodies must go before their heirs stop being marked as fresh.
+static void drop_dead_touches(World *world) {
     uint32_t alive = 0;
     for (uint32_t i = 0; i < world->touches.count; i++) {
         if (touch_is_alive(world, &world->touches.items[i])) {
@@ -183,24 +238,38 @@ bool travel_finish(Step *step) {
         }
     }
     world->touches.count = alive;
+}
 
-    uint32_t count = 0;
-    for (uint32_t i = 1; i < scratch->motions.count; i++) {
-        const Motion *motion = &scratch->motions.items[i];
-        Body *body = &world->bodies.items[motion->slot];
-        const bool moved = body->flags & BODY_TURNED ? finish_turned(step, body, motion)
-                                                     : finish_free(body, motion);
-        scratch->moves.items[count] = (BodyMove){body->owner, body->position, body->angle};
-        count += moved;
+static void end_calm_of_movers(const Step *step) {
+    for (uint32_t i = 1; i < step->scratch->motions.count; i++) {
+        const Motion *motion = &step->scratch->motions.items[i];
+        Body *body = &step->world->bodies.items[motion->slot];
         if (body->flags & BODY_CALM &&
             sleep_exceeds(body, motion->travel, motion->turn, SLEEP_SPEED_MAX * step->seconds)) {
             body->flags &= ~(uint32_t)BODY_CALM_FLAGS;
         }
-        body->flags = (body->flags & ~(uint32_t)BODY_ONE_STEP_FLAGS) |
-                      (body->flags & BODY_HANDLED_FLAGS ? BODY_STIRRED : 0U);
-        body->request = 0;
     }
-    scratch->moves.count = count;
-    world->requests.count = 0;
+}
+
+bool travel_finish(Step *step) {
+    WorldScratch *scratch = step->scratch;
+    if (!array_reserve(&scratch->moves, scratch->motions.count + LANES_MAX)) {
+        return false;
+    }
+    drop_dead_touches(step->world);
+    BodyMove *moves = scratch->moves.items;
+    uint32_t next = 1;
+    for (uint32_t i = 0; i < scratch->plain_runs.count; i++) {
+        const PlainRun *run = &scratch->plain_runs.items[i];
+        moves += finish_each(step, next, run->first_motion, moves);
+        moves += scratch->kernels->plain->finish(step, run, moves);
+        next = run->first_motion + run->count;
+    }
+    moves += finish_each(step, next, scratch->motions.count, moves);
+    scratch->moves.count = (uint32_t)(moves - scratch->moves.items);
+    if (step->body_flags & BODY_CALM) {
+        end_calm_of_movers(step);
+    }
+    step->world->requests.count = 0;
     return true;
 }

@@ -132,7 +132,7 @@ static void an_arena_is_small_and_churn_does_not_grow_it(void **state) {
     Rig *rig = *state;
     rig_load(rig, scenes_describe(SCENE_ARENA, 1, 1));
     rig_step(rig, 300);
-    assert_in_range(world_bytes(rig->world), 1, 24000);
+    assert_in_range(world_bytes(rig->world), 1, 26000);
     const Vec2 wedge[] = {{-4, -4}, {4, -4}, {0, 4}};
     for (int i = 0; i < 1000; i++) {
         const BodyId id = rig_add(rig, rig_outline(SHAPE_POLYGON, wedge, 3), 800, 450);

@@ -1,0 +1,180 @@
+// What travel.c does for one body, for a run of plain ones, with the same bits. See lanes.h.
+#pragma once
+
+#include "shared/physics/lanes.h"
+
+// Where each group of four fields begins.
+enum {
+    BODY_POSE = offsetof(Body, owner),
+    BODY_PACE = offsetof(Body, velocity),
+    BODY_FACING = offsetof(Body, rotation),
+    BODY_BULK = offsetof(Body, half),
+    MOTION_PACE = offsetof(Motion, velocity),
+    MOTION_GAIN = offsetof(Motion, gain),
+    MOTION_TRAVEL = offsetof(Motion, travel),
+};
+
+_Static_assert(BODY_PACE == 16 && BODY_FACING == 32 && BODY_BULK == 48, "see Body");
+_Static_assert(MOTION_GAIN == 16 && MOTION_TRAVEL == 32 && sizeof(Motion) == 64, "see Motion");
+
+LANE_FIELDS(Poses, owner, x, y, angle);
+LANE_FIELDS(Paces, x, y, spin, flags);
+LANE_FIELDS(Facings, cosine, sine, reach, max_speed);
+LANE_FIELDS(Bulks, half_x, half_y, linear_damping, angular_damping);
+LANE_FIELDS(MotionPaces, x, y, spin, max_speed);
+LANE_FIELDS(MotionParts, x, y, angular, unused);
+
+KERNEL_INLINE void limit_speeds(Lanes *x, Lanes *y, Lanes longest) {
+    const Lanes squared = *x * *x + *y * *y;
+    const LaneFlags over = squared > longest * longest;
+    if (lanes_bits(over)) {
+        const Lanes factor = lanes_select(over, longest / lanes_root(squared), lanes_all(1));
+        *x *= factor;
+        *y *= factor;
+    }
+}
+
+KERNEL_INLINE void damp(MotionPaces *pace, const Bulks *bulk, float seconds) {
+    const LaneFlags damped = bulk->linear_damping + bulk->angular_damping > 0;
+    if (!lanes_bits(damped)) {
+        return;
+    }
+    const Lanes linear = bulk->linear_damping * seconds;
+    const Lanes angular = bulk->angular_damping * seconds;
+    const Lanes x = pace->x * MOTION_DECAY(linear);
+    const Lanes y = pace->y * MOTION_DECAY(linear);
+    const Lanes spin = pace->spin * MOTION_DECAY(angular);
+    const LaneFlags halted = damped & (x * x + y * y < MOTION_SPEED_SQUARED_MIN);
+    pace->x = lanes_select(halted, lanes_all(0), x);
+    pace->y = lanes_select(halted, lanes_all(0), y);
+    pace->spin = lanes_select(damped & (lanes_size(spin) < MOTION_SPIN_MIN), lanes_all(0), spin);
+}
+
+KERNEL_INLINE Fields swept_bounds(const Poses *pose, const Facings *facing, const Bulks *bulk,
+                                  const MotionParts *travel) {
+    const Lanes along = lanes_size(facing->cosine);
+    const Lanes across = lanes_size(facing->sine);
+    const Lanes half_x = along * bulk->half_x + across * bulk->half_y;
+    const Lanes half_y = across * bulk->half_x + along * bulk->half_y;
+    const Lanes margin = lanes_lesser(lanes_size(travel->angular), lanes_all(2)) * facing->reach +
+                         CONTACT_MARGIN / 2;
+    const Lanes zero = {0};
+    return (Fields){{pose->x - half_x + lanes_lesser(travel->x, zero) - margin,
+                     pose->y - half_y + lanes_lesser(travel->y, zero) - margin,
+                     pose->x + half_x + lanes_greater(travel->x, zero) + margin,
+                     pose->y + half_y + lanes_greater(travel->y, zero) + margin}};
+}
+
+KERNEL_TARGET static void forecast_plain(const Step *step, const PlainRun *run, Bounds *bounds) {
+    const float seconds = step->seconds;
+    const Vec2 gravity = step->world->gravity;
+    Body *const *bodies = step->scratch->plain_bodies.items + run->first_body;
+    Motion *motions = step->scratch->motions.items + run->first_motion;
+    const Lanes zero = {0};
+    for (uint32_t at = 0, count = run->count; at < count; at += LANES) {
+        const Paces old = {.all = lanes_load_each(bodies + at, BODY_PACE)};
+        const Facings facing = {.all = lanes_load_each(bodies + at, BODY_FACING)};
+        const Bulks bulk = {.all = lanes_load_each(bodies + at, BODY_BULK)};
+        MotionPaces pace = {
+            {old.x, old.y, old.spin, lanes_lesser(facing.max_speed, lanes_all(WORLD_SPEED_MAX))}};
+        limit_speeds(&pace.x, &pace.y, pace.max_speed);
+        damp(&pace, &bulk, seconds);
+        lanes_store(motions + at, sizeof *motions, MOTION_PACE, pace.all);
+
+        const Lanes falling =
+            lanes_select(((LaneFlags)old.flags & BODY_FALLS) != 0, lanes_all(seconds), zero);
+        const MotionParts gain = {{gravity.x * falling, gravity.y * falling, zero, zero}};
+        lanes_store(motions + at, sizeof *motions, MOTION_GAIN, gain.all);
+
+        Lanes last_x = pace.x + gain.x;
+        Lanes last_y = pace.y + gain.y;
+        limit_speeds(&last_x, &last_y, pace.max_speed);
+        const MotionParts travel = {{(pace.x + last_x) * (seconds / 2),
+                                     (pace.y + last_y) * (seconds / 2),
+                                     (pace.spin + zero) * seconds, zero}};
+        lanes_store(motions + at, sizeof *motions, MOTION_TRAVEL, travel.all);
+
+        const Poses pose = {.all = lanes_load_each(bodies + at, BODY_POSE)};
+        lanes_store(bounds + at, sizeof *bounds, 0, swept_bounds(&pose, &facing, &bulk, &travel));
+    }
+}
+
+// As rotation_from_angle, for angles under its 1e6.
+KERNEL_INLINE void face_small_angles(Lanes radians, Lanes *cosines, Lanes *sines) {
+    typedef double Doubles __attribute__((vector_size(LANES * 8)));
+    const Lanes rounding = (Lanes)(((LaneFlags)radians & INT32_MIN) | (LaneFlags)lanes_all(0.5f));
+    const Doubles angle = __builtin_convertvector(radians, Doubles);
+    const LaneFlags quarters = __builtin_convertvector(
+        angle * (2 / ELEMENTARY_PI) + __builtin_convertvector(rounding, Doubles), LaneFlags);
+    const Doubles x = angle - __builtin_convertvector(quarters, Doubles) * (ELEMENTARY_PI / 2);
+    const Doubles x2 = x * x;
+    const Doubles x4 = x2 * x2;
+    const Lanes sine = __builtin_convertvector(
+        x * (1 - x2 * (1.0 / 6) + x4 * (1.0 / 120 - x2 * (1.0 / 5040) + x4 * (1.0 / 362880))),
+        Lanes);
+    const Lanes cosine = __builtin_convertvector(
+        1 - x2 * 0.5 + x4 * (1.0 / 24 - x2 * (1.0 / 720) + x4 * (1.0 / 40320)), Lanes);
+    const LaneFlags odd = (quarters & 1) != 0;
+    const LaneFlags flip = ((quarters & 2) != 0) & INT32_MIN;
+    *cosines = (Lanes)((LaneFlags)lanes_select(odd, -sine, cosine) ^ flip);
+    *sines = (Lanes)((LaneFlags)lanes_select(odd, cosine, sine) ^ flip);
+}
+
+KERNEL_INLINE void face_angles(Body *const *bodies, Lanes angle, LaneFlags turned) {
+    Facings facing = {.all = lanes_load_each(bodies, BODY_FACING)};
+    turned &= facing.reach != 0;
+    if (!lanes_bits(turned)) {
+        return;
+    }
+    const LaneFlags small = lanes_size(angle) < 1e6f;
+    Lanes cosine;
+    Lanes sine;
+    face_small_angles(lanes_select(small, angle, lanes_all(0)), &cosine, &sine);
+    facing.cosine = lanes_select(turned, cosine, facing.cosine);
+    facing.sine = lanes_select(turned, sine, facing.sine);
+    lanes_store_each(bodies, BODY_FACING, facing.all);
+    for (uint32_t rest = lanes_bits(turned & ~small); rest; rest &= rest - 1) {
+        Body *body = bodies[__builtin_ctz(rest)];
+        body_set_angle(body, body->angle);
+    }
+}
+
+KERNEL_INLINE void keep_paces(Body *const *bodies, const Motion *motions) {
+    const MotionPaces pace = {.all = lanes_load(motions, sizeof *motions, MOTION_PACE)};
+    const MotionParts gain = {.all = lanes_load(motions, sizeof *motions, MOTION_GAIN)};
+    const LaneFlags flags = (LaneFlags)(Paces){.all = lanes_load_each(bodies, BODY_PACE)}.flags;
+    const Lanes spin = lanes_greater(pace.spin + gain.angular, lanes_all(-WORLD_SPIN_MAX));
+    Paces kept = {{pace.x + gain.x, pace.y + gain.y, lanes_lesser(spin, lanes_all(WORLD_SPIN_MAX)),
+                   (Lanes)((flags & ~BODY_ONE_STEP_FLAGS) |
+                           (((flags & BODY_HANDLED_FLAGS) != 0) & BODY_STIRRED))}};
+    limit_speeds(&kept.x, &kept.y, pace.max_speed);
+    lanes_store_each(bodies, BODY_PACE, kept.all);
+}
+
+KERNEL_TARGET static uint32_t finish_plain(const Step *step, const PlainRun *run, BodyMove *moves) {
+    Body *const *bodies = step->scratch->plain_bodies.items + run->first_body;
+    const Motion *motions = step->scratch->motions.items + run->first_motion;
+    uint32_t move_count = 0;
+    for (uint32_t at = 0, count = run->count; at < count; at += LANES) {
+        keep_paces(bodies + at, motions + at);
+        const MotionParts travel = {.all =
+                                        lanes_load(motions + at, sizeof *motions, MOTION_TRAVEL)};
+        const LaneFlags turned = travel.angular != 0;
+        Poses pose = {.all = lanes_load_each(bodies + at, BODY_POSE)};
+        pose.x += travel.x;
+        pose.y += travel.y;
+        pose.angle = lanes_select(turned, pose.angle + travel.angular, pose.angle);
+        lanes_store_each(bodies + at, BODY_POSE, pose.all);
+        face_angles(bodies + at, pose.angle, turned);
+
+        const uint32_t moved =
+            lanes_bits(turned | (travel.x != 0) | (travel.y != 0)) & lanes_below(count - at);
+        for (uint32_t lane = 0; lane < LANES; lane++) {
+            memcpy(&moves[move_count], bodies[at + lane], sizeof *moves);
+            move_count += moved >> lane & 1;
+        }
+    }
+    return move_count;
+}
+
+static const PlainKernel PLAIN_KERNEL = {forecast_plain, finish_plain};
