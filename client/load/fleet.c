@@ -1,21 +1,18 @@
 #include "client/load/fleet.h"
 
 #include <math.h>
+#include <poll.h>
 #include <stdlib.h>
-#include <sys/socket.h>
-#ifdef __linux__
-#include <asm/socket.h>
-#include <linux/sock_diag.h>
-#endif
 
 #include "client/load/bot.h"
 #include "client/load/gauge.h"
-#include "protocol/link/link.h"
+#include "client/load/outlet.h"
 
 enum {
     CLIENTS_PER_LINK = 48, // Many more overflow the socket's buffer when their snapshots come.
     JOINING_MAX = 48,      // Over all fleets.
-    RETRIES_MAX = 5,       // In a row, at a match that has just ended or is still full.
+    UNPACKER_BYTES = MESSAGE_BYTES_MAX * sizeof(msgpack_object), // No message needs more.
+    RETRIES_MAX = 5, // In a row, at a match that has just ended or is still full.
 };
 #define VACANT_SECONDS 0.2 // For a goodbye to free its seat, besides the network's delay.
 #define NEWS_SECONDS 2.0   // Between asking a gateway for a match of which it has yet to hear.
@@ -23,6 +20,7 @@ enum {
 // A place in a match, which churn gives to one client after another.
 typedef struct {
     Connection *connection; // NULL while it is vacant.
+    double due;             // Of its next turn. Zero once something has arrived for it.
     bool was_filled, playing, failed;
     uint32_t retries;
     uint32_t match_id; // That the client is in or is bound for. Zero while it makes one.
@@ -39,21 +37,19 @@ typedef struct {
     uint32_t playing;
 } Table;
 
-typedef struct {
-    Link *link; // NULL until it is needed.
-    uint64_t bytes_down, bytes_up;
-    uint32_t overflows;
-} Outlet;
-
 struct Fleet {
     FleetOptions options;
     uint32_t number;
     Place *places; // Table by table.
     Table *tables;
     Outlet *outlets;
+    struct pollfd *sockets; // One for each outlet.
+    uint32_t outlet_count;  // Of those that have been wanted.
+    uint32_t asked;         // Clients of the whole test.
     uint32_t capacity, wanted, joining, playing, seated;
     bool leaving, was_refused;
     double now, churn_rate, churn_owed;
+    Unpacker unpacker; // For all its clients, so that it stays in the cache.
     Random random;
     Error failure;
     Tally tally;
@@ -77,7 +73,13 @@ static Place *party_of(const Fleet *fleet, const Place *place) {
     return &fleet->places[(table_of(fleet, place) - fleet->tables) * fleet->options.players];
 }
 
+static bool is_light(const Fleet *fleet, const Place *place) {
+    return place - party_of(fleet, place) >= fleet->options.players - fleet->options.light_players;
+}
+
 static void free_fleet(Fleet *fleet) {
+    reader_free_unpacker(&fleet->unpacker);
+    free(fleet->sockets);
     free(fleet->outlets);
     free(fleet->tables);
     free(fleet->places);
@@ -100,19 +102,14 @@ Fleet *fleet_create(const FleetOptions *options, uint32_t number) {
     fleet->places = calloc(fleet->capacity, sizeof *fleet->places);
     fleet->tables = calloc(tables, sizeof *fleet->tables);
     fleet->outlets = calloc(outlets_for(fleet->capacity), sizeof *fleet->outlets);
-    if (!fleet->places || !fleet->tables || !fleet->outlets) {
+    fleet->sockets = calloc(outlets_for(fleet->capacity), sizeof *fleet->sockets);
+    fleet->unpacker.zone = msgpack_zone_new(UNPACKER_BYTES);
+    if (!fleet->unpacker.zone || !fleet->places || !fleet->tables || !fleet->outlets ||
+        !fleet->sockets) {
         free_fleet(fleet);
         return NULL;
     }
     return fleet;
-}
-
-void fleet_want(Fleet *fleet, uint32_t clients) {
-    while (fleet->wanted < fleet->capacity && rank_of(fleet, fleet->wanted) < clients) {
-        fleet->places[fleet->wanted].bot = bot_make(rank_of(fleet, fleet->wanted));
-        fleet->wanted++;
-    }
-    fleet->churn_rate = fleet->options.churn * fleet->wanted / fmax(clients, 1);
 }
 
 static void vacate(Fleet *fleet, Place *place) {
@@ -126,10 +123,45 @@ static void vacate(Fleet *fleet, Place *place) {
     connection_destroy(place->connection);
     const Impairment *network = &fleet->options.impairment;
     place->connection = NULL;
+    place->due = 0;
     place->playing = false;
     place->gauge = (Gauge){0};
     place->bot.buttons = 0; // One that ended this match must not end the next at once.
     place->join_at = fleet->now + VACANT_SECONDS + (network->lag_ms + network->jitter_ms) / 1000;
+}
+
+static void withdraw(Fleet *fleet, uint32_t clients) {
+    double *sums = fleet->tally.sums;
+    while (fleet->wanted > 0 && rank_of(fleet, fleet->wanted - 1) >= clients) {
+        Place *place = &fleet->places[--fleet->wanted];
+        vacate(fleet, place);
+        sums[SUM_JOINED] -= place->was_filled;
+        table_of(fleet, place)->id = 0;
+        *place = (Place){.join_at = place->join_at};
+    }
+    for (Place *place = fleet->places; place < fleet->places + fleet->wanted; place++) {
+        place->failed = false;
+    }
+    tally_forget_refusals(&fleet->tally);
+    fleet->was_refused = false;
+    if (sums[SUM_DROPPED] == 0) {
+        fleet->failure = (Error){0};
+    }
+}
+
+void fleet_want(Fleet *fleet, uint32_t clients) {
+    if (clients < fleet->asked) {
+        withdraw(fleet, clients);
+    }
+    fleet->asked = clients;
+    while (fleet->wanted < fleet->capacity && rank_of(fleet, fleet->wanted) < clients) {
+        fleet->places[fleet->wanted].bot = bot_make(rank_of(fleet, fleet->wanted));
+        fleet->wanted++;
+    }
+    while (fleet->outlet_count < outlets_for(fleet->wanted)) {
+        fleet->sockets[fleet->outlet_count++] = (struct pollfd){.fd = -1, .events = POLLIN};
+    }
+    fleet->churn_rate = fleet->options.churn * fleet->wanted / fmax(clients, 1);
 }
 
 void fleet_leave(Fleet *fleet) {
@@ -140,7 +172,7 @@ void fleet_leave(Fleet *fleet) {
 }
 
 bool fleet_is_leaving(const Fleet *fleet) {
-    for (uint32_t i = 0; i < outlets_for(fleet->wanted); i++) {
+    for (uint32_t i = 0; i < fleet->outlet_count; i++) {
         if (fleet->outlets[i].link && link_is_closing(fleet->outlets[i].link)) {
             return true;
         }
@@ -153,7 +185,7 @@ void fleet_destroy(Fleet *fleet) {
         return;
     }
     fleet_leave(fleet);
-    for (uint32_t i = 0; i < outlets_for(fleet->wanted); i++) {
+    for (uint32_t i = 0; i < fleet->outlet_count; i++) {
         link_destroy(fleet->outlets[i].link);
     }
     free_fleet(fleet);
@@ -183,6 +215,7 @@ static Status dial(Fleet *fleet, uint32_t index, Error *error) {
         if (status != STATUS_OK) {
             return status;
         }
+        fleet->sockets[index / CLIENTS_PER_LINK].fd = link_socket(*link);
     }
     Place *place = &fleet->places[index];
     const Address moved_to = table_of(fleet, place)->server;
@@ -197,6 +230,8 @@ static Status dial(Fleet *fleet, uint32_t index, Error *error) {
         .new_match = place->match_id == 0,
         .password = fleet->options.password,
         .never_reconnects = !fleet->options.reconnects,
+        .discards_scene = is_light(fleet, place),
+        .unpacker = &fleet->unpacker,
     };
     return connection_create(&options, fleet->now, &place->connection, error);
 }
@@ -297,20 +332,24 @@ static void follow_match(Fleet *fleet, Place *place) {
     place->match_id = connection_match_id(place->connection);
 }
 
-static void play(Fleet *fleet, Place *place) {
-    const double now = fleet->now, period = 1.0 / CONNECTION_SENDS_PER_SECOND;
-    const GameInfo *game = connection_game(place->connection);
+static void read_news(Fleet *fleet, Place *place) {
     const ConnectionStats stats = connection_stats(place->connection);
     if (stats.redirects > 0 && stats.reconnects != place->gauge.reconnects &&
         !connection_has_gateway(place->connection)) {
         follow_match(fleet, place);
     }
-    gauge_read(&place->gauge, &stats, game, now, &fleet->tally);
+    gauge_read(&place->gauge, &stats, connection_game(place->connection), fleet->now,
+               &fleet->tally);
+}
+
+static void steer(Fleet *fleet, Place *place) {
+    const double now = fleet->now, period = 1.0 / CONNECTION_SENDS_PER_SECOND;
+    const GameInfo *game = connection_game(place->connection);
     if (now >= place->next_step) {
         place->next_step = (place->next_step + period > now ? place->next_step : now) + period;
         const InputFrame controls = bot_step(&place->bot, game);
         connection_set_input(place->connection, &controls);
-        if (bot_wants_to_tap(&place->bot)) {
+        if (bot_wants_to_tap(&place->bot) && !is_light(fleet, place)) {
             tap_something(place, game);
         }
     }
@@ -335,11 +374,16 @@ static void advance_client(Fleet *fleet, Place *place) {
         if (!place->playing) {
             start_playing(fleet, place);
         }
-        play(fleet, place);
+        if (place->due == 0) {
+            read_news(fleet, place);
+        }
+        steer(fleet, place);
     }
     if (fleet->now >= connection_next_deadline(connection)) {
         connection_advance(connection, fleet->now);
     }
+    const bool is_playing = place->playing && connection_state(connection) == CONNECTION_PLAYING;
+    place->due = is_playing ? connection_next_deadline(connection) : 0;
 }
 
 // A match's last player stays, which keeps it going, unless it is a match for one.
@@ -365,6 +409,41 @@ static void churn(Fleet *fleet, double seconds) {
     }
 }
 
+static void receive(Fleet *fleet, Link *link, Place *first, const Place *end) {
+    transport_receive(link_transport(link), fleet->now);
+    for (TransportEvent event; transport_next(link_transport(link), &event);) {
+        connection_handle(event.context, &event, fleet->now);
+        for (Place *place = first; place < end; place++) {
+            if (place->connection == event.context) {
+                place->due = 0;
+                break;
+            }
+        }
+    }
+}
+
+// Most sockets and clients have nothing to do at any one moment, and thousands of clients do not
+// fit in the processor's caches. So those are not touched.
+static void advance_outlet(Fleet *fleet, uint32_t outlet) {
+    const uint32_t first = outlet * CLIENTS_PER_LINK;
+    const uint32_t end =
+        first + CLIENTS_PER_LINK < fleet->wanted ? first + CLIENTS_PER_LINK : fleet->wanted;
+    Link *link = fleet->outlets[outlet].link;
+    if (link && (fleet->sockets[outlet].revents || fleet->now >= link_next_deadline(link))) {
+        receive(fleet, link, fleet->places + first, fleet->places + end);
+    }
+    for (uint32_t i = first; i < end; i++) {
+        if (!fleet->places[i].connection) {
+            start_joining(fleet, i);
+        } else if (fleet->now >= fleet->places[i].due) {
+            advance_client(fleet, &fleet->places[i]);
+        }
+    }
+    if (link) {
+        transport_flush(link_transport(link), fleet->now);
+    }
+}
+
 void fleet_advance(Fleet *fleet, double now) {
     const double seconds = now - fleet->now;
     fleet->now = now;
@@ -372,38 +451,10 @@ void fleet_advance(Fleet *fleet, double now) {
         fleet->tally.sums[SUM_CLIENT_SECONDS] += seconds * fleet->playing;
         churn(fleet, seconds);
     }
-    for (uint32_t first = 0; first < fleet->wanted; first += CLIENTS_PER_LINK) {
-        Link *link = fleet->outlets[first / CLIENTS_PER_LINK].link;
-        if (link) {
-            transport_receive(link_transport(link), now);
-            for (TransportEvent event; transport_next(link_transport(link), &event);) {
-                connection_handle(event.context, &event, now);
-            }
-        }
-        for (uint32_t i = first; i < first + CLIENTS_PER_LINK && i < fleet->wanted; i++) {
-            if (fleet->places[i].connection) {
-                advance_client(fleet, &fleet->places[i]);
-            } else {
-                start_joining(fleet, i);
-            }
-        }
-        if (link) {
-            transport_flush(link_transport(link), now);
-        }
+    (void)poll(fleet->sockets, fleet->outlet_count, 0); // A failure only delays the reading.
+    for (uint32_t outlet = 0; outlet < fleet->outlet_count; outlet++) {
+        advance_outlet(fleet, outlet);
     }
-}
-
-// Zero where the system does not tell.
-static uint32_t count_overflows(const Link *link) {
-#ifdef __linux__
-    uint32_t figures[SK_MEMINFO_VARS] = {0};
-    socklen_t size = sizeof figures;
-    if (getsockopt(link_socket(link), SOL_SOCKET, SO_MEMINFO, figures, &size) == 0) {
-        return figures[SK_MEMINFO_DROPS];
-    }
-#endif
-    (void)link;
-    return 0;
 }
 
 static uint32_t count_seated(const Fleet *fleet) {
@@ -419,17 +470,8 @@ void fleet_account(Fleet *fleet, bool closes) {
     sums[SUM_SEATED] -= fleet->seated;
     fleet->seated = count_seated(fleet);
     sums[SUM_SEATED] += fleet->seated;
-    for (uint32_t i = 0; i < outlets_for(fleet->wanted); i++) {
-        Outlet *outlet = &fleet->outlets[i];
-        if (outlet->link) {
-            const LinkCounters counters = link_counters(outlet->link);
-            const Outlet before = *outlet;
-            *outlet = (Outlet){before.link, counters.bytes_in, counters.bytes_out,
-                               count_overflows(before.link)};
-            sums[SUM_BYTES_DOWN] += (double)(outlet->bytes_down - before.bytes_down);
-            sums[SUM_BYTES_UP] += (double)(outlet->bytes_up - before.bytes_up);
-            sums[SUM_OVERFLOWS] += outlet->overflows - before.overflows;
-        }
+    for (uint32_t i = 0; i < fleet->outlet_count; i++) {
+        outlet_account(&fleet->outlets[i], &fleet->tally);
     }
     for (uint32_t i = 0; closes && i < fleet->wanted; i++) {
         gauge_close(&fleet->places[i].gauge, fleet->now, &fleet->tally);

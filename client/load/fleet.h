@@ -17,11 +17,12 @@ typedef struct Fleet Fleet;
 // These describe the whole test, of which each fleet plays a share.
 typedef struct {
     Address server;
-    const char *game; // Outlives the fleet. NULL lets the server choose.
-    uint32_t matches; // The most that will be wanted.
-    uint32_t players; // In each match.
-    uint32_t fleets;  // No more than `matches`, which are dealt to them in turn.
-    double churn;     // Clients a second that leave, each to be replaced by a new one.
+    const char *game;       // Outlives the fleet. NULL lets the server choose.
+    uint32_t matches;       // The most that will be wanted.
+    uint32_t players;       // In each match.
+    uint32_t light_players; // So many of those decode snapshots, but keep no scene and never tap.
+    uint32_t fleets;        // No more than `matches`, which are dealt to them in turn.
+    double churn;           // Clients a second that leave, each to be replaced by a new one.
     Impairment impairment;
     const char *password; // Outlives the fleet, or is NULL.
     bool reconnects;      // If not, a client that loses its connection is dropped.
@@ -30,7 +31,8 @@ typedef struct {
 Fleet *fleet_create(const FleetOptions *options, uint32_t number); // NULL when memory runs out.
 void fleet_destroy(Fleet *fleet);                                  // Accepts NULL.
 
-// Lets its share of the test's first `clients` join. The number never falls, and starts at zero.
+// Lets its share of the test's first `clients` join. The number starts at zero. When it falls,
+// which it does to a whole number of matches, the rest leave and every refusal is forgotten.
 void fleet_want(Fleet *fleet, uint32_t clients);
 
 // Joins, reads, steers and sends. Call it every few milliseconds.

@@ -32,12 +32,12 @@ void summary_verdict(const Trial *trial, Error *out) {
         return;
     }
     if (trial->limit == LIMIT_SERVER) {
-        error_format(out, "The server was the limit, at match %u: %s", trial->matches, reason);
+        error_format(out, "The server was the limit, at match %u: %s", trial->too_many, reason);
     } else if (trial->limit == LIMIT_TESTER) {
         error_format(out,
                      "The tester was the limit, so the server may hold more; give the tester more "
                      "--threads or a machine of its own. At match %u: %s",
-                     trial->matches, reason);
+                     trial->too_many, reason);
     } else if (trial->limit == LIMIT_CEILING) {
         error_format(out, "Nothing broke before the search's last step.");
     } else {

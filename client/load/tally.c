@@ -11,6 +11,10 @@ void tally_merge(Tally *into, const Tally *from) {
     }
 }
 
+void tally_forget_refusals(Tally *tally) {
+    tally->sums[SUM_REFUSED] = tally->sums[SUM_TURNED_AWAY] = tally->sums[SUM_UNEQUIPPED] = 0;
+}
+
 double tally_ratio(const Tally *tally, Sum above, Sum below) {
     return tally->sums[below] > 0 ? tally->sums[above] / tally->sums[below] : (double)NAN;
 }

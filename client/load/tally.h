@@ -23,6 +23,8 @@ typedef enum {
     SUM_SNAPSHOTS,
     SUM_BYTES_DOWN, // UDP payload.
     SUM_BYTES_UP,
+    SUM_DATAGRAMS_DOWN,
+    SUM_DATAGRAMS_UP,
     SUM_CLIENT_SECONDS, // Spent playing.
     SUM_GAP_SECONDS,    // Between snapshots...
     SUM_MATCH_SECONDS,  // ...and how far the match got meanwhile.
@@ -48,6 +50,7 @@ typedef struct {
 } Tally;
 
 void tally_merge(Tally *into, const Tally *from);
+void tally_forget_refusals(Tally *tally);
 double tally_ratio(const Tally *tally, Sum above, Sum below); // NAN if `below` is zero.
 
 // For something that was due at `due`, is due again every `period`, and has only come `now`: counts

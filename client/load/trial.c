@@ -3,6 +3,8 @@
 #include <math.h>
 #include <string.h>
 
+enum { PRECISION_PERCENT = 2 };
+
 static uint32_t clients_of(const Trial *trial) {
     return trial->matches * trial->options.players;
 }
@@ -79,38 +81,78 @@ static Limit blame(const Trial *trial) {
     return is_testers ? LIMIT_TESTER : LIMIT_SERVER;
 }
 
-static void add_matches(Trial *trial) {
-    const TrialOptions *options = &trial->options;
-    const uint32_t more = options->step ? options->step : (trial->matches + 3) / 4;
-    trial->matches = (uint32_t)fmin(trial->matches + more, options->max_matches);
+static void begin_step(Trial *trial, uint32_t matches) {
+    trial->matches = matches;
     trial->is_second_try = false;
     enter(trial, PHASE_JOINING);
+}
+
+// Tries the middle of what is in doubt, unless that is too little to tell from noise.
+static void narrow(Trial *trial) {
+    const uint32_t doubt = trial->too_many - trial->capacity;
+    if (doubt <= 1 || doubt * 100 <= trial->capacity * PRECISION_PERCENT ||
+        trial->step_count == TRIAL_STEPS_MAX) {
+        finish(trial, trial->limit);
+        return;
+    }
+    // Whole matches leave, back to the last good step, so that none is left half filled.
+    trial->wanted = trial->capacity * trial->options.players;
+    tally_forget_refusals(&trial->run);
+    trial->client_failure = (Error){0};
+    begin_step(trial, trial->capacity + doubt / 2);
+}
+
+static void pass_step(Trial *trial, const Step *step) {
+    const TrialOptions *options = &trial->options;
+    trial->capacity = trial->matches;
+    trial->figures = step->figures;
+    if (trial->too_many) {
+        narrow(trial);
+    } else if (options->finds_capacity && trial->step_count < TRIAL_STEPS_MAX &&
+               trial->matches < options->max_matches) {
+        const uint32_t more = options->step ? options->step : (trial->matches + 1) / 2;
+        begin_step(trial, (uint32_t)fmin(trial->matches + more, options->max_matches));
+    } else {
+        finish(trial, LIMIT_CEILING);
+    }
+}
+
+static void fail_step(Trial *trial, bool has_fault, const Error *why) {
+    const bool goes_on = trial->options.finds_capacity && trial->step_count < TRIAL_STEPS_MAX;
+    if (goes_on && !has_fault && !trial->is_second_try) {
+        trial->is_second_try = true; // One hiccup of either machine is not a limit.
+        enter(trial, PHASE_SETTLING);
+        return;
+    }
+    trial->too_many = trial->matches;
+    trial->reason = *why;
+    trial->limit = blame(trial);
+    // A refusal in the first step is more likely of a wrong game or password than of a crowd.
+    const double *sums = trial->run.sums;
+    const bool is_final =
+        sums[SUM_DROPPED] > 0 || sums[SUM_MISMATCHES] > 0 || (has_fault && trial->capacity == 0);
+    if (goes_on && !is_final) {
+        narrow(trial);
+    } else {
+        finish(trial, trial->limit);
+    }
 }
 
 static void end_step(Trial *trial) {
     const TrialOptions *options = &trial->options;
     Step *step = &trial->steps[trial->step_count++];
     *step = (Step){.matches = trial->matches, .figures = measure(trial)};
-    const bool has_fault = find_fault(trial, &trial->reason);
-    step->passed = !has_fault && level_holds(&options->level, &step->figures, &trial->reason);
-    const bool goes_on = options->finds_capacity && trial->step_count < TRIAL_STEPS_MAX;
+    Error why;
+    const bool has_fault = find_fault(trial, &why);
+    step->passed = !has_fault && level_holds(&options->level, &step->figures, &why);
     if (options->finds_capacity) {
         log_write(options->log, LOG_INFO, "matches %u, clients %u: %s", trial->matches,
-                  clients_of(trial), step->passed ? "good" : trial->reason.message);
+                  clients_of(trial), step->passed ? "good" : why.message);
     }
     if (step->passed) {
-        trial->capacity = trial->matches;
-        trial->figures = step->figures;
-        if (goes_on && trial->matches < options->max_matches) {
-            add_matches(trial);
-        } else {
-            finish(trial, LIMIT_CEILING);
-        }
-    } else if (goes_on && !has_fault && !trial->is_second_try) {
-        trial->is_second_try = true; // One hiccup of either machine is not a limit.
-        enter(trial, PHASE_SETTLING);
+        pass_step(trial, step);
     } else {
-        finish(trial, blame(trial));
+        fail_step(trial, has_fault, &why);
     }
 }
 

@@ -1,6 +1,6 @@
-// The course of one load test: join, settle, measure and judge, and in a search for capacity, add
-// matches and go round again. It reads no clock and no socket. Its caller does this until it is
-// done:
+// The course of one load test: join, settle, measure and judge, and in a search for capacity, go
+// round again: with more matches until a step fails, and then halving what is in doubt. It reads
+// no clock and no socket. Its caller does this until it is done:
 //
 //     crew_want(crew, trial->wanted);
 //     crew_collect(crew, trial_is_closing(trial, now), &news, &trial->client_failure);
@@ -20,7 +20,7 @@ typedef struct {
     double seconds;
     Level level;
     bool finds_capacity;  // Then `matches` is the first step...
-    uint32_t step;        // ...each adds this many, or a quarter more if it is zero...
+    uint32_t step;        // ...each adds this many, or half as many again if it is zero...
     uint32_t max_matches; // ...and this is the last.
     const Log *log;       // Is told when measuring starts and ends.
 } TrialOptions;
@@ -53,8 +53,9 @@ typedef struct {
     Step steps[TRIAL_STEPS_MAX];
     uint32_t capacity; // The matches of the last step that passed.
     Figures figures;   // Of that step, or else of the one that failed.
+    uint32_t too_many; // The fewest matches that have failed, or zero.
     Limit limit;
-    Error reason; // Why the last step failed, or empty.
+    Error reason; // Why `too_many` failed, or empty.
     bool passed;  // For a search: some step passed, no mirror was wrong, and it ran to its end.
 } Trial;
 

@@ -47,6 +47,8 @@ Status connection_create(const ConnectionOptions *options, double now, Connectio
     connection->hello = hello;
     connection->tempo.slowdown = 1;
     connection->never_reconnects = options->never_reconnects;
+    connection->unpacker = options->unpacker ? options->unpacker : &connection->own_unpacker;
+    connection->discards_scene = options->discards_scene;
 
     connection->line = (Line){.transport = options->transport,
                               .peer_context = connection,
@@ -68,7 +70,7 @@ void connection_destroy(Connection *connection) {
         briefing_free(&connection->briefing);
         briefing_free(&connection->arriving);
         briefing_free(&connection->next_briefing);
-        reader_free_unpacker(&connection->unpacker);
+        reader_free_unpacker(&connection->own_unpacker);
         free(connection);
     }
 }

@@ -58,7 +58,8 @@ typedef struct {
     void *check_context;
 
     bool never_reconnects; // A lost connection fails instead.
-
+    bool discards_scene;   // For load tests: see mirror_discard_scene.
+    Unpacker *unpacker;    // Scratch memory that one thread's connections may share, or NULL.
 } ConnectionOptions;
 
 typedef enum {

@@ -11,8 +11,8 @@
 // while the state that the caller sees stays as it was.
 typedef enum { TALK_NONE, TALK_BRIEFING, TALK_LOADING, TALK_ENTERING, TALK_SEATED } Talk;
 
+// What every snapshot and input touches comes first: a load test has thousands of these.
 struct Connection {
-    Line line;
     ConnectionState state;
     Talk talk;
     double now; // As last given.
@@ -20,38 +20,40 @@ struct Connection {
     uint32_t heard_tick; // Of the newest snapshot of this seating...
     bool is_brisk;       // ...which showed a match on the move, so the next is due at once.
     uint32_t redirects_in_a_row;
-    uint32_t welcomes;
-    bool never_reconnects;
+    bool never_reconnects, discards_scene;
+    bool is_mending;
+    bool is_returning;  // The gateway is to be called at `next_dial`.
+    bool is_rebriefing; // From `rebrief`, until the scene that follows it is showing.
+    Feed *feed;         // The one to draw. NULL before CONNECTION_LOADING.
+    Feed *next_feed; // Takes its place once it has something to show. NULL for the first seating.
+    Unpacker *unpacker;
+    Tempo tempo;
+    InputFrame controls; // As last set.
+    ConnectionStats stats;
+    Outlook outlook;
+    BodyWatch bodies;
+    Line line;
 
+    double next_dial, give_up_at;
     Address gateway; // Who gave the first ticket. All zero if nobody has.
     PublicKey gateway_key;
-    bool is_referred;  // The line leads to where the gateway said.
-    bool is_returning; // The gateway is to be called at `next_dial`.
+    bool is_referred; // The line leads to where the gateway said.
 
-    bool is_mending;
-    double next_dial, give_up_at;
-
-    Unpacker unpacker;
+    Unpacker own_unpacker;
     Hello hello;
+    uint32_t welcomes;
     Briefing briefing; // Whole from CONNECTION_LOADING on.
     Briefing arriving;
     Briefing next_briefing; // Goes with `next_feed`, whose textures it numbers.
     uint32_t edition;
-    Feed *feed;      // The one to draw. NULL before CONNECTION_LOADING.
-    Feed *next_feed; // Takes its place once it has something to show. NULL for the first seating.
     uint32_t player_id;
     bool has_seat; // From the present peer.
 
-    Rebrief rebrief;    // The present peer's last, or all zero.
-    bool is_rebriefing; // Until the scene that follows it is showing.
+    Rebrief rebrief; // The present peer's last, or all zero.
     uint32_t rebriefs;
     Notice notice, arriving_notice;
     uint32_t notices;
-    Tempo tempo;
 
-    InputFrame controls; // As last set.
-    BodyWatch bodies;
-    Outlook outlook;
     MemberList members;
     ChatLine chat[CONNECTION_CHAT_LINES];
     uint32_t chat_count;
@@ -60,7 +62,6 @@ struct Connection {
     ControlHandler *control_handler;
     void *control_context;
 
-    ConnectionStats stats;
     RefusalReason refusal;
     bool distrusts_server;
     char message[MESSAGE_TEXT_BYTES + 64];

@@ -103,6 +103,9 @@ static void accept_briefing(Connection *connection) {
         return;
     }
     mirror_start_at((*feed)->mirror, connection->rebrief.first_snapshot);
+    if (connection->discards_scene) {
+        mirror_discard_scene((*feed)->mirror);
+    }
     if (connection->is_referred) { // The ticket may expire while the art loads.
         claim_seat(&connection->hello, connection->briefing.welcome.match_id);
     }
@@ -225,7 +228,7 @@ static void receive_tempo(Connection *connection, Reader *reader) {
 static void receive_control(Connection *connection, const TransportEvent *event) {
     bool failed = false;
     uint32_t kind;
-    Reader reader = message_open(&connection->unpacker, event->bytes, event->size, &kind, &failed);
+    Reader reader = message_open(connection->unpacker, event->bytes, event->size, &kind, &failed);
     if (kind == MESSAGE_REFUSAL) {
         receive_refusal(connection, &reader);
     } else if (kind == MESSAGE_ENDED) {
@@ -272,7 +275,8 @@ static void receive_snapshot(Connection *connection, const TransportEvent *event
     }
     MirrorReceipt receipt;
     if (connection->talk < TALK_ENTERING ||
-        !feed_receive(fed(connection), event->bytes, event->size, connection->now, &receipt)) {
+        !feed_receive(fed(connection), connection->unpacker, event->bytes, event->size,
+                      connection->now, &receipt)) {
         connection->stats.bad_messages++;
         return;
     }

@@ -26,19 +26,21 @@ void feed_destroy(Feed *feed) {
     }
 }
 
-bool feed_receive(Feed *feed, const uint8_t *bytes, size_t size, double now, MirrorReceipt *out) {
+bool feed_receive(Feed *feed, Unpacker *unpacker, const uint8_t *bytes, size_t size, double now,
+                  MirrorReceipt *out) {
     *out = (MirrorReceipt){0};
     if (predictor_receive(feed->predictor, &feed->input.pace, bytes, size)) {
         return true;
     }
-    if (mirror_receive(feed->mirror, bytes, size, out) != STATUS_OK) {
+    if (mirror_receive_with(feed->mirror, unpacker, bytes, size, out) != STATUS_OK) {
         return false;
     }
     playout_note(&feed->playout, out->tick, now);
     playout_set_quiet(&feed->playout, out->is_quiet);
     if (feed->is_started) {
         input_sender_confirm(&feed->input, out->tick, out->input_applied);
-        predictor_receive_rider(feed->predictor, &feed->input.pace, out->tick, out->rider);
+        predictor_receive_rider(feed->predictor, unpacker, &feed->input.pace, out->tick,
+                                out->rider);
     }
     return true;
 }

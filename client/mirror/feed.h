@@ -11,10 +11,10 @@
 
 typedef struct {
     Mirror *mirror;
-    Playout playout;
-    InputSender input;
     Predictor *predictor;
     bool is_started;
+    Playout playout;
+    InputSender input;
 } Feed;
 
 Feed *feed_create(const GameInfo *game); // NULL when memory runs out.
@@ -22,8 +22,8 @@ void feed_destroy(Feed *feed);           // Accepts NULL.
 
 // Takes a message of CHANNEL_SNAPSHOT. False if it is malformed. One that is only for the predictor
 // leaves the receipt all zero.
-MUST_USE bool feed_receive(Feed *feed, const uint8_t *bytes, size_t size, double now,
-                           MirrorReceipt *out);
+MUST_USE bool feed_receive(Feed *feed, Unpacker *unpacker, const uint8_t *bytes, size_t size,
+                           double now, MirrorReceipt *out);
 
 // Begins to make input, once there are a seat and a snapshot.
 void feed_start(Feed *feed, const GameInfo *game, uint32_t send_rate, double now);

@@ -16,7 +16,7 @@ struct Mirror {
     uint32_t tick_rate;
     uint32_t skipped; // Datagrams that were for an earlier mirror.
     uint8_t epoch;
-    bool wants_repair;
+    bool wants_repair, discards_scene;
     uint32_t first_tick; // Of the epoch's snapshots, or zero.
     uint32_t newest_tick;
     uint32_t forgotten_tick;
@@ -25,7 +25,6 @@ struct Mirror {
     uint32_t interval;  // The fewest ticks seen between two snapshots.
     uint64_t checksums;
     uint64_t mismatches;
-    Unpacker unpacker;
     Census census;
     Tree tree;
     Arrivals arrivals;
@@ -44,7 +43,6 @@ Mirror *mirror_create(uint32_t tick_rate) {
 
 void mirror_destroy(Mirror *mirror) {
     if (mirror) {
-        reader_free_unpacker(&mirror->unpacker);
         census_clear(&mirror->census);
         tree_free(&mirror->tree);
         inbox_free(&mirror->inbox);
@@ -76,7 +74,7 @@ static bool admit(Mirror *mirror, const SnapshotHeader *header) {
 static Status apply_event(Mirror *mirror, Reader *entries, uint32_t tick) {
     Event event;
     const uint32_t number = snapshot_event_read(entries, tick, &event);
-    if (!*entries->failed) {
+    if (!*entries->failed && !mirror->discards_scene) {
         inbox_add(&mirror->inbox, number, &event);
     }
     blob_release(event.payload);
@@ -93,7 +91,11 @@ static Status apply_entries(Mirror *mirror, Reader *entries, uint32_t tick) {
             continue;
         }
         entry_read(entries, tick, &entry);
-        status = *entries->failed ? STATUS_INVALID : census_apply(&mirror->census, &entry, tick);
+        if (*entries->failed) {
+            status = STATUS_INVALID;
+        } else if (!mirror->discards_scene) {
+            status = census_apply(&mirror->census, &entry, tick);
+        }
         entry_release(&entry);
     }
     return status;
@@ -101,7 +103,7 @@ static Status apply_entries(Mirror *mirror, Reader *entries, uint32_t tick) {
 
 // One fault spoils every checksum until the repair, so it counts once.
 static void verify(Mirror *mirror, const TickArrival *whole) {
-    if (whole->checksum.slot_count == 0 || mirror->wants_repair) {
+    if (whole->checksum.slot_count == 0 || mirror->wants_repair || mirror->discards_scene) {
         return;
     }
     mirror->checksums++;
@@ -131,11 +133,12 @@ static void advance(Mirror *mirror, uint32_t tick, bool is_quiet) {
     }
 }
 
-Status mirror_receive(Mirror *mirror, const uint8_t *bytes, size_t size, MirrorReceipt *out) {
+Status mirror_receive_with(Mirror *mirror, Unpacker *unpacker, const uint8_t *bytes, size_t size,
+                           MirrorReceipt *out) {
     *out = (MirrorReceipt){0};
     bool failed = false;
     SnapshotHeader header;
-    Reader message = reader_open(&mirror->unpacker, bytes, size, &failed);
+    Reader message = reader_open(unpacker, bytes, size, &failed);
     Reader entries = snapshot_decode(&message, &header);
     if (failed) {
         return STATUS_INVALID;
@@ -164,8 +167,19 @@ Status mirror_receive(Mirror *mirror, const uint8_t *bytes, size_t size, MirrorR
     return STATUS_OK;
 }
 
+Status mirror_receive(Mirror *mirror, const uint8_t *bytes, size_t size, MirrorReceipt *out) {
+    Unpacker unpacker = {0};
+    const Status status = mirror_receive_with(mirror, &unpacker, bytes, size, out);
+    reader_free_unpacker(&unpacker);
+    return status;
+}
+
 void mirror_start_at(Mirror *mirror, uint32_t number) {
     mirror->skipped = number > 0 ? number - 1 : 0;
+}
+
+void mirror_discard_scene(Mirror *mirror) {
+    mirror->discards_scene = true;
 }
 
 SnapshotAck mirror_ack(const Mirror *mirror) {

@@ -23,16 +23,22 @@ typedef struct {
     // The newest snapshot so far says that every track holds until further notice. Only heartbeats
     // follow, so the picture may run on past it.
     bool is_quiet;
-    SnapshotRider
-        rider; // Empty if the datagram is stale. Lasts as `bytes` do, until the next call.
+    SnapshotRider rider; // Empty if the datagram is stale. It points into `bytes`.
 } MirrorReceipt;
 
 // Takes one snapshot message, in any order, repeated or not. A malformed one is STATUS_INVALID.
 MUST_USE Status mirror_receive(Mirror *mirror, const uint8_t *bytes, size_t size,
                                MirrorReceipt *out);
+// The same with the caller's scratch memory, which spares an allocation.
+MUST_USE Status mirror_receive_with(Mirror *mirror, Unpacker *unpacker, const uint8_t *bytes,
+                                    size_t size, MirrorReceipt *out);
 
 // Datagrams with lower numbers are of an earlier scene. They leave the receipt all zero.
 void mirror_start_at(Mirror *mirror, uint32_t number);
+
+// Snapshots are decoded, refused if malformed, and acknowledged as ever, but what they say is not
+// kept: pictures are empty, and no checksum is compared. Call it before the first one.
+void mirror_discard_scene(Mirror *mirror);
 
 SnapshotAck mirror_ack(const Mirror *mirror); // What to tell the server now.
 

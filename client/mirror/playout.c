@@ -2,10 +2,7 @@
 
 #include <math.h>
 
-#include "shared/base/error.h"
-
 enum {
-    OUTLIERS = 2,  // The worst waits are left to extrapolation: a freeze is no reason for delay.
     SETTLING = 15, // Arrivals, from the first.
     RECENT = 8,    // Arrivals that show what the link can do at present.
 };
@@ -32,27 +29,44 @@ static double newest_seconds(const Playout *playout) {
     return playout->newest_tick * playout->tick_seconds;
 }
 
-static double choose_lag(const Playout *playout) {
-    const uint64_t total = playout->need_count;
-    REQUIRE(total > 0);
-    const uint32_t count = total < PLAYOUT_HISTORY ? (uint32_t)total : PLAYOUT_HISTORY;
-    double worst[OUTLIERS + 1]; // The worst first.
-    for (int rank = 0; rank <= OUTLIERS; rank++) {
+static void rank_need(double *worst, double need) {
+    int rank = PLAYOUT_OUTLIERS;
+    if (need > worst[rank]) {
+        for (; rank > 0 && need > worst[rank - 1]; rank--) {
+            worst[rank] = worst[rank - 1];
+        }
+        worst[rank] = need;
+    }
+}
+
+// The history is gone through only when one of its worst drops out.
+static void add_need(Playout *playout, double need) {
+    double *worst = playout->worst;
+    double *place = &playout->needs[playout->need_count++ % PLAYOUT_HISTORY];
+    const bool is_full = playout->need_count > PLAYOUT_HISTORY;
+    const bool ranks_all =
+        playout->need_count == 1 || (is_full && *place >= worst[PLAYOUT_OUTLIERS]);
+    *place = need;
+    if (!ranks_all) {
+        rank_need(worst, need);
+        return;
+    }
+    for (int rank = 0; rank <= PLAYOUT_OUTLIERS; rank++) {
         worst[rank] = -(double)INFINITY;
     }
-    double best_recent = (double)INFINITY;
-    for (uint32_t age = 0; age < count; age++) {
-        const double need = playout->needs[(total - 1 - age) % PLAYOUT_HISTORY];
-        best_recent = age < RECENT && need < best_recent ? need : best_recent;
-        int rank = OUTLIERS;
-        if (need > worst[rank]) {
-            for (; rank > 0 && need > worst[rank - 1]; rank--) {
-                worst[rank] = worst[rank - 1];
-            }
-            worst[rank] = need;
-        }
+    for (uint32_t i = 0; i < (is_full ? PLAYOUT_HISTORY : 1); i++) {
+        rank_need(worst, playout->needs[i]);
     }
-    const double usual_worst = worst[count > SETTLING ? OUTLIERS : 0];
+}
+
+static double choose_lag(const Playout *playout) {
+    const uint64_t total = playout->need_count;
+    double best_recent = (double)INFINITY;
+    for (uint32_t age = 0; age < RECENT && age < total; age++) {
+        const double need = playout->needs[(total - 1 - age) % PLAYOUT_HISTORY];
+        best_recent = need < best_recent ? need : best_recent;
+    }
+    const double usual_worst = playout->worst[total > SETTLING ? PLAYOUT_OUTLIERS : 0];
     const double spread = usual_worst - best_recent;
     const double reserve = RESERVE_SHARE * fmax(spread - playout->snapshot_seconds, 0);
     return fmin(usual_worst + reserve, best_recent + PLAYOUT_JITTER_MS / 1000.0) + MARGIN_SECONDS;
@@ -75,7 +89,7 @@ void playout_note(Playout *playout, uint32_t tick, double now) {
     if (starts || now > playout->last_arrival) {
         const double before = starts || playout->is_quiet ? seconds - playout->snapshot_seconds
                                                           : newest_seconds(playout);
-        playout->needs[playout->need_count++ % PLAYOUT_HISTORY] = now - before;
+        add_need(playout, now - before);
         playout->wanted_lag = choose_lag(playout);
     }
     playout->newest_tick = tick;

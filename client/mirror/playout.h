@@ -6,6 +6,8 @@
 #include <stdint.h>
 
 enum {
+    PLAYOUT_OUTLIERS =
+        2, // So many waits are left to extrapolation: a freeze is no reason for delay.
     PLAYOUT_HISTORY = 128,          // Arrivals that it remembers.
     PLAYOUT_EXTRAPOLATION_MS = 100, // How far it runs past the newest snapshot before it waits.
     PLAYOUT_QUIET_MS = 1600,        // The same in a quiet match: two heartbeats may be lost.
@@ -29,6 +31,7 @@ typedef struct {
     double now;
     double position; // In the match's seconds.
     uint64_t need_count;
+    double worst[PLAYOUT_OUTLIERS + 1]; // Of the needs, the worst first.
     double needs[PLAYOUT_HISTORY]; // The lag that would just have bridged each wait for a snapshot.
 } Playout;
 

@@ -35,17 +35,17 @@ typedef struct {
 } Shown;
 
 struct Predictor {
+    PredictorStats stats;
+    Shown shown;
     Tidings tidings;
     Replay *replay; // NULL if the setting is unusable.
     uint32_t replay_serial;
     uint32_t checked_tick;
-    double clock; // The moment of the last call, however far the prediction went.
-    Shown shown;
+    double clock;   // The moment of the last call, however far the prediction went.
     uint32_t index; // Guesses at the places in the picture of the node and of its ride.
     uint32_t ride_index;
     PictureNode patched;
     ARRAY(const PictureNode *) nodes;
-    PredictorStats stats;
 };
 
 Predictor *predictor_create(void) {
@@ -54,7 +54,6 @@ Predictor *predictor_create(void) {
 
 void predictor_destroy(Predictor *predictor) {
     if (predictor) {
-        tidings_free(&predictor->tidings);
         replay_destroy(predictor->replay);
         array_free(&predictor->nodes);
         free(predictor);
@@ -69,10 +68,11 @@ bool predictor_receive(Predictor *predictor, Pace *pace, const uint8_t *bytes, s
     return true;
 }
 
-void predictor_receive_rider(Predictor *predictor, Pace *pace, uint32_t tick, SnapshotRider rider) {
+void predictor_receive_rider(Predictor *predictor, Unpacker *unpacker, Pace *pace, uint32_t tick,
+                             SnapshotRider rider) {
     if (rider.size > 0) {
         predictor->stats.bad_messages +=
-            !tidings_take_state(&predictor->tidings, pace, tick, rider.bytes, rider.size);
+            !tidings_take_state(&predictor->tidings, unpacker, pace, tick, rider.bytes, rider.size);
     }
 }
 

@@ -21,7 +21,8 @@ void predictor_destroy(Predictor *predictor); // Accepts NULL.
 // mirror.
 bool predictor_receive(Predictor *predictor, Pace *pace, const uint8_t *bytes, size_t size);
 // Takes what came with the snapshot of `tick`, which may be nothing, and steers `pace` by it.
-void predictor_receive_rider(Predictor *predictor, Pace *pace, uint32_t tick, SnapshotRider rider);
+void predictor_receive_rider(Predictor *predictor, Unpacker *unpacker, Pace *pace, uint32_t tick,
+                             SnapshotRider rider);
 
 // The picture with the driven node moved, and so with it all that hangs on it or follows it. It
 // lasts while `picture` does, and until the next call. Nothing is simulated but in this call.

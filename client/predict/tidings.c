@@ -1,20 +1,17 @@
 #include "client/predict/tidings.h"
 
-void tidings_free(Tidings *tidings) {
-    reader_free_unpacker(&tidings->unpacker);
-}
-
 bool tidings_take_part(Tidings *tidings, Pace *pace, const uint8_t *bytes, size_t size) {
     bool failed = false;
-    Reader message = reader_open(&tidings->unpacker, bytes, size, &failed);
-    Reader values = reader_array(&message);
+    Unpacker unpacker = {0};
+    Reader values = reader_open_array(&unpacker, bytes, size, &failed);
     reader_int(&values, PREDICTION_MESSAGE_SETTING, PREDICTION_MESSAGE_SETTING);
     const uint32_t serial = (uint32_t)reader_int(&values, 1, UINT32_MAX);
     const uint32_t total = (uint32_t)reader_int(&values, 1, PREDICTION_SETTING_BYTES_MAX);
     const uint32_t last = (total - 1) / PREDICTION_PART_BYTES;
     const uint32_t part = (uint32_t)reader_int(&values, 0, last);
     const uint32_t start = part * PREDICTION_PART_BYTES;
-    const msgpack_object_bin piece = reader_binary(&values);
+    const msgpack_object_bin piece = reader_binary(&values); // It points into `bytes`.
+    reader_free_unpacker(&unpacker);
     if (failed || piece.size != (part == last ? total - start : PREDICTION_PART_BYTES) ||
         (serial == tidings->coming_serial && total != tidings->coming_size)) {
         return false;
@@ -37,10 +34,10 @@ bool tidings_take_part(Tidings *tidings, Pace *pace, const uint8_t *bytes, size_
     return true;
 }
 
-bool tidings_take_state(Tidings *tidings, Pace *pace, uint32_t tick, const uint8_t *bytes,
-                        size_t size) {
+bool tidings_take_state(Tidings *tidings, Unpacker *unpacker, Pace *pace, uint32_t tick,
+                        const uint8_t *bytes, size_t size) {
     bool failed = false;
-    Reader reader = reader_open(&tidings->unpacker, bytes, size, &failed);
+    Reader reader = reader_open(unpacker, bytes, size, &failed);
     PredictionState state;
     prediction_read_state(&reader, &state);
     if (failed) {

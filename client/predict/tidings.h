@@ -16,12 +16,9 @@ typedef struct {
     uint32_t coming_size;
     uint32_t coming_parts; // A bit for each that is here.
     uint8_t coming[PREDICTION_SETTING_BYTES_MAX];
-    Unpacker unpacker;
 } Tidings;
-
-void tidings_free(Tidings *tidings);
 
 // Both are false, changing nothing, for malformed bytes.
 bool tidings_take_part(Tidings *tidings, Pace *pace, const uint8_t *bytes, size_t size);
-bool tidings_take_state(Tidings *tidings, Pace *pace, uint32_t tick, const uint8_t *bytes,
-                        size_t size);
+bool tidings_take_state(Tidings *tidings, Unpacker *unpacker, Pace *pace, uint32_t tick,
+                        const uint8_t *bytes, size_t size);

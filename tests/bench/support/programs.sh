@@ -23,3 +23,10 @@ read_accounts() {
     awk -v now="$EPOCHREALTIME" '{ sum += $1 } END { printf "%s %.6f\n", now, sum / 1e9 }' \
         "/proc/$1"/task/*/schedstat
 }
+
+# read_metrics PORT: of a server that has --http on loopback.
+read_metrics() (
+    exec 3<>"/dev/tcp/127.0.0.1/$1"
+    printf 'GET /metrics HTTP/1.0\r\nHost: 127.0.0.1\r\n\r\n' >&3
+    cat <&3
+)

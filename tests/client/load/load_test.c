@@ -36,9 +36,10 @@ static int tear_down(void **state) {
 
 static void mirrors_stay_right_on_a_poor_network(void **state) {
     Fixture *fixture = *state;
-    Process *load = fixture->load = PROCESS_START(
-        "juggler-load", fixture->address.text, "--game=arena", "--matches=2", "--players=3",
-        "--settle=0.5", "--seconds=1.5", "--lag=150", "--jitter=30", "--loss=5", "--json");
+    Process *load = fixture->load =
+        PROCESS_START("juggler-load", fixture->address.text, "--game=arena", "--matches=2",
+                      "--players=3", "--light=1", "--settle=0.5", "--seconds=1.5", "--lag=150",
+                      "--jitter=30", "--loss=5", "--json");
     if (process_wait(load) != EXIT_SUCCESS) {
         fail_msg("%s", process_errors(load));
     }
@@ -136,6 +137,18 @@ static void a_search_stops_where_the_server_is_full(void **state) {
     assert_contains(process_output(load), "\"limit\": \"server\"");
 }
 
+static void a_search_that_starts_too_high_sends_matches_away(void **state) {
+    Fixture *fixture = *state;
+    Process *load = fixture->load =
+        PROCESS_START("juggler-load", fixture->address.text, "--game=spaceship", "--find-capacity",
+                      "--matches=4", "--players=2", "--light=1", "--threads=2", "--settle=0",
+                      "--seconds=0.1", "--require=seated<5", "--json");
+    expect_success(load);
+    assert_int_equal(process_json_number(load, "capacity_matches"), 2);
+    assert_int_equal(process_json_number(load, "clients"), 4);
+    assert_contains(process_output(load), "seated is 6, not < 5");
+}
+
 static void bots_press_buttons_and_finished_matches_are_replaced(void **state) {
     Fixture *fixture = *state;
     const ScratchPath folder = scratch_create();
@@ -198,6 +211,8 @@ int main(void) {
         cmocka_unit_test_setup_teardown(threads_ramp_and_churn_and_a_threshold_sets_the_exit_status,
                                         set_up, tear_down),
         cmocka_unit_test_setup_teardown(a_search_stops_where_the_server_is_full, set_up, tear_down),
+        cmocka_unit_test_setup_teardown(a_search_that_starts_too_high_sends_matches_away, set_up,
+                                        tear_down),
         cmocka_unit_test_setup_teardown(bots_press_buttons_and_finished_matches_are_replaced,
                                         set_up, tear_down),
         cmocka_unit_test_setup_teardown(bots_tap_where_a_node_that_takes_taps_is, set_up,

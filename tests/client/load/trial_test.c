@@ -14,8 +14,8 @@ typedef struct {
     double hiccup_at;
 } Model;
 
-static Trial *search(Model model) {
-    TrialOptions options = {.matches = 1,
+static Trial *search_from(uint32_t matches, Model model) {
+    TrialOptions options = {.matches = matches,
                             .players = 4,
                             .seconds = 1,
                             .settle_seconds = 0.5,
@@ -38,6 +38,10 @@ static Trial *search(Model model) {
     return trial;
 }
 
+static Trial *search(Model model) {
+    return search_from(1, model);
+}
+
 static void expect_search(Model model, uint32_t capacity, Limit limit, const char *words) {
     Trial *trial = search(model);
     Error verdict;
@@ -55,6 +59,20 @@ static void a_search_gives_the_last_good_step_and_whose_limit_it_met(void **stat
     expect_search((Model){50, 30, 0}, 7, LIMIT_TESTER, "The tester was the limit");
     expect_search((Model){999, 999, 0}, 40, LIMIT_CEILING, "at least 40 matches");
     expect_search((Model){3, 999, 0}, 0, LIMIT_SERVER, "late_ms_p99 is 200.00, not <= 50");
+}
+
+static void a_search_narrows_down_to_one_match_from_below_or_above(void **state) {
+    (void)state;
+    for (uint32_t holds = 1; holds < 40; holds++) {
+        for (uint32_t start = 1; start <= 40; start += 39) {
+            Trial *trial = search_from(start, (Model){4 * holds + 1, 999, 0});
+            assert_int_equal(trial->capacity, holds);
+            assert_int_equal(trial->too_many, holds + 1);
+            assert_contains(trial->reason.message, "late_ms_p99");
+            assert_in_range(trial->step_count, 1, 18);
+            free(trial);
+        }
+    }
 }
 
 static void one_hiccup_does_not_end_a_search(void **state) {
@@ -183,6 +201,7 @@ static void a_servers_words_stay_text(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_search_gives_the_last_good_step_and_whose_limit_it_met),
+        cmocka_unit_test(a_search_narrows_down_to_one_match_from_below_or_above),
         cmocka_unit_test(one_hiccup_does_not_end_a_search),
         cmocka_unit_test(a_ramp_is_even_and_a_long_run_keeps_its_spike),
         cmocka_unit_test(merged_percentiles_are_within_a_bin),

@@ -81,8 +81,10 @@ static Client make_client(const Bytes *state) {
     for (int i = 0; i < FRAMES; i++) {
         pace_add_frame(&client.pace, &(InputFrame){.sticks = {{127, 0}}});
     }
-    predictor_receive_rider(client.predictor, &client.pace, 1,
+    Unpacker unpacker = {0};
+    predictor_receive_rider(client.predictor, &unpacker, &client.pace, 1,
                             (SnapshotRider){state->bytes, state->size});
+    reader_free_unpacker(&unpacker);
     return client;
 }
 
