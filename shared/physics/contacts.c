@@ -1,7 +1,9 @@
 // The narrow phase: which pairs meet during this step, and what they inherit from the last.
-#include "shared/physics/step.h"
+#include "shared/physics/kernels.h"
 
 enum { ADVANCES_MAX = 5 };
+// Fewer pairs than this are mostly passing by, and are quicker one at a time.
+enum { CROWD_PAIRS_MIN = 4 * LANES_MAX };
 
 // A meeting, seen from a's origin, after b has been advanced to it.
 typedef struct {
@@ -73,22 +75,22 @@ static void set_points(Contact *contact, const Meeting *meeting, Vec2 center_a, 
     }
 }
 
-static inline void set_side(const Body *body, const Body *other, Motion *motion,
-                            float *inverse_mass, float *inverse_inertia) {
+static inline void set_side(const Body *body, const Body *other, float *inverse_mass,
+                            float *inverse_inertia) {
     const bool pushed = body_is_pushed_by(body, other);
     *inverse_mass = pushed ? body_inverse_mass(body) : 0;
     *inverse_inertia = pushed && !(body->flags & BODY_TURNED) ? body_inverse_inertia(body) : 0;
-    motion->contact_count += pushed;
 }
 
+// Fills in from `normal` to `where`, the count of points, and whether it is reported.
 static bool make_contact(const Step *step, const Pair *pair, Contact *contact) {
     WorldScratch *scratch = step->scratch;
     const Proxy proxy_a = scratch->proxies.items[pair->a];
     const Proxy proxy_b = scratch->proxies.items[pair->b];
     const Body *a = &step->world->bodies.items[proxy_a.slot];
     const Body *b = &step->world->bodies.items[proxy_b.slot];
-    Motion *motion_a = &scratch->motions.items[proxy_a.motion];
-    Motion *motion_b = &scratch->motions.items[proxy_b.motion];
+    const Motion *motion_a = &scratch->motions.items[proxy_a.motion];
+    const Motion *motion_b = &scratch->motions.items[proxy_b.motion];
     PlacedPiece piece_a = body_piece(step->world, a, proxy_a.piece);
     PlacedPiece piece_b = body_piece(step->world, b, proxy_b.piece);
     if (piece_b.piece->kind == PIECE_EDGE && !((a->flags | b->flags) & BODY_ONE_WAY)) {
@@ -103,19 +105,12 @@ static bool make_contact(const Step *step, const Pair *pair, Contact *contact) {
                       motion_swing(motion_a, a) + motion_swing(motion_b, b), &meeting)) {
         return false;
     }
-    contact->key = (PairKey){(uint64_t)a->owner << 32 | proxy_a.piece, pair->key_b};
-    contact->slot_a = proxy_a.slot;
-    contact->slot_b = proxy_b.slot;
-    contact->motion_a = proxy_a.motion;
-    contact->motion_b = proxy_b.motion;
     set_points(contact, &meeting, body_center_offset(a),
                vec2_add(piece_b.position, body_center_offset(b)));
-    set_side(a, b, motion_a, &contact->inverse_mass_a, &contact->inverse_inertia_a);
-    set_side(b, a, motion_b, &contact->inverse_mass_b, &contact->inverse_inertia_b);
+    set_side(a, b, &contact->inverse_mass_a, &contact->inverse_inertia_a);
+    set_side(b, a, &contact->inverse_mass_b, &contact->inverse_inertia_b);
     contact->friction = sqrtf(a->friction * b->friction);
     contact->restitution = greater(a->restitution, b->restitution);
-    contact->impulse = 0;
-    contact->was_touching = contact->loaded = contact->needs_solver = false;
     contact->reported = body_pair_is_reported(a, b);
     if (contact->reported) {
         // The meeting was seen from a, which has itself gone the same share of its way.
@@ -128,14 +123,19 @@ static bool make_contact(const Step *step, const Pair *pair, Contact *contact) {
     return true;
 }
 
-static void inherit(const Step *step, const ContactMemory *memory, Contact *contact) {
-    const Body *a = &step->world->bodies.items[contact->slot_a];
-    const Body *b = &step->world->bodies.items[contact->slot_b];
-    if ((a->flags | b->flags) & BODY_FRESH) {
-        return;
-    }
-    const float last = step->world->last_seconds;
-    const float scale = step->seconds > 0 && last > 0 ? step->seconds / last : 1;
+// What lasts through the search.
+typedef struct {
+    const ContactMemory *memory; // The first that has not been passed.
+    const ContactMemory *memories_end;
+    float memory_scale;
+    // The contacts so far that have the latest body as their a.
+    uint32_t run_first;
+    uint32_t run_slot;
+    uint32_t run_joinable; // Those with a wall or a body of several pieces. A seam takes two.
+} Search;
+
+static inline void inherit(const ContactMemory *memory, float scale, const Body *a,
+                           Contact *contact) {
     ContactPoint *points = contact->points;
     if (memory->point_count == contact->point_count) {
         for (int i = 0; i < 2; i++) {
@@ -160,59 +160,114 @@ static inline bool comes_before(PairKey a, PairKey b) {
     return (a.a < b.a) | ((a.a == b.a) & (a.b < b.b));
 }
 
-// The contacts so far that have the latest body as their a.
-typedef struct {
-    uint32_t first;
-    uint32_t joinable; // Those with a wall or a body of several pieces. A seam takes two.
-} Run;
-
-static inline void end_run(const Step *step, Run *run) {
-    if (run->joinable > 1) {
-        sifting_seams(step, run->first);
+static inline const ContactMemory *recall(Search *search, PairKey key) {
+    for (; search->memory != search->memories_end; search->memory++) {
+        if (search->memory->key.a == key.a && search->memory->key.b == key.b) {
+            return search->memory++;
+        }
+        if (comes_before(key, search->memory->key)) {
+            break;
+        }
     }
-    *run = (Run){step->scratch->contacts.count, 0};
+    return NULL;
 }
 
-static inline void sift(const Step *step, Contact *contact, Run *run) {
-    const Body *a = &step->world->bodies.items[contact->slot_a];
-    const Body *b = &step->world->bodies.items[contact->slot_b];
-    if (step->scratch->contacts.items[run->first].slot_a != contact->slot_a) {
-        end_run(step, run);
+// Where a run ends is a toss of a coin, and few have seams, so only that is a branch.
+static inline void follow_run(const Step *step, Search *search, uint32_t slot) {
+    const uint32_t goes_on = 0U - (search->run_slot == slot);
+    if ((search->run_joinable & ~goes_on) > 1) {
+        sifting_seams(step, search->run_first);
     }
-    run->joinable += (contact->inverse_mass_b == 0) | ((a->piece_count | b->piece_count) > 1);
-    if ((a->flags | b->flags) & BODY_ONE_WAY) {
+    search->run_first = (search->run_first & goes_on) | (step->scratch->contacts.count & ~goes_on);
+    search->run_joinable &= goes_on;
+    search->run_slot = slot;
+}
+
+// Completes the contact that follows the last, and counts it in.
+__attribute__((always_inline)) static inline void admit(Step *step, Search *search,
+                                                        const Pair *pair, Contact *contact) {
+    WorldScratch *scratch = step->scratch;
+    const Proxy proxy_a = scratch->proxies.items[pair->a];
+    const Proxy proxy_b = scratch->proxies.items[pair->b];
+    const Body *a = &step->world->bodies.items[proxy_a.slot];
+    const Body *b = &step->world->bodies.items[proxy_b.slot];
+    const uint32_t flags = a->flags | b->flags;
+    const PairKey key = {(uint64_t)a->owner << 32 | proxy_a.piece, pair->key_b};
+    contact->key = key;
+    contact->slot_a = proxy_a.slot;
+    contact->slot_b = proxy_b.slot;
+    contact->motion_a = proxy_a.motion;
+    contact->motion_b = proxy_b.motion;
+    contact->impulse = 0;
+    contact->was_touching = contact->loaded = contact->needs_solver = false;
+    scratch->motions.items[proxy_a.motion].contact_count += contact->inverse_mass_a > 0;
+    scratch->motions.items[proxy_b.motion].contact_count += contact->inverse_mass_b > 0;
+    const ContactMemory *memory = recall(search, key);
+    if (memory && !(flags & BODY_FRESH)) {
+        inherit(memory, search->memory_scale, a, contact);
+    }
+    follow_run(step, search, proxy_a.slot);
+    search->run_joinable +=
+        (contact->inverse_mass_b <= 0) | ((a->piece_count | b->piece_count) > 1);
+    if (flags & BODY_ONE_WAY) {
         sifting_one_way(step, contact);
     }
+    step->reports_contacts |= contact->reported;
+    scratch->impacts.items[scratch->impacts.count] = scratch->contacts.count++;
+    scratch->impacts.count += (contact->restitution > 0) | !contact->loaded;
+}
+
+static inline void take_draft(Contact *contact, const Contact *draft, const Verdicts *verdicts,
+                              uint32_t lane) {
+    memcpy(&contact->normal, &draft->normal,
+           offsetof(Contact, impulse) - offsetof(Contact, normal));
+    contact->point_count = (uint8_t)(1 + (verdicts->two_points >> lane & 1));
+    contact->reported = verdicts->reported >> lane & 1;
+}
+
+static void find_each(Step *step, Search *search) {
+    WorldScratch *scratch = step->scratch;
+    const ContactKernel *kernel = scratch->kernels->contacts;
+    const uint32_t count = scratch->solid_pairs.count;
+    const uint32_t drafted = count < CROWD_PAIRS_MIN ? 0 : count / LANES_MAX * LANES_MAX;
+    Contact drafts[LANES_MAX];
+    for (uint32_t first = 0, size; first < count; first += size) {
+        const Pair *pairs = scratch->solid_pairs.items + first;
+        size = first < drafted ? kernel->lanes : count - first;
+        const Verdicts verdicts = first < drafted ? kernel->draft(step, pairs, drafts)
+                                                  : (Verdicts){.undecided = (1U << size) - 1};
+        for (uint32_t left = verdicts.met | verdicts.undecided; left; left &= left - 1) {
+            const uint32_t lane = (uint32_t)__builtin_ctz(left);
+            Contact *contact = &scratch->contacts.items[scratch->contacts.count];
+            if (verdicts.met >> lane & 1) {
+                take_draft(contact, &drafts[lane], &verdicts, lane);
+            } else if (!make_contact(step, &pairs[lane], contact)) {
+                continue;
+            }
+            admit(step, search, &pairs[lane], contact);
+        }
+    }
+    follow_run(step, search, UINT32_MAX);
 }
 
 bool contacts_find(Step *step) {
     WorldScratch *scratch = step->scratch;
     const uint32_t pair_count = scratch->solid_pairs.count;
     if (!array_reserve(&scratch->contacts, pair_count) ||
+        !array_reserve(&scratch->idlers, pair_count) ||
         !array_reserve(&scratch->fences, pair_count) ||
         !array_reserve(&scratch->impacts, pair_count)) {
         return false;
     }
     scratch->contacts.count = scratch->fences.count = scratch->impacts.count = 0;
-    const ContactMemory *memories = step->world->contacts.items;
-    const uint32_t memory_count = step->world->contacts.count;
-    Run run = {0};
-    for (uint32_t i = 0, old = 0; i < pair_count; i++) {
-        Contact *contact = &scratch->contacts.items[scratch->contacts.count];
-        if (!make_contact(step, &scratch->solid_pairs.items[i], contact)) {
-            continue;
-        }
-        while (old < memory_count && comes_before(memories[old].key, contact->key)) {
-            old++;
-        }
-        if (old < memory_count && !comes_before(contact->key, memories[old].key)) {
-            inherit(step, &memories[old++], contact);
-        }
-        sift(step, contact, &run);
-        scratch->impacts.items[scratch->impacts.count] = scratch->contacts.count++;
-        scratch->impacts.count += contact->restitution > 0 || !contact->loaded;
+    const World *world = step->world;
+    const float last = world->last_seconds;
+    Search search = {.memory_scale = step->seconds > 0 && last > 0 ? step->seconds / last : 1};
+    if (world->contacts.count > 0) {
+        search.memory = world->contacts.items;
+        search.memories_end = search.memory + world->contacts.count;
     }
-    end_run(step, &run);
+    find_each(step, &search);
     return true;
 }
 

@@ -25,7 +25,7 @@ static GridLayout lay_out(const GridKernel *kernel, const Bounds *boxes, uint32_
         columns *= DIGIT_VALUES;
     }
     GridLayout layout = {.origin = all.low,
-                         .scale.x = lesser(0.99f * columns / extent.x, 3 / mean.x)};
+                         .scale.x = lesser(0.99f * columns / extent.x, 2 / mean.x)};
     layout.last_column = column_of(&layout, all.high.x);
     if (count > FEW_BOXES || sum.x > BOUNDS_AT_ONCE * extent.x) {
         // A sparse crowd gets taller bands, so that fewer boxes are dealt into two.
@@ -73,13 +73,10 @@ static uint32_t *sort_by_column(const GridLayout *layout, const uint32_t *column
     return order;
 }
 
-// Sets where each band starts, and returns the number of entries.
+// Sets where each band starts, with a spare place after each, and returns where they all end.
 static size_t measure_bands(uint32_t band_mask, const GridCells *cells, uint32_t count,
                             uint32_t *starts) {
     memset(starts, 0, (band_mask + 1) * sizeof *starts);
-    if (band_mask == 0) {
-        return (size_t)count + BOUNDS_AT_ONCE;
-    }
     for (uint32_t i = 0; i < count; i++) {
         const uint32_t first = cells->first_rows[i];
         const uint32_t more = cells->more_rows[i];
@@ -93,7 +90,7 @@ static size_t measure_bands(uint32_t band_mask, const GridCells *cells, uint32_t
     for (uint32_t band = 0; band <= band_mask; band++) {
         const uint32_t size = starts[band];
         starts[band] = (uint32_t)total;
-        total += size + BOUNDS_AT_ONCE;
+        total += size + 1;
     }
     return total;
 }
@@ -102,11 +99,6 @@ static size_t measure_bands(uint32_t band_mask, const GridCells *cells, uint32_t
 // not it reaches it, which spares a branch; if not, it is written over.
 static void deal(uint32_t band_mask, const GridCells *cells, const uint32_t *order, uint32_t count,
                  uint32_t *indices, uint32_t *starts) {
-    if (band_mask == 0) {
-        memcpy(indices, order, count * sizeof *order);
-        starts[0] = count;
-        return;
-    }
     for (uint32_t i = 0; i < count; i++) {
         const uint32_t index = order[i];
         const uint32_t first = cells->first_rows[index];
@@ -121,57 +113,71 @@ static void deal(uint32_t band_mask, const GridCells *cells, const uint32_t *ord
     }
 }
 
-static void close_band(const GridEntries *entries, uint32_t end) {
-    for (size_t i = end; i < (size_t)end + BOUNDS_AT_ONCE; i++) {
-        entries->low_x[i] = INFINITY;
-        entries->columns[i] = UINT32_MAX;
-    }
-}
+typedef struct {
+    const GridKernel *kernel;
+    GridLayout layout;
+    const Bounds *boxes;
+    GridEntries entries;
+    GridVisit *visit;
+    void *context;
+} Sweep;
 
 // Returns how many pairs it listed. One loop takes every bit, so that no branch depends on them.
-static uint32_t list_pairs(const GridLayout *layout, const GridEntries *entries, uint32_t band,
-                           GridHits *hits, uint32_t hit_count, GridPair *pairs) {
+static uint32_t list_pairs(const Sweep *sweep, uint32_t band, const uint32_t *indices,
+                           GridHits *hits, uint32_t hit_count, GridPair *restrict pairs) {
+    const GridLayout layout = sweep->layout;
+    const float *low_y = sweep->entries.low_y;
     uint32_t count = 0;
     for (const GridHits *end = hits + hit_count; hits < end;) {
-        const uint32_t bits = hits->bits;
-        const uint32_t at = hits->at;
-        const uint32_t other = hits->next + (uint32_t)__builtin_ctz(bits);
+        const uint64_t bits = hits->bits;
+        const uint32_t bit = (uint32_t)__builtin_ctzll(bits);
+        const uint32_t at = hits->at + bit % LANES_MAX;
+        const uint32_t other = hits->next + bit % LANES_MAX + bit / LANES_MAX;
         hits->bits = bits & (bits - 1);
         hits += (bits & (bits - 1)) == 0;
         // Two boxes may share several bands. The one where their overlap begins reports it.
-        const uint32_t row = row_of(layout, greater(entries->low_y[at], entries->low_y[other]));
-        pairs[count] = (GridPair){entries->indices[at], entries->indices[other]};
-        count += (row & layout->band_mask) == band;
+        const uint32_t row = row_of(&layout, greater(low_y[at], low_y[other]));
+        pairs[count] = (GridPair){indices[at], indices[other]};
+        count += (row & layout.band_mask) == band;
     }
     return count;
 }
 
-static void sweep(const GridKernel *kernel, const GridLayout *layout, const GridEntries *entries,
-                  const uint32_t *ends, GridVisit *visit, void *context) {
+// `indices` are in order of column, and the LANES_MAX after them name boxes too. Returns whether
+// to go on.
+static bool sweep_band(const Sweep *sweep, uint32_t band, const uint32_t *indices, uint32_t count) {
     GridHits hits[GRID_HITS_MAX];
-    GridPair pairs[GRID_HITS_MAX * BOUNDS_AT_ONCE];
-    for (uint32_t band = 0, start = 0; band <= layout->band_mask; band++) {
-        close_band(entries, ends[band]);
-        for (GridHits place = {start, start + 1, 0}; place.at < ends[band];) {
-            const uint32_t hit_count = kernel->sweep(entries, &place, ends[band], hits);
-            if (!visit(context, pairs, list_pairs(layout, entries, band, hits, hit_count, pairs))) {
-                return;
-            }
+    GridPair pairs[GRID_HITS_MAX * GRID_REACH * LANES_MAX];
+    sweep->kernel->gather(&sweep->layout, sweep->boxes, indices, count, &sweep->entries);
+    for (GridHits place = {.next = 1}; place.at < count;) {
+        const uint32_t hit_count = sweep->kernel->sweep(&sweep->entries, &place, count, hits);
+        if (!sweep->visit(sweep->context, pairs,
+                          list_pairs(sweep, band, indices, hits, hit_count, pairs))) {
+            return false;
         }
-        start = ends[band] + BOUNDS_AT_ONCE;
     }
+    return true;
 }
 
-static bool make_entries(Grid *grid, size_t count, GridEntries *entries) {
-    const size_t room = count + LANES_MAX;
-    if (!array_reserve(&grid->sides, room * 4) || !array_reserve(&grid->labels, room * 3)) {
+// False when memory runs out.
+static bool sweep_in_bands(Grid *grid, const Sweep *sweep, const GridCells *cells,
+                           const uint32_t *order, uint32_t count) {
+    const uint32_t band_mask = sweep->layout.band_mask;
+    if (!array_reserve(&grid->bands, band_mask + 1)) {
         return false;
     }
-    float *sides = grid->sides.items;
-    uint32_t *labels = grid->labels.items;
-    *entries = (GridEntries){sides,  sides + room,  sides + 2 * room, sides + 3 * room,
-                             labels, labels + room, labels + 2 * room};
-    memset(entries->indices, 0, room * sizeof *entries->indices); // The gaps must name some box.
+    uint32_t *ends = grid->bands.items;
+    const size_t total = measure_bands(band_mask, cells, count, ends) + LANES_MAX;
+    if (!array_reserve(&grid->dealt, total)) {
+        return false;
+    }
+    uint32_t *dealt = memset(grid->dealt.items, 0, total * sizeof *dealt);
+    deal(band_mask, cells, order, count, dealt, ends);
+    for (uint32_t band = 0, start = 0; band <= band_mask; start = ends[band++] + 1) {
+        if (ends[band] - start > 1 && !sweep_band(sweep, band, dealt + start, ends[band] - start)) {
+            break;
+        }
+    }
     return true;
 }
 
@@ -180,32 +186,33 @@ bool grid_find_pairs(Grid *grid, const GridKernel *kernel, const Bounds *boxes, 
     if (count < 2) {
         return true;
     }
-    const GridLayout layout = lay_out(kernel, boxes, count);
-    const size_t room = (size_t)count + LANES_MAX;
-    if (!array_reserve(&grid->order, room * 5) ||
-        !array_reserve(&grid->bands, layout.band_mask + 1)) {
+    const size_t room = (size_t)count + GRID_GAP;
+    if (!array_reserve(&grid->order, room * 5) || !array_reserve(&grid->sides, room * 4) ||
+        !array_reserve(&grid->columns, room * 2)) {
         return false;
     }
+    float *sides = grid->sides.items;
+    int32_t *columns = grid->columns.items;
+    const GridEntries entries = {sides,   sides + room,  sides + 2 * room, sides + 3 * room,
+                                 columns, columns + room};
+    const Sweep sweep = {kernel, lay_out(kernel, boxes, count), boxes, entries, visit, context};
     uint32_t *memory = grid->order.items;
     const GridCells cells = {memory, memory + room, memory + 2 * room};
-    kernel->locate(&layout, boxes, count, &cells);
-    uint32_t *ends = grid->bands.items;
-    const size_t total = measure_bands(layout.band_mask, &cells, count, ends);
-    GridEntries entries;
-    if (!make_entries(grid, total, &entries)) {
-        return false;
+    kernel->locate(&sweep.layout, boxes, count, &cells);
+    uint32_t *order =
+        sort_by_column(&sweep.layout, cells.columns, count, memory + 3 * room, memory + 4 * room);
+    if (sweep.layout.band_mask > 0) {
+        return sweep_in_bands(grid, &sweep, &cells, order, count);
     }
-    const uint32_t *order =
-        sort_by_column(&layout, cells.columns, count, memory + 3 * room, memory + 4 * room);
-    deal(layout.band_mask, &cells, order, count, entries.indices, ends);
-    kernel->gather(&layout, boxes, &entries, (uint32_t)total);
-    sweep(kernel, &layout, &entries, ends, visit, context);
+    memset(order + count, 0, LANES_MAX * sizeof *order);
+    sweep_band(&sweep, 0, order, count);
     return true;
 }
 
 void grid_free(Grid *grid) {
     array_free(&grid->order);
     array_free(&grid->bands);
-    array_free(&grid->labels);
+    array_free(&grid->dealt);
+    array_free(&grid->columns);
     array_free(&grid->sides);
 }

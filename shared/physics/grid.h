@@ -12,7 +12,8 @@ typedef struct GridKernel GridKernel;
 typedef struct {
     ARRAY(uint32_t) order;
     ARRAY(uint32_t) bands;
-    ARRAY(uint32_t) labels;
+    ARRAY(uint32_t) dealt;
+    ARRAY(int32_t) columns;
     ARRAY(float) sides;
 } Grid;
 

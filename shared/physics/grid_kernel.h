@@ -21,12 +21,11 @@ KERNEL_INLINE LaneFlags overlap_each(const Boxes *boxes, Bounds box) {
 // Here a vector holds whole boxes. The sum depends on the width, but only guides the layout.
 KERNEL_TARGET static Bounds measure_boxes(const Bounds *boxes, uint32_t count, Vec2 *sum) {
     enum { AT_ONCE = LANES / 4 };
-    Lanes low = lanes_all(INFINITY);
-    Lanes high = lanes_all(-INFINITY);
+    Lanes low = lanes_of_quads(&boxes[count - 1], &boxes[count - 1]); // The loop may miss this one.
+    Lanes high = low;
     Lanes sizes = {0};
-    for (uint32_t i = 0; i < count; i += AT_ONCE) {
-        const Lanes sides =
-            lanes_of_quads(&boxes[i], &boxes[i + AT_ONCE <= count ? i + AT_ONCE - 1 : i]);
+    for (const Bounds *end = boxes + count / AT_ONCE * AT_ONCE; boxes < end; boxes += AT_ONCE) {
+        const Lanes sides = *(const LooseLanes *)boxes;
         low = lanes_lesser(low, sides);
         high = lanes_greater(high, sides);
         sizes += SHUFFLE(sides, sides, 2, 3, 2, 3) - sides;
@@ -59,11 +58,12 @@ KERNEL_TARGET static void locate_boxes(const GridLayout *grid, const Bounds *box
 }
 
 KERNEL_TARGET static void gather_boxes(const GridLayout *grid, const Bounds *boxes,
-                                       const GridEntries *out, uint32_t count) {
+                                       const uint32_t *indices, uint32_t count,
+                                       const GridEntries *out) {
     const GridLayout layout = *grid;
     const GridEntries entries = *out;
-    for (uint32_t i = 0; i < count; i += LANES) {
-        const Boxes some = {.all = lanes_gather((const Quad *)boxes, entries.indices + i)};
+    for (size_t i = 0; i < count; i += LANES) {
+        const Boxes some = {.all = lanes_gather((const Quad *)boxes, indices + i)};
         *(LooseLanes *)(entries.low_x + i) = some.low_x;
         *(LooseLanes *)(entries.low_y + i) = some.low_y;
         *(LooseLanes *)(entries.high_x + i) = some.high_x;
@@ -73,6 +73,18 @@ KERNEL_TARGET static void gather_boxes(const GridLayout *grid, const Bounds *box
         *(LooseFlags *)(entries.last_columns + i) =
             cells_of(some.high_x, layout.origin.x, layout.scale.x);
     }
+    for (size_t i = 0; i < GRID_GAP; i += LANES) {
+        *(LooseLanes *)(entries.low_x + count + i) = lanes_all(INFINITY);
+        *(LooseLanes *)(entries.high_x + count + i) = lanes_all(-INFINITY);
+        *(LooseFlags *)(entries.columns + count + i) = (LaneFlags){0} + INT32_MAX;
+        *(LooseFlags *)(entries.last_columns + count + i) = (LaneFlags){0};
+    }
+}
+
+KERNEL_INLINE Boxes entries_at(const GridEntries *entries, size_t at) {
+    return (Boxes){
+        {*(const LooseLanes *)(entries->low_x + at), *(const LooseLanes *)(entries->low_y + at),
+         *(const LooseLanes *)(entries->high_x + at), *(const LooseLanes *)(entries->high_y + at)}};
 }
 
 // Whether a box overlaps anything is a toss of a coin, so hits are listed without a branch.
@@ -83,21 +95,22 @@ KERNEL_TARGET static uint32_t sweep_boxes(const GridEntries *all, GridHits *plac
     size_t next = place->next;
     size_t count = 0;
     while (at < end && count < GRID_HITS_MAX) {
-        const Bounds box = {{entries.low_x[at], entries.low_y[at]},
-                            {entries.high_x[at], entries.high_y[at]}};
-        uint32_t bits = 0;
-        for (size_t i = 0; i < BOUNDS_AT_ONCE; i += LANES) {
-            const Boxes others = {{*(const LooseLanes *)(entries.low_x + next + i),
-                                   *(const LooseLanes *)(entries.low_y + next + i),
-                                   *(const LooseLanes *)(entries.high_x + next + i),
-                                   *(const LooseLanes *)(entries.high_y + next + i)}};
-            bits |= lanes_bits(overlap_each(&others, box)) << i;
+        const Boxes some = entries_at(&entries, at);
+        uint64_t bits = 0;
+        for (size_t k = 0; k < GRID_REACH; k++) {
+            const Boxes others = entries_at(&entries, next + k);
+            const LaneFlags overlap = (others.low_x <= some.high_x) &
+                                      (others.low_y <= some.high_y) &
+                                      (others.high_x >= some.low_x) & (others.high_y >= some.low_y);
+            bits |= (uint64_t)lanes_bits(overlap) << (LANES_MAX * k);
         }
         hits[count] = (GridHits){(uint32_t)at, (uint32_t)next, bits};
         count += bits != 0;
-        next += BOUNDS_AT_ONCE;
-        if (__builtin_expect(entries.columns[next - 1] > entries.last_columns[at], 1)) {
-            next = ++at + 1;
+        next += GRID_REACH;
+        if (!lanes_bits(*(const LooseFlags *)(entries.columns + next - 1) <=
+                        *(const LooseFlags *)(entries.last_columns + at))) {
+            at += LANES;
+            next = at + 1;
         }
     }
     *place = (GridHits){(uint32_t)at, (uint32_t)next, 0};

@@ -17,25 +17,24 @@ typedef struct {
     uint32_t *more_rows; // It is in no band twice, so these stop at the band mask.
 } GridCells;
 
-// The boxes of every band in turn, each band followed by BOUNDS_AT_ONCE that overlap nothing.
+// The boxes of one band in order of column, followed by GRID_GAP that overlap nothing.
 typedef struct {
     float *low_x;
     float *low_y;
     float *high_x;
     float *high_y;
-    uint32_t *columns;
-    uint32_t *last_columns;
-    uint32_t *indices;
+    int32_t *columns;
+    int32_t *last_columns;
 } GridEntries;
 
-// An entry, and which of the BOUNDS_AT_ONCE from `next` on overlap it.
+// Bit 8 * k + i is set if entry `at + i` overlaps entry `next + i + k`.
 typedef struct {
     uint32_t at;
     uint32_t next;
-    uint32_t bits;
+    uint64_t bits;
 } GridHits;
 
-enum { GRID_HITS_MAX = 64 };
+enum { GRID_REACH = 8, GRID_GAP = GRID_REACH + LANES_MAX, GRID_HITS_MAX = 16 };
 
 // Each may read and write LANES_MAX items past the end of an array.
 struct GridKernel {
@@ -43,9 +42,9 @@ struct GridKernel {
     Bounds (*measure)(const Bounds *boxes, uint32_t count, Vec2 *sum);
     void (*locate)(const GridLayout *layout, const Bounds *boxes, uint32_t count,
                    const GridCells *cells);
-    // Fills in the entries from their `indices`.
-    void (*gather)(const GridLayout *layout, const Bounds *boxes, const GridEntries *entries,
-                   uint32_t count);
+    // Makes the entries of the boxes with these indices.
+    void (*gather)(const GridLayout *layout, const Bounds *boxes, const uint32_t *indices,
+                   uint32_t count, const GridEntries *entries);
     // Goes on from `place` until entry `end`, or until it has GRID_HITS_MAX. Returns how many.
     uint32_t (*sweep)(const GridEntries *entries, GridHits *place, uint32_t end, GridHits *hits);
     // Lists the boxes that overlap any child of the node, and returns how many.

@@ -44,28 +44,29 @@ bool islands_mark(Step *step) {
     Motion *motions = step->scratch->motions.items;
     Contact *contacts = step->scratch->contacts.items;
     const uint32_t count = step->scratch->contacts.count;
+    uint32_t *idlers = step->scratch->idlers.items;
+    uint32_t idler_count = 0;
     bool any = step->scratch->joint_rows.count > 0;
     for (uint32_t i = 0; i < count; i++) {
         Motion *a = &motions[contacts[i].motion_a];
         Motion *b = &motions[contacts[i].motion_b];
         if (contacts[i].loaded || presses(&contacts[i], a, b)) {
             contacts[i].needs_solver = a->needs_solver = b->needs_solver = any = true;
+        } else {
+            idlers[idler_count++] = i;
         }
     }
-    for (uint32_t i = 0; any && i < count; i++) {
-        const Contact *contact = &contacts[i];
-        if (!contact->needs_solver && motions[contact->motion_a].movable &&
-            motions[contact->motion_b].movable) {
+    for (uint32_t i = 0; any && i < idler_count; i++) {
+        const Contact *contact = &contacts[idlers[i]];
+        if (motions[contact->motion_a].movable && motions[contact->motion_b].movable) {
             join(motions, contact->motion_a, contact->motion_b);
         }
     }
-    for (uint32_t i = 0; any && i < count; i++) {
-        Contact *contact = &contacts[i];
-        if (!contact->needs_solver) {
-            const bool by_a = motions[contact->motion_a].movable;
-            const uint32_t root = root_of(motions, by_a ? contact->motion_a : contact->motion_b);
-            contact->needs_solver = motions[root].needs_solver;
-        }
+    for (uint32_t i = 0; any && i < idler_count; i++) {
+        Contact *contact = &contacts[idlers[i]];
+        const bool by_a = motions[contact->motion_a].movable;
+        const uint32_t root = root_of(motions, by_a ? contact->motion_a : contact->motion_b);
+        contact->needs_solver = motions[root].needs_solver;
     }
     return any;
 }

@@ -13,10 +13,25 @@ typedef struct {
     uint32_t (*finish)(const Step *step, const PlainRun *run, BodyMove *moves);
 } PlainKernel;
 
+// A bit for each of some pairs.
+typedef struct {
+    uint32_t undecided; // It is left to be followed along its path, or has other shapes.
+    uint32_t met;
+    uint32_t two_points;
+    uint32_t reported;
+} Verdicts;
+
+typedef struct {
+    uint32_t lanes;
+    // Takes `lanes` pairs, and fills in from `normal` to `where` for each that has met.
+    Verdicts (*draft)(const Step *step, const Pair *pairs, Contact *drafts);
+} ContactKernel;
+
 struct Kernels {
     const RowKernel *rows;
     const PlainKernel *plain;
     const GridKernel *grid;
+    const ContactKernel *contacts;
 };
 
 const Kernels *kernels_narrow(void);

@@ -36,7 +36,11 @@ KERNEL_INLINE Lanes lanes_all(float value) {
 }
 
 KERNEL_INLINE Lanes lanes_select(LaneFlags flags, Lanes yes, Lanes no) {
+#if LANES == 8
+    return _mm256_blendv_ps(no, yes, (Lanes)flags);
+#else
     return (Lanes)((flags & (LaneFlags)yes) | (~flags & (LaneFlags)no));
+#endif
 }
 
 KERNEL_INLINE Lanes lanes_size(Lanes a) {
@@ -86,6 +90,35 @@ KERNEL_INLINE Lanes lanes_lesser(Lanes a, Lanes b) {
     return _mm_min_ps(a, b);
 #else
     return lanes_select(a < b, a, b);
+#endif
+}
+
+// Half the lanes, as doubles.
+typedef double Doubles __attribute__((vector_size(LANES * 4)));
+
+KERNEL_INLINE Doubles lanes_widen(Lanes a, int half) {
+#if LANES == 8
+    return _mm256_cvtps_pd(half ? _mm256_extractf128_ps(a, 1) : _mm256_castps256_ps128(a));
+#else
+    return half ? (Doubles){(double)a[2], (double)a[3]} : (Doubles){(double)a[0], (double)a[1]};
+#endif
+}
+
+KERNEL_INLINE Lanes lanes_narrow(const Doubles halves[2]) {
+#if LANES == 8
+    return _mm256_set_m128(_mm256_cvtpd_ps(halves[1]), _mm256_cvtpd_ps(halves[0]));
+#else
+    return (Lanes){(float)halves[0][0], (float)halves[0][1], (float)halves[1][0],
+                   (float)halves[1][1]};
+#endif
+}
+
+// Towards zero, for values that an int32_t holds.
+KERNEL_INLINE Doubles doubles_truncate(Doubles a) {
+#if LANES == 8
+    return _mm256_cvtepi32_pd(_mm256_cvttpd_epi32(a));
+#else
+    return (Doubles){(int32_t)a[0], (int32_t)a[1]};
 #endif
 }
 
@@ -154,18 +187,6 @@ KERNEL_INLINE void lanes_store(void *first, size_t size, size_t offset, Fields f
     char *bytes = first;
     const Fields records = lanes_transpose(fields);
     STORE_RECORDS(IN_ARRAY, records);
-}
-
-// The fields at `offset` in bodies that lie anywhere.
-#define IN_BODY(lane) ((char *)bodies[lane] + offset)
-
-KERNEL_INLINE Fields lanes_load_each(Body *const *bodies, size_t offset) {
-    return LOAD_FIELDS(IN_BODY);
-}
-
-KERNEL_INLINE void lanes_store_each(Body *const *bodies, size_t offset, Fields fields) {
-    const Fields records = lanes_transpose(fields);
-    STORE_RECORDS(IN_BODY, records);
 }
 
 // Quads by their indices.

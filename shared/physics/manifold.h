@@ -1,10 +1,13 @@
-// Where and how two convex pieces meet.
+// Where and how two convex pieces meet. manifold_lanes.h must agree, for circles and boxes.
 #pragma once
 
 #include "shared/physics/piece.h"
 
 // Half a centimetre, in points: an overlap too small to see or to correct in a hurry.
 #define MANIFOLD_SLOP 0.16f
+
+// A side of b must beat one of a by this much, so that rounding does not swap them on every step.
+#define MANIFOLD_PREFERENCE (0.1f * MANIFOLD_SLOP)
 
 typedef struct {
     Vec2 normal; // From a towards b.

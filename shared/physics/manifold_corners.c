@@ -1,12 +1,9 @@
 // Pieces with corners: find the side that best separates them, then clip the other's facing side.
 #include "shared/physics/manifold.h"
 
-// A side of b must beat one of a by this much, so that rounding does not swap them on every step.
-#define PREFERENCE (0.1f * MANIFOLD_SLOP)
-
 #define TOE (4 * MANIFOLD_SLOP)
 
-#define FLAT (2 * PREFERENCE)
+#define FLAT (2 * MANIFOLD_PREFERENCE)
 #define FLAT_COSINE 0.9999f
 
 // A side of an outline that runs counter-clockwise.
@@ -99,7 +96,7 @@ static bool meet_boxes(const PlacedPiece *first, const PlacedPiece *second, floa
     if (out->gap > margin) {
         return false;
     }
-    const bool flipped = gap_b > gap_a + PREFERENCE;
+    const bool flipped = gap_b > gap_a + MANIFOLD_PREFERENCE;
     const Box *other = flipped ? &a : &b;
     Vec2 normal;
     Vec2 unused;
@@ -217,7 +214,7 @@ static bool meet_hulls(const Hull *a, const Hull *b, float margin, Manifold *out
         meet_toe(a, hull_side(b, of_b.side), b->normals[of_b.side], out)) {
         return true;
     }
-    const bool flipped = of_b.gap > of_a.gap + PREFERENCE;
+    const bool flipped = of_b.gap > of_a.gap + MANIFOLD_PREFERENCE;
     const Hull *owner = flipped ? b : a;
     const int side = flipped ? of_b.side : of_a.side;
     const Vec2 normal = owner->normals[side];
@@ -264,7 +261,7 @@ static bool meet_edge(const Hull *hull, Vec2 center, const PlacedPiece *edge, fl
     if (out->gap < TOE && axis.gap > -TOE && meet_toe(hull, (Side){run[1], run[2]}, normal, out)) {
         return true;
     }
-    if (axis.gap > gap + PREFERENCE) {
+    if (axis.gap > gap + MANIFOLD_PREFERENCE) {
         const Vec2 face_normal = hull->normals[axis.side];
         const Vec2 direction = vec2_scale(face_normal, -1);
         const bool at_end = vec2_dot(direction, along) > 0;

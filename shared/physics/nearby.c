@@ -46,6 +46,15 @@ static void try_active(Hunt *hunt) {
     }
 }
 
+// Rules out most bodies from their first cache line.
+static inline bool is_far(const Body *body, Bounds region) {
+    const float extent = body->half.x + body->half.y;
+    const Vec2 at = body->position;
+    return body->flags & BODY_SIMPLE &&
+           (at.x - extent > region.high.x) | (at.x + extent < region.low.x) |
+               (at.y - extent > region.high.y) | (at.y + extent < region.low.y);
+}
+
 static int compare_pieces(const void *left, const void *right) {
     const NearbyPiece *a = left, *b = right;
     return a->owner != b->owner ? (a->owner > b->owner) - (a->owner < b->owner)
@@ -59,7 +68,7 @@ uint32_t nearby_find(World *world, BodyId id, const NearbySearch *search, Nearby
     Hunt hunt = {world, body_at(world, id), search, out, 0, NULL};
     for (uint32_t i = 0; i < roster->active.count; i++) {
         hunt.other = &bodies[(uint32_t)roster->active.items[i]];
-        if (matters(&hunt)) {
+        if (!is_far(hunt.other, search->region) && matters(&hunt)) {
             try_active(&hunt);
         }
     }

@@ -47,13 +47,17 @@ static inline void consider(Finder *finder, uint32_t first, uint32_t second) {
         return;
     }
     finder->room--;
-    scratch->motions.items[proxies[first].motion].paired |= solid;
-    scratch->motions.items[proxies[second].motion].paired |= solid;
+    if (solid) {
+        motion_may_stray(scratch, proxies[first].motion);
+        motion_may_stray(scratch, proxies[second].motion);
+    }
     const bool alike = !solid || one->flags & other->flags & BODY_DYNAMIC;
     const bool in_order = alike ? one->owner < other->owner : one->flags & BODY_DYNAMIC;
-    const uint32_t b = in_order ? second : first;
-    const Pair pair = {in_order ? first : second, b,
-                       (uint64_t)(in_order ? other : one)->owner << 32 | proxies[b].piece};
+    // Which way round they are is a toss of a coin, so they are picked without a branch.
+    const uint32_t ends[] = {first, second};
+    const uint64_t owners[] = {one->owner, other->owner};
+    const uint32_t b = ends[in_order];
+    const Pair pair = {ends[!in_order], b, owners[in_order] << 32 | proxies[b].piece};
     const bool kept = !solid ? array_push(&scratch->sensor_pairs, pair)
                       : (one->flags | other->flags) & BODY_ASLEEP
                           ? array_push(&scratch->sleeper_pairs, pair)

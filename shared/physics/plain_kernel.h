@@ -1,28 +1,7 @@
 // What travel.c does for one body, for a run of plain ones, with the same bits. See lanes.h.
 #pragma once
 
-#include "shared/physics/lanes.h"
-
-// Where each group of four fields begins.
-enum {
-    BODY_POSE = offsetof(Body, owner),
-    BODY_PACE = offsetof(Body, velocity),
-    BODY_FACING = offsetof(Body, rotation),
-    BODY_BULK = offsetof(Body, half),
-    MOTION_PACE = offsetof(Motion, velocity),
-    MOTION_GAIN = offsetof(Motion, gain),
-    MOTION_TRAVEL = offsetof(Motion, travel),
-};
-
-_Static_assert(BODY_PACE == 16 && BODY_FACING == 32 && BODY_BULK == 48, "see Body");
-_Static_assert(MOTION_GAIN == 16 && MOTION_TRAVEL == 32 && sizeof(Motion) == 64, "see Motion");
-
-LANE_FIELDS(Poses, owner, x, y, angle);
-LANE_FIELDS(Paces, x, y, spin, flags);
-LANE_FIELDS(Facings, cosine, sine, reach, max_speed);
-LANE_FIELDS(Bulks, half_x, half_y, linear_damping, angular_damping);
-LANE_FIELDS(MotionPaces, x, y, spin, max_speed);
-LANE_FIELDS(MotionParts, x, y, angular, unused);
+#include "shared/physics/body_lanes.h"
 
 KERNEL_INLINE void limit_speeds(Lanes *x, Lanes *y, Lanes longest) {
     const Lanes squared = *x * *x + *y * *y;
@@ -56,8 +35,7 @@ KERNEL_INLINE Fields swept_bounds(const Poses *pose, const Facings *facing, cons
     const Lanes across = lanes_size(facing->sine);
     const Lanes half_x = along * bulk->half_x + across * bulk->half_y;
     const Lanes half_y = across * bulk->half_x + along * bulk->half_y;
-    const Lanes margin = lanes_lesser(lanes_size(travel->angular), lanes_all(2)) * facing->reach +
-                         CONTACT_MARGIN / 2;
+    const Lanes margin = swings_of(travel, facing) + CONTACT_MARGIN / 2;
     const Lanes zero = {0};
     return (Fields){{pose->x - half_x + lanes_lesser(travel->x, zero) - margin,
                      pose->y - half_y + lanes_lesser(travel->y, zero) - margin,
@@ -101,19 +79,23 @@ KERNEL_TARGET static void forecast_plain(const Step *step, const PlainRun *run, 
 
 // As rotation_from_angle, for angles under its 1e6.
 KERNEL_INLINE void face_small_angles(Lanes radians, Lanes *cosines, Lanes *sines) {
-    typedef double Doubles __attribute__((vector_size(LANES * 8)));
     const Lanes rounding = (Lanes)(((LaneFlags)radians & INT32_MIN) | (LaneFlags)lanes_all(0.5f));
-    const Doubles angle = __builtin_convertvector(radians, Doubles);
-    const LaneFlags quarters = __builtin_convertvector(
-        angle * (2 / ELEMENTARY_PI) + __builtin_convertvector(rounding, Doubles), LaneFlags);
-    const Doubles x = angle - __builtin_convertvector(quarters, Doubles) * (ELEMENTARY_PI / 2);
-    const Doubles x2 = x * x;
-    const Doubles x4 = x2 * x2;
-    const Lanes sine = __builtin_convertvector(
-        x * (1 - x2 * (1.0 / 6) + x4 * (1.0 / 120 - x2 * (1.0 / 5040) + x4 * (1.0 / 362880))),
-        Lanes);
-    const Lanes cosine = __builtin_convertvector(
-        1 - x2 * 0.5 + x4 * (1.0 / 24 - x2 * (1.0 / 720) + x4 * (1.0 / 40320)), Lanes);
+    Doubles turns[2];
+    Doubles odd_terms[2];
+    Doubles even_terms[2];
+    for (int half = 0; half < 2; half++) {
+        const Doubles angle = lanes_widen(radians, half);
+        turns[half] = doubles_truncate(angle * (2 / ELEMENTARY_PI) + lanes_widen(rounding, half));
+        const Doubles x = angle - turns[half] * (ELEMENTARY_PI / 2);
+        const Doubles x2 = x * x;
+        const Doubles x4 = x2 * x2;
+        odd_terms[half] =
+            x * (1 - x2 * (1.0 / 6) + x4 * (1.0 / 120 - x2 * (1.0 / 5040) + x4 * (1.0 / 362880)));
+        even_terms[half] = 1 - x2 * 0.5 + x4 * (1.0 / 24 - x2 * (1.0 / 720) + x4 * (1.0 / 40320));
+    }
+    const Lanes sine = lanes_narrow(odd_terms);
+    const Lanes cosine = lanes_narrow(even_terms);
+    const LaneFlags quarters = __builtin_convertvector(lanes_narrow(turns), LaneFlags);
     const LaneFlags odd = (quarters & 1) != 0;
     const LaneFlags flip = ((quarters & 2) != 0) & INT32_MIN;
     *cosines = (Lanes)((LaneFlags)lanes_select(odd, -sine, cosine) ^ flip);
@@ -169,6 +151,11 @@ KERNEL_TARGET static uint32_t finish_plain(const Step *step, const PlainRun *run
 
         const uint32_t moved =
             lanes_bits(turned | (travel.x != 0) | (travel.y != 0)) & lanes_below(count - at);
+        if (moved == lanes_below(LANES)) {
+            lanes_store(moves + move_count, sizeof *moves, 0, pose.all);
+            move_count += LANES;
+            continue;
+        }
         for (uint32_t lane = 0; lane < LANES; lane++) {
             memcpy(&moves[move_count], bodies[at + lane], sizeof *moves);
             move_count += moved >> lane & 1;

@@ -21,7 +21,7 @@ typedef struct {
 typedef struct {
     void *rows; // Aligned for the widest vector.
     uint32_t row_count;
-    Contact *const *lanes; // The contact in each lane of each row, or NULL.
+    Contact *const *lanes; // The contact in each lane of each row, or one that is all zero.
     const Motion *motions;
     SolverBody *bodies; // The first is the one that never moves.
     float substeps_per_second;

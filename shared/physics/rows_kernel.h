@@ -38,33 +38,15 @@ typedef struct {
     RowPoint points[2];
 } Row;
 
-KERNEL_INLINE void pack_lane(const Rows *rows, Row *row, int lane, const Contact *contact) {
-    const uint32_t quads = sizeof(SolverBody) / sizeof(Quad);
-    const bool wall = contact->inverse_mass_a == 0 || contact->inverse_mass_b == 0;
-    const Softness *softness = wall ? &rows->against_walls : &rows->between_bodies;
-    row->places_a[lane] = rows->motions[contact->motion_a].solver_index * quads;
-    row->places_b[lane] = rows->motions[contact->motion_b].solver_index * quads;
-    row->normal_x[lane] = contact->normal.x;
-    row->normal_y[lane] = contact->normal.y;
-    row->inverse_mass_a[lane] = contact->inverse_mass_a;
-    row->inverse_mass_b[lane] = contact->inverse_mass_b;
-    row->inverse_inertia_a[lane] = contact->inverse_inertia_a;
-    row->inverse_inertia_b[lane] = contact->inverse_inertia_b;
-    row->friction[lane] = contact->friction;
-    row->rate[lane] = softness->rate;
-    row->give[lane] = softness->give;
-    for (int i = 0; i < row->point_count; i++) {
-        const ContactPoint *from = &contact->points[i];
-        RowPoint *to = &row->points[i];
-        to->normal.lever_a[lane] = from->lever_a;
-        to->normal.lever_b[lane] = from->lever_b;
-        to->normal.mass[lane] = (float)(i < contact->point_count);
-        to->normal.impulse[lane] = from->normal_impulse;
-        to->tangent.lever_a[lane] = from->tangent_lever_a;
-        to->tangent.lever_b[lane] = from->tangent_lever_b;
-        to->tangent.impulse[lane] = from->tangent_impulse;
-        to->first_gap[lane] = from->gap;
-    }
+LANE_FIELDS(ContactBearings, normal_x, normal_y, inverse_mass_a, inverse_mass_b);
+LANE_FIELDS(ContactTraits, inverse_inertia_a, inverse_inertia_b, friction, restitution);
+LANE_FIELDS(PointLevers, a, b, tangent_a, tangent_b);
+LANE_FIELDS(PointLoads, gap, normal_impulse, tangent_impulse, unused);
+
+#define IN_CONTACT(lane) ((const char *)contacts[lane] + offset)
+
+KERNEL_INLINE Fields load_contacts(Contact *const *contacts, size_t offset) {
+    return LOAD_FIELDS(IN_CONTACT);
 }
 
 KERNEL_INLINE Lanes mass_along(const Row *row, const RowAxis *axis, LaneFlags used) {
@@ -74,22 +56,55 @@ KERNEL_INLINE Lanes mass_along(const Row *row, const RowAxis *axis, LaneFlags us
     return lanes_select(used, 1 / response, (Lanes){0});
 }
 
+KERNEL_INLINE void pack_point(Row *row, int index, Contact *const *contacts, LaneFlags used) {
+    const size_t offset = offsetof(Contact, points) + (size_t)index * sizeof(ContactPoint);
+    const PointLevers levers = {.all = load_contacts(contacts, offset)};
+    const PointLoads loads = {.all = load_contacts(contacts, offset + offsetof(ContactPoint, gap))};
+    RowPoint *point = &row->points[index];
+    point->normal.lever_a = levers.a;
+    point->normal.lever_b = levers.b;
+    point->normal.mass = mass_along(row, &point->normal, used);
+    point->normal.impulse = loads.normal_impulse;
+    point->tangent.lever_a = levers.tangent_a;
+    point->tangent.lever_b = levers.tangent_b;
+    point->tangent.mass = mass_along(row, &point->tangent, used);
+    point->tangent.impulse = loads.tangent_impulse;
+    point->gap = point->first_gap = loads.gap;
+}
+
+KERNEL_INLINE void pack_row(const Rows *rows, Row *row, Contact *const *contacts) {
+    const uint32_t quads = sizeof(SolverBody) / sizeof(Quad);
+    LaneFlags point_counts = {0};
+    for (int lane = 0; lane < LANES; lane++) {
+        row->places_a[lane] = rows->motions[contacts[lane]->motion_a].solver_index * quads;
+        row->places_b[lane] = rows->motions[contacts[lane]->motion_b].solver_index * quads;
+        point_counts[lane] = contacts[lane]->point_count;
+    }
+    const ContactBearings bearings = {.all = load_contacts(contacts, offsetof(Contact, normal))};
+    const ContactTraits traits = {
+        .all = load_contacts(contacts, offsetof(Contact, inverse_inertia_a))};
+    row->normal_x = bearings.normal_x;
+    row->normal_y = bearings.normal_y;
+    row->inverse_mass_a = bearings.inverse_mass_a;
+    row->inverse_mass_b = bearings.inverse_mass_b;
+    row->inverse_inertia_a = traits.inverse_inertia_a;
+    row->inverse_inertia_b = traits.inverse_inertia_b;
+    row->friction = traits.friction;
+    const LaneFlags wall = (row->inverse_mass_a == 0) | (row->inverse_mass_b == 0);
+    row->rate = lanes_select(wall, lanes_all(rows->against_walls.rate),
+                             lanes_all(rows->between_bodies.rate));
+    row->give = lanes_select(wall, lanes_all(rows->against_walls.give),
+                             lanes_all(rows->between_bodies.give));
+    row->total = (Lanes){0};
+    row->point_count = contacts[0]->point_count; // Those with two points come first in a colour.
+    for (int i = 0; i < row->point_count; i++) {
+        pack_point(row, i, contacts, point_counts > i);
+    }
+}
+
 KERNEL_TARGET static void pack(const Rows *rows) {
-    static const Contact nothing = {0};
-    Contact *const *lanes = rows->lanes;
-    for (Row *row = rows->rows, *end = row + rows->row_count; row < end; row++, lanes += LANES) {
-        row->point_count = lanes[0]->point_count; // Those with two points come first in a colour.
-        for (int lane = 0; lane < LANES; lane++) {
-            pack_lane(rows, row, lane, lanes[lane] ? lanes[lane] : &nothing);
-        }
-        row->total = (Lanes){0};
-        for (int i = 0; i < row->point_count; i++) {
-            RowPoint *point = &row->points[i];
-            const LaneFlags used = point->normal.mass > 0;
-            point->normal.mass = mass_along(row, &point->normal, used);
-            point->tangent.mass = mass_along(row, &point->tangent, used);
-            point->gap = point->first_gap;
-        }
+    for (size_t i = 0; i < rows->row_count; i++) {
+        pack_row(rows, (Row *)rows->rows + i, rows->lanes + i * LANES);
     }
 }
 
@@ -215,7 +230,7 @@ KERNEL_TARGET static void relax(const Rows *rows) {
 KERNEL_TARGET static void unpack(const Rows *rows) {
     Contact *const *lanes = rows->lanes;
     for (Row *row = rows->rows, *end = row + rows->row_count; row < end; row++, lanes += LANES) {
-        for (int lane = 0; lane < LANES && lanes[lane]; lane++) {
+        for (int lane = 0; lane < LANES; lane++) {
             Contact *contact = lanes[lane];
             contact->impulse += row->total[lane];
             for (int i = 0; i < row->point_count; i++) {

@@ -29,6 +29,9 @@ void sleep_free(Sleep *sleep);
 
 // Whether a body or its surface moves faster than `speed`, in points a second.
 static inline bool sleep_exceeds(const Body *body, Vec2 velocity, float spin, float speed) {
+    if (vec2_dot(velocity, velocity) > speed * speed) {
+        return true; // Without reading the body's second cache line.
+    }
     const float radius_squared = greater(body->reach * body->reach, 2 * body->gyration);
     return vec2_dot(velocity, velocity) + spin * spin * radius_squared > speed * speed;
 }

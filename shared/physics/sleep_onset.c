@@ -199,7 +199,7 @@ bool sleep_review(Step *step) {
     }
     world->sleep.clock = 0;
     uint32_t flags = 0;
-    for (uint32_t i = 1; i < scratch->motions.count; i++) {
+    for (uint32_t i = 1; step->body_flags & BODY_DROWSY && i < scratch->motions.count; i++) {
         flags |= scratch->motions.items[i].movable
                      ? body_of(step, &scratch->motions.items[i])->flags
                      : 0;

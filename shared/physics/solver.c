@@ -7,6 +7,7 @@
 enum {
     SUBSTEPS = 4,
     COLORS = 16, // Colour 0 is for contacts that no other would take; each has a row to itself.
+    NO_GROUP = 2 * COLORS,
     ROW_ALIGNMENT = 64,
 };
 
@@ -26,8 +27,10 @@ typedef struct {
 struct Solver {
     ARRAY(SolverBody) bodies;
     ARRAY(BodyExtra) extras;
+    ARRAY(uint8_t) groups; // For each contact, its colour twice over, and one more for one point.
     ARRAY(Contact *) lanes;
     ARRAY(uint8_t) row_memory;
+    Contact nothing;   // For the lanes that have none.
     bool limits_speed; // Some body has a max_speed.
 };
 
@@ -39,6 +42,7 @@ void solver_destroy(Solver *solver) {
     if (solver) {
         array_free(&solver->bodies);
         array_free(&solver->extras);
+        array_free(&solver->groups);
         array_free(&solver->lanes);
         array_free(&solver->row_memory);
         free(solver);
@@ -68,35 +72,38 @@ static inline uint32_t choose_color(uint32_t taken, bool wall) {
     return (uint32_t)(wall ? 31 - __builtin_clz(free_colors) : __builtin_ctz(free_colors));
 }
 
-// Enters the bodies and colours the contacts, counting those of each colour by their points.
-static void color_contacts(Solver *solver, WorldScratch *scratch, uint32_t counts[COLORS][2]) {
+// Enters the bodies and colours the contacts, counting those of each group.
+static void color_contacts(Solver *solver, WorldScratch *scratch, uint32_t *restrict counts) {
     Motion *motions = scratch->motions.items;
-    for (uint32_t i = 0; i < scratch->contacts.count; i++) {
-        Contact *contact = &scratch->contacts.items[i];
+    const Contact *contact = scratch->contacts.items;
+    uint8_t *restrict groups = solver->groups.items;
+    for (uint32_t i = 0, count = scratch->contacts.count; i < count; i++, contact++) {
         if (!contact->needs_solver) {
+            groups[i] = NO_GROUP;
             continue;
         }
         BodyExtra *a = enter_body(solver, motions, contact->motion_a);
         BodyExtra *b = enter_body(solver, motions, contact->motion_b);
-        const bool wall = contact->inverse_mass_a == 0 || contact->inverse_mass_b == 0;
+        const bool wall = lesser(contact->inverse_mass_a, contact->inverse_mass_b) <= 0;
         const uint32_t color = choose_color(a->colors | b->colors, wall);
         a->colors |= (uint32_t)motions[contact->motion_a].movable << color;
         b->colors |= (uint32_t)motions[contact->motion_b].movable << color;
-        contact->color = (uint8_t)color;
-        counts[color][color != 0 && contact->point_count == 1]++;
+        const uint32_t group = 2 * color + ((color != 0) & (contact->point_count == 1));
+        groups[i] = (uint8_t)group;
+        counts[group]++;
     }
 }
 
 static bool arrange_rows(Solver *solver, WorldScratch *scratch, Rows *rows) {
-    uint32_t next[COLORS][2] = {{0}};
+    uint32_t next[NO_GROUP] = {0};
     color_contacts(solver, scratch, next);
     const uint32_t width = scratch->kernels->rows->lanes;
     uint32_t lane_count = 0;
-    for (int color = 0; color < COLORS; color++) {
-        const uint32_t count = next[color][0] + next[color][1];
-        next[color][1] = lane_count + next[color][0];
-        next[color][0] = lane_count;
-        lane_count += color == 0 ? count * width : (count + width - 1) / width * width;
+    for (int group = 0; group < NO_GROUP; group += 2) {
+        const uint32_t count = next[group] + next[group + 1];
+        next[group + 1] = lane_count + next[group];
+        next[group] = lane_count;
+        lane_count += group == 0 ? count * width : (count + width - 1) / width * width;
     }
     rows->row_count = lane_count / width;
     if (!array_reserve(&solver->lanes, lane_count + 1) ||
@@ -104,19 +111,21 @@ static bool arrange_rows(Solver *solver, WorldScratch *scratch, Rows *rows) {
                        rows->row_count * scratch->kernels->rows->row_bytes + ROW_ALIGNMENT)) {
         return false;
     }
-    memset(solver->lanes.items, 0, lane_count * sizeof *solver->lanes.items);
-    for (uint32_t i = 0; i < scratch->contacts.count; i++) {
-        Contact *contact = &scratch->contacts.items[i];
-        if (contact->needs_solver) {
-            uint32_t *lane =
-                &next[contact->color][contact->color != 0 && contact->point_count == 1];
-            solver->lanes.items[*lane] = contact;
-            *lane += contact->color == 0 ? width : 1;
+    Contact **lanes = solver->lanes.items;
+    solver->nothing = (Contact){0};
+    for (uint32_t i = 0; i < lane_count; i++) {
+        lanes[i] = &solver->nothing;
+    }
+    for (uint32_t i = 0, count = scratch->contacts.count; i < count; i++) {
+        const uint32_t group = solver->groups.items[i];
+        if (group != NO_GROUP) {
+            lanes[next[group]] = &scratch->contacts.items[i];
+            next[group] += group == 0 ? width : 1;
         }
     }
     uint8_t *memory = solver->row_memory.items;
     rows->rows = memory + (0 - (uintptr_t)memory) % ROW_ALIGNMENT;
-    rows->lanes = solver->lanes.items;
+    rows->lanes = lanes;
     return true;
 }
 
@@ -132,6 +141,7 @@ static JointRows enter_joints(Solver *solver, WorldScratch *scratch, float secon
         for (int end = 0; end < JOINT_ENDS; end++) {
             JointSide *side = &scratch->joint_rows.items[i].sides[end];
             enter_body(solver, motions, side->motion);
+            motion_may_stray(scratch, side->motion);
             side->solver_index = motions[side->motion].solver_index;
         }
     }
@@ -185,6 +195,7 @@ bool solver_run(Step *step) {
     WorldScratch *scratch = step->scratch;
     Solver *solver = scratch->solver;
     if (!array_reserve(&solver->bodies, scratch->motions.count) ||
+        !array_reserve(&solver->groups, scratch->contacts.count) ||
         !array_reserve(&solver->extras, scratch->motions.count)) {
         return false;
     }

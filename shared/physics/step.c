@@ -29,6 +29,8 @@ void world_scratch_destroy(WorldScratch *scratch) {
         return;
     }
     array_free(&scratch->motions);
+    array_free(&scratch->strays);
+    array_free(&scratch->idlers);
     array_free(&scratch->plain_runs);
     array_free(&scratch->plain_bodies);
     array_free(&scratch->near_tree);

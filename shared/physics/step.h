@@ -23,7 +23,7 @@ typedef struct {
     uint32_t island; // Another motion that it is linked to, or zero.
     uint32_t slot;
     uint32_t solver_index; // Zero if it is not in the solver.
-    bool paired;           // Something solid is near its path.
+    bool may_stray;        // It is among the `strays`.
     bool movable;          // Dynamic, and not carried.
     bool needs_solver;
     uint32_t padding;
@@ -68,6 +68,7 @@ typedef struct {
     float tangent_impulse;
 } ContactPoint;
 
+// rows_kernel.h reads its floats in groups of four.
 typedef struct {
     PairKey key;
     uint32_t slot_a;
@@ -85,7 +86,6 @@ typedef struct {
     Vec2 where;
     float impulse; // All that it gave along the normal in this step.
     uint8_t point_count;
-    uint8_t color;
     bool was_touching;
     bool loaded; // It was bearing a load when the last step ended.
     bool needs_solver;
@@ -121,6 +121,9 @@ typedef struct JointRow JointRow;
 struct WorldScratch {
     const Kernels *kernels;
     ARRAY(Motion) motions;
+    // The motions that may leave their forecast, in no useful order: something solid is near their
+    // path, or they have a joint.
+    ARRAY(uint32_t) strays;
     ARRAY(PlainRun) plain_runs;
     ARRAY(Body *) plain_bodies; // Each run's, and then `spare_body` up to a multiple of LANES_MAX.
     Body spare_body;
@@ -135,6 +138,7 @@ struct WorldScratch {
     ARRAY(Pair) sleeper_pairs; // Solid, with one of the two asleep.
     ARRAY(Contact) contacts;   // In order of key.
     ARRAY(uint32_t) impacts;   // The contacts that may be impacts: bouncy, or not yet loaded.
+    ARRAY(uint32_t) idlers;    // The contacts that do not press.
     ARRAY(Fence) fences;
     ARRAY(JointRow) joint_rows;      // In order of id.
     ARRAY(uint32_t) jointed_motions; // By slot.
@@ -154,6 +158,7 @@ typedef struct {
     float seconds;
     uint32_t idle_pieces;  // Of active bodies that could settle.
     uint32_t body_flags;   // Those that any active body has.
+    bool reports_contacts; // Some contact is reported.
     bool has_active_walls; // Some motion is not movable.
 } Step;
 
@@ -197,6 +202,14 @@ MUST_USE bool sleep_review(Step *step);
 
 Solver *solver_create(void);
 void solver_destroy(Solver *solver);
+
+static inline void motion_may_stray(WorldScratch *scratch, uint32_t index) {
+    Motion *motion = &scratch->motions.items[index];
+    const uint32_t count = scratch->strays.count;
+    scratch->strays.items[count] = index;
+    scratch->strays.count = count + !motion->may_stray;
+    motion->may_stray = true;
+}
 
 // Sets the travel from the velocity and the gain.
 static inline void motion_forecast(Motion *motion, float seconds) {

@@ -274,11 +274,11 @@ bool sweeps_hold_at_walls(Step *step) {
     const Body *bodies = step->world->bodies.items;
     const Motion *motions = scratch->motions.items;
     bool indexed = false;
-    for (uint32_t i = 1, count = scratch->motions.count; i < count; i++) {
-        // With no pair and no joint, a body keeps to its forecast, along which there is nothing.
+    // Any other body keeps to its forecast, along which there is nothing.
+    for (uint32_t at = 0; at < scratch->strays.count; at++) {
+        const uint32_t i = scratch->strays.items[at];
         const Motion *motion = &motions[i];
-        if (!(motion->paired | motion->needs_solver) || !motion->movable ||
-            !is_fast(&bodies[motion->slot], motion->travel, motion->turn)) {
+        if (!motion->movable || !is_fast(&bodies[motion->slot], motion->travel, motion->turn)) {
             continue;
         }
         if (!indexed && !index_active_walls(step)) {

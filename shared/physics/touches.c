@@ -55,7 +55,7 @@ static int compare_piece_touches(const void *left, const void *right) {
 // Leaves one entry for each pair of bodies, in order.
 static bool gather(const Step *step) {
     WorldScratch *scratch = step->scratch;
-    for (uint32_t i = 0; i < scratch->contacts.count; i++) {
+    for (uint32_t i = 0; step->reports_contacts && i < scratch->contacts.count; i++) {
         const Contact *contact = &scratch->contacts.items[i];
         if (contact->reported && contact_is_touching(contact) && !add_contact(scratch, contact)) {
             return false;

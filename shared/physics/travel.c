@@ -65,7 +65,9 @@ static inline void begin_motion(const Step *step, const Body *body, uint32_t slo
 static inline void turn_to(Body *body, float angle) {
     const Vec2 before = body_center_offset(body);
     body_set_angle(body, angle);
-    body->position = vec2_add(body->position, vec2_subtract(before, body_center_offset(body)));
+    if (!(body->flags & BODY_SIMPLE)) {
+        body->position = vec2_add(body->position, vec2_subtract(before, body_center_offset(body)));
+    }
 }
 
 // With no time to travel in, a carried body is simply there, in time for its touches.
@@ -110,6 +112,7 @@ static inline bool is_plain(uint32_t flags) {
 // Lists the plain bodies from motion `first` on, with what the kernel leaves out of their motions
 // and their proxies. Its loads wait for nothing, so it is also what fills a cold cache.
 static PlainRun begin_run(Step *step, uint32_t first) {
+    static const Motion unlinked = {.movable = true};
     const World *world = step->world;
     WorldScratch *scratch = step->scratch;
     Body *const bodies = world->bodies.items;
@@ -120,15 +123,18 @@ static PlainRun begin_run(Step *step, uint32_t first) {
     Proxy *proxy = scratch->proxies.items + scratch->proxies.count;
     uint32_t flags = 0;
     uint32_t count = 0;
-    for (; count < most && is_plain(bodies[(uint32_t)active[count]].flags); count++, motion++) {
-        const uint32_t slot = (uint32_t)active[count];
-        flags |= bodies[slot].flags;
-        *listed++ = &bodies[slot];
+    for (const uint64_t *end = active + most; active < end; active++, motion++, count++) {
+        const uint32_t slot = (uint32_t)*active;
+        Body *body = &bodies[slot];
+        if (!is_plain(body->flags)) {
+            break;
+        }
+        flags |= body->flags;
+        *listed++ = body;
         *proxy++ = (Proxy){slot, 0, first + count};
         motion->slot = slot;
-        motion->solver_index = 0;
-        motion->paired = motion->needs_solver = false;
-        motion->movable = true;
+        memcpy(&motion->solver_index, &unlinked.solver_index,
+               sizeof *motion - offsetof(Motion, solver_index));
     }
     step->body_flags |= flags;
     return (PlainRun){first, count, scratch->plain_bodies.count};
@@ -152,6 +158,7 @@ bool travel_forecast(Step *step) {
     const uint32_t pieces =
         world->geometry.pieces.count - world->unused_pieces - world->roster.settled_pieces;
     if (!array_reserve(&scratch->motions, count + 1 + LANES_MAX) ||
+        !array_reserve(&scratch->strays, count + 2) ||
         !array_reserve(&scratch->plain_runs, count / PLAIN_RUN_MIN) ||
         !array_reserve(&scratch->plain_bodies, count * (LANES_MAX / PLAIN_RUN_MIN) + LANES_MAX) ||
         !array_reserve(&scratch->proxies, pieces + 1) ||
@@ -161,6 +168,7 @@ bool travel_forecast(Step *step) {
     step->idle_pieces = step->body_flags = 0;
     scratch->motions.count = count + 1;
     scratch->proxies.count = scratch->plain_runs.count = scratch->plain_bodies.count = 0;
+    scratch->strays.count = 0;
     scratch->motions.items[0] = (Motion){0};
     scratch->spare_body = (Body){0};
     for (uint32_t i = 1; i <= count;) {
