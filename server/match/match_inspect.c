@@ -4,7 +4,7 @@
 
 #include "server/match/match_state.h"
 #include "server/match/reload.h"
-#include "server/rules/context.h"
+#include "server/sim/body.h"
 #include "server/sim/node.h"
 #include "server/sim/player.h"
 
@@ -23,8 +23,7 @@ Status match_inspect_set(Match *match, uint32_t node, const char *path, double v
 }
 
 void match_inspect_time(Match *match, HandlerHook *hook, void *context) {
-    match->rules->handler_hook = hook;
-    match->rules->handler_hook_context = context;
+    inspection_set_hook(match->rules, hook, context);
 }
 
 Status match_inspect_drag(Match *match, uint32_t node, double x, double y, Error *error) {

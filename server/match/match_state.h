@@ -9,6 +9,12 @@
 #define MATCH_TICKS_MAX 4000000000U       // Ticks must never wrap, even with some seconds added.
 enum { MATCH_JOINS_MAX = (1 << 30) - 1 }; // Higher ids are spectators' on the wire.
 
+struct MatchWorkspace {
+    struct WorldScratch *physics;
+    MatchPhaseHook *hook;
+    void *hook_context;
+};
+
 // A join or a departure that waits for the next tick.
 typedef struct {
     PlayerId player;
@@ -38,6 +44,9 @@ struct Match {
 // A match with its rules loaded and an empty scene. The caller owns `*out`, NULL on failure.
 MUST_USE Status match_prepare(const Game *game, const MatchOptions *options, Match **out,
                               Error *error);
+
+// Lets in and out those who wait, as a tick begins.
+MUST_USE Status match_run_arrivals(Match *match, Error *error);
 
 // Tells the keeper and the journal, if there are any, of a call that has just been made.
 void match_note(Match *match, const KeptCall *call);

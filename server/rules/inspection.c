@@ -316,3 +316,8 @@ Status inspection_set(Rules *rules, NodeId node, const char *path, double value,
     }
     return status;
 }
+
+void inspection_set_hook(Rules *rules, HandlerHook *hook, void *context) {
+    rules->handler_hook = hook;
+    rules->handler_hook_context = context;
+}

@@ -41,3 +41,4 @@ MUST_USE Status inspection_set(Rules *rules, NodeId node, const char *path, doub
 // Called as each handler begins, and with a NULL name as it returns, which one that fails never
 // does. Calls may nest. The name lasts as long as the rules.
 typedef void HandlerHook(void *context, const char *name);
+void inspection_set_hook(Rules *rules, HandlerHook *hook, void *context); // NULL for none.
