@@ -1,6 +1,5 @@
 #include "server/program/gateway.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 #include "protocol/clean_text.h"
@@ -9,8 +8,9 @@
 #include "protocol/trust/key_text.h"
 #include "server/gateway/gatehouse.h"
 #include "server/handover/fleet_secret.h"
+#include "server/program/credentials.h"
 #include "server/program/games.h"
-#include "server/program/http_flags.h"
+#include "server/program/listen_flags.h"
 
 enum { DRAIN_SECONDS_DEFAULT = 5, DRAIN_SECONDS_MAX = 24 * 3600 };
 enum { PER_ADDRESS_DEFAULT = 64, CREATES_PER_MINUTE_MAX = 1000000 };
@@ -19,26 +19,24 @@ enum { PER_ADDRESS_DEFAULT = 64, CREATES_PER_MINUTE_MAX = 1000000 };
 typedef struct {
     GatehouseOptions options;
     CredentialFlags credentials;
-    const char *bind, *name, *http, *token_file, *secret_file, *log_format;
-    HostAndPort http_place;
-    uint32_t port;
-    bool quiet;
+    ListenFlags listen;
+    const char *name, *secret_file;
 } GatewayFlags;
 
 static Status find_addresses(const GatewayFlags *flags, GatehouseOptions *options, Error *error) {
-    Status status = link_resolve(flags->bind, (uint16_t)flags->port, &options->address, error);
-    options->has_http = flags->http != NULL;
-    if (status != STATUS_OK || !flags->http) {
+    Status status = listen_flags_address(&flags->listen, &options->address, error);
+    options->has_http = flags->listen.http != NULL;
+    if (status != STATUS_OK || !flags->listen.http) {
         return status;
     }
-    status =
-        link_resolve(flags->http_place.host, flags->http_place.port, &options->http_address, error);
+    status = listen_flags_http_address(&flags->listen, &options->http_address, error);
     if (status != STATUS_OK) {
         return status;
     }
     // A gateway writes no file, so without one it has a token that nobody knows.
-    return flags->token_file ? access_read_token(flags->token_file, &options->token, error)
-                             : access_make_token(&options->token, error);
+    return flags->listen.token_file
+               ? access_read_token(flags->listen.token_file, &options->token, error)
+               : access_make_token(&options->token, error);
 }
 
 static Status load_credentials(const GatewayFlags *flags, const Log *log, ServerCredentials *out,
@@ -94,27 +92,12 @@ static int check_and_run(const Command *command, const Arguments *arguments, Gat
     if (!flags->options.kube.fleet || !flags->options.kube.fleet[0]) {
         return arguments_refuse(command, "give --fleet, with the name of the Agones Fleet");
     }
-    if (flags->http && http_flags_address(flags->http, &flags->http_place, &error) != STATUS_OK) {
-        return arguments_refuse(command, "--http: %s", error.message);
+    if (listen_flags_check(&flags->listen, &error) != STATUS_OK) {
+        return arguments_refuse(command, "%s", error.message);
     }
-    const bool logs_json = strcmp(flags->log_format, "json") == 0;
-    if (!logs_json && strcmp(flags->log_format, "text") != 0) {
-        return arguments_refuse(command, "--log-format is '%s'; use text or json",
-                                flags->log_format);
-    }
-    if (strchr(flags->bind, ':')) {
-        return arguments_refuse(
-            command, "--bind is '%s'; give an IPv4 address alone, and the port with --port",
-            flags->bind);
-    }
-    Log log = {stderr, "juggler-server", flags->quiet ? LOG_WARNING : LOG_INFO, .timestamps = true,
-               .format = logs_json ? LOG_JSON : LOG_TEXT};
-    if (load_and_run(arguments, flags, &log, &error) != STATUS_OK) {
-        log.timestamps = false;
-        log_write(&log, LOG_ERROR, "%s", error.message);
-        return EXIT_FAILURE;
-    }
-    return EXIT_SUCCESS;
+    const Log log = listen_flags_log(&flags->listen);
+    const Status status = load_and_run(arguments, flags, &log, &error);
+    return listen_flags_conclude(&flags->listen, status, &error);
 }
 
 int gateway_main(int argc, char **argv) {
@@ -122,9 +105,7 @@ int gateway_main(int argc, char **argv) {
         .options = {.gateway.creates_per_minute = GATEWAY_CREATES_PER_MINUTE_USUAL,
                     .max_per_address = PER_ADDRESS_DEFAULT,
                     .drain_seconds = DRAIN_SECONDS_DEFAULT},
-        .bind = "0.0.0.0",
-        .log_format = "text",
-        .port = DEFAULT_PORT};
+        .listen = listen_flags_default()};
     GatehouseOptions *options = &flags.options;
     const Option table[] = {
         {"fleet", "NAME", "The Agones Fleet whose servers take the players",
@@ -139,14 +120,15 @@ int gateway_main(int argc, char **argv) {
          .text = &options->kube.token_file},
         {"api-ca-file", "F", "Who signed its certificate (default: likewise)",
          .text = &options->kube.ca_file},
-        {"bind", "ADDR", "Listen on this address only (default: all of them)", .text = &flags.bind},
-        {"port", "N", "The UDP port (default 7460); 0 picks a free one", .integer = &flags.port,
-         .highest = UINT16_MAX},
+        {"bind", "ADDR", "Listen on this address only (default: all of them)",
+         .text = &flags.listen.bind},
+        {"port", "N", "The UDP port (default 7460); 0 picks a free one",
+         .integer = &flags.listen.port, .highest = UINT16_MAX},
         {"name", "NAME", "What the menu calls it (default: the Fleet's name)", .text = &flags.name},
         {"http", "ADDR:PORT", "Serve probes and metrics; a port alone means loopback",
-         .text = &flags.http},
+         .text = &flags.listen.http},
         {"token-file", "F", "The token that /metrics needs, unless on loopback",
-         .text = &flags.token_file},
+         .text = &flags.listen.token_file},
         {"password-file", "F", "Ask players for the password in this file",
          .text = &flags.credentials.password_file},
         {"ticket-key", "KEY", "Ask for a ticket signed for this public key: a file, or 64 digits",
@@ -160,8 +142,8 @@ int gateway_main(int argc, char **argv) {
         {"drain-seconds", "N", "How long it goes on answering after SIGTERM (default 5)",
          .integer = &options->drain_seconds, .highest = DRAIN_SECONDS_MAX},
         {"log-format", "FORMAT", "text (default), or json for one object on each line",
-         .text = &flags.log_format},
-        {"quiet", NULL, "Log only warnings and errors", .on = &flags.quiet},
+         .text = &flags.listen.log_format},
+        {"quiet", NULL, "Log only warnings and errors", .on = &flags.listen.quiet},
     };
     const Command command = {
         .name = "juggler-server gateway",

@@ -16,6 +16,7 @@
 #include "server/program/games.h"
 #include "server/program/http_flags.h"
 #include "server/program/lifetime.h"
+#include "server/program/listen_flags.h"
 #include "server/program/storage.h"
 #include "shared/base/arguments.h"
 
@@ -28,18 +29,18 @@ enum { RECORD_MEBIBYTES_MAX = 1 << 30 };
 typedef struct {
     ServiceOptions options;
     CredentialFlags credentials;
-    const char *bind, *whom, *given_name, *http, *token_file, *log_format;
+    ListenFlags listen;
+    const char *whom, *given_name;
     const char *secret_file, *drain_target, *record_folder;
-    HostAndPort http_place;
     AgonesOptions fleet;
-    uint32_t port, snapshot_rate, download_rate, drain_seconds, record_mebibytes;
-    bool seeded, quiet, supervised, sets_drain_seconds, sets_checkpoint_seconds;
+    uint32_t snapshot_rate, download_rate, drain_seconds, record_mebibytes;
+    bool seeded, supervised, sets_drain_seconds, sets_checkpoint_seconds;
 } ServeFlags;
 
 static Status host(const ServiceOptions *service, const ServeFlags *flags, Error *error) {
     const CredentialFlags *credentials = &flags->credentials;
     LifetimeOptions options = {.service = *service,
-                               .has_http = flags->http != NULL,
+                               .has_http = flags->listen.http != NULL,
                                .drain_seconds = flags->drain_seconds,
                                .awaits_players =
                                    flags->sets_drain_seconds || service->checkpoint_seconds == 0,
@@ -53,13 +54,12 @@ static Status host(const ServiceOptions *service, const ServeFlags *flags, Error
         options.service.bans_path = bans.text;
         status = state_file_path(credentials->data_folder, "bans.txt", &bans, error);
     }
-    if (status == STATUS_OK && flags->http) {
-        status = link_resolve(flags->http_place.host, flags->http_place.port, &options.http.address,
-                              error);
+    if (status == STATUS_OK && flags->listen.http) {
+        status = listen_flags_http_address(&flags->listen, &options.http.address, error);
     }
-    if (status == STATUS_OK && flags->http) {
-        status = http_flags_token(flags->token_file, credentials, service->log, &options.http.token,
-                                  error);
+    if (status == STATUS_OK && flags->listen.http) {
+        status = http_flags_token(flags->listen.token_file, credentials, service->log,
+                                  &options.http.token, error);
     }
     FleetSecret secret;
     if (status == STATUS_OK && flags->secret_file) {
@@ -105,7 +105,7 @@ static int load_and_host(const Arguments *arguments, ServiceOptions options,
     Games games = {.may_be_broken = options.reloads};
     ServerCredentials credentials = {0};
     Error error;
-    Status status = link_resolve(flags->bind, options.address.port, &options.address, &error);
+    Status status = listen_flags_address(&flags->listen, &options.address, &error);
     status = status == STATUS_OK ? games_load(arguments, &games, &error) : status;
     if (status == STATUS_OK && !options.is_in_fleet) { // There, the secret gives the key.
         status = credentials_load(&flags->credentials, options.log, &credentials, &error);
@@ -120,14 +120,10 @@ static int load_and_host(const Arguments *arguments, ServiceOptions options,
         options.game_count = games.count;
         status = host(&options, flags, &error);
     }
-    if (status != STATUS_OK) {
-        Log plain = *options.log;
-        plain.timestamps = false;
-        log_write(&plain, LOG_ERROR, "%s", error.message);
-    }
+    const int exit_status = listen_flags_conclude(&flags->listen, status, &error);
     admission_destroy(credentials.admission);
     games_free(&games);
-    return status == STATUS_OK ? EXIT_SUCCESS : EXIT_FAILURE;
+    return exit_status;
 }
 
 static bool read_audience(const char *word, ShowsBodies *out) {
@@ -177,19 +173,8 @@ static Status check_fleet(ServeFlags *flags, Error *error) {
 static int check_and_serve(const Command *command, const Arguments *arguments, ServeFlags *flags) {
     ServiceOptions options = flags->options;
     Error error;
-    if (flags->http && http_flags_address(flags->http, &flags->http_place, &error) != STATUS_OK) {
-        return arguments_refuse(command, "--http: %s", error.message);
-    }
-    const bool logs_json = strcmp(flags->log_format, "json") == 0;
-    if (!logs_json && strcmp(flags->log_format, "text") != 0) {
-        return arguments_refuse(command, "--log-format is '%s'; use text or json",
-                                flags->log_format);
-    }
-    if (strchr(flags->bind, ':')) {
-        return arguments_refuse(command,
-                                "--bind is '%s'; give an IPv4 address alone, and the "
-                                "port with --port",
-                                flags->bind);
+    if (listen_flags_check(&flags->listen, &error) != STATUS_OK) {
+        return arguments_refuse(command, "%s", error.message);
     }
     if (!read_audience(flags->whom, &options.shows_bodies)) {
         return arguments_refuse(command, "--show-bodies is '%s'; use local, all or none",
@@ -209,13 +194,11 @@ static int check_and_serve(const Command *command, const Arguments *arguments, S
     if (!flags->seeded && uv_random(NULL, NULL, &options.seed, sizeof options.seed, 0, NULL) != 0) {
         options.seed = uv_hrtime();
     }
-    const Log log = {stderr, "juggler-server", flags->quiet ? LOG_WARNING : LOG_INFO,
-                     .timestamps = true, .format = logs_json ? LOG_JSON : LOG_TEXT};
+    const Log log = listen_flags_log(&flags->listen);
     char name[DISCOVERY_NAME_BYTES];
     choose_name(flags->given_name, name);
     options.log = &log;
     options.name = name;
-    options.address.port = (uint16_t)flags->port;
     options.bytes_per_second = 1000 * flags->snapshot_rate;
     options.download_bytes_per_second = 1000 * flags->download_rate;
     return load_and_host(arguments, options, flags);
@@ -223,13 +206,11 @@ static int check_and_serve(const Command *command, const Arguments *arguments, S
 
 static ServeFlags default_flags(void) {
     return (ServeFlags){.options = service_default_options(),
-                        .bind = "0.0.0.0",
+                        .listen = listen_flags_default(),
                         .whom = "local",
-                        .log_format = "text",
                         .drain_seconds = DRAIN_SECONDS_DEFAULT,
                         .fleet.idle_seconds = FLEET_IDLE_SECONDS_DEFAULT,
-                        .record_mebibytes = ARCHIVE_MEBIBYTES_USUAL,
-                        .port = DEFAULT_PORT};
+                        .record_mebibytes = ARCHIVE_MEBIBYTES_USUAL};
 }
 
 static int parse_and_serve(const Option *table, uint32_t option_count, ServeFlags *flags, int argc,
@@ -259,9 +240,10 @@ static int parse_and_serve(const Option *table, uint32_t option_count, ServeFlag
 int serve_main(int argc, char **argv) {
     ServeFlags flags = default_flags();
     const Option table[] = {
-        {"bind", "ADDR", "Listen on this address only (default: all of them)", .text = &flags.bind},
-        {"port", "N", "The UDP port (default 7460); 0 picks a free one", .integer = &flags.port,
-         .highest = UINT16_MAX},
+        {"bind", "ADDR", "Listen on this address only (default: all of them)",
+         .text = &flags.listen.bind},
+        {"port", "N", "The UDP port (default 7460); 0 picks a free one",
+         .integer = &flags.listen.port, .highest = UINT16_MAX},
         {"name", "NAME", "What lists of servers call it (default: this machine's name)",
          .text = &flags.given_name},
         {"data", "DIR", "Keep matches, progress, scores, bans, its key and its token here",
@@ -273,9 +255,9 @@ int serve_main(int argc, char **argv) {
         {"record-size", "MIB", "Remove the oldest recordings past this many MiB (default 1024)",
          .integer = &flags.record_mebibytes, .lowest = 1, .highest = RECORD_MEBIBYTES_MAX},
         {"http", "ADDR:PORT", "Serve the dashboard, metrics and API; a port alone means loopback",
-         .text = &flags.http},
+         .text = &flags.listen.http},
         {"token-file", "F", "The token for HTTP (default: admin-token, made beside the key)",
-         .text = &flags.token_file},
+         .text = &flags.listen.token_file},
         {"drain-seconds", "N",
          "How long players may go on after SIGTERM (default 30; 0 with --data)",
          .integer = &flags.drain_seconds, .highest = DRAIN_SECONDS_MAX,
@@ -322,8 +304,8 @@ int serve_main(int argc, char **argv) {
         {"show-bodies", "WHOM", "Who may see bodies with F4: local (default), all or none",
          .text = &flags.whom},
         {"log-format", "FORMAT", "text (default), or json for one object on each line",
-         .text = &flags.log_format},
-        {"quiet", NULL, "Log only warnings and errors", .on = &flags.quiet},
+         .text = &flags.listen.log_format},
+        {"quiet", NULL, "Log only warnings and errors", .on = &flags.listen.quiet},
         {"supervised", NULL, "Stop when standard input, a pipe, is closed",
          .on = &flags.supervised},
     };
