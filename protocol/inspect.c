@@ -9,12 +9,8 @@ enum {
     PAGE_OVERHEAD_BYTES = 32,
 };
 
-static Writer begin(uint8_t buffer[MESSAGE_BYTES_MAX], uint32_t kind, size_t value_count) {
-    return message_begin(buffer, (MessageKind)kind, value_count);
-}
-
 size_t inspect_encode_request(const InspectRequest *request, uint8_t buffer[MESSAGE_BYTES_MAX]) {
-    Writer writer = begin(buffer, MESSAGE_INSPECT, 7);
+    Writer writer = message_begin(buffer, MESSAGE_INSPECT, 7);
     writer_uint(&writer, request->verb);
     writer_uint(&writer, request->node);
     message_write_clean(&writer, request->path);
@@ -25,15 +21,9 @@ size_t inspect_encode_request(const InspectRequest *request, uint8_t buffer[MESS
     return writer.size;
 }
 
-void inspect_send_request(Transport *transport, PeerId peer, const InspectRequest *request) {
-    uint8_t buffer[MESSAGE_BYTES_MAX];
-    const size_t size = inspect_encode_request(request, buffer);
-    transport_send(transport, peer, CHANNEL_CONTROL, buffer, size);
-}
-
 void inspect_send_status(Transport *transport, PeerId peer, const InspectStatus *status) {
     uint8_t buffer[MESSAGE_BYTES_MAX];
-    Writer writer = begin(buffer, MESSAGE_INSPECT_STATUS, 6);
+    Writer writer = message_begin(buffer, MESSAGE_INSPECT_STATUS, 6);
     writer_bool(&writer, status->allowed);
     writer_bool(&writer, status->paused);
     writer_number(&writer, status->speed);
@@ -60,7 +50,7 @@ void inspect_send_fields(Transport *transport, PeerId peer, const InspectFields 
     do {
         const uint32_t end = page_end(fields, next);
         uint8_t buffer[MESSAGE_BYTES_MAX];
-        Writer writer = begin(buffer, MESSAGE_INSPECT_FIELDS, 6);
+        Writer writer = message_begin(buffer, MESSAGE_INSPECT_FIELDS, 6);
         writer_uint(&writer, fields->node);
         writer_bool(&writer, fields->exists);
         writer_bool(&writer, fields->is_cut);
@@ -81,7 +71,7 @@ void inspect_send_fields(Transport *transport, PeerId peer, const InspectFields 
 
 void inspect_send_times(Transport *transport, PeerId peer, const InspectTimes *times) {
     uint8_t buffer[MESSAGE_BYTES_MAX];
-    Writer writer = begin(buffer, MESSAGE_INSPECT_TIMES, 1);
+    Writer writer = message_begin(buffer, MESSAGE_INSPECT_TIMES, 1);
     writer_array(&writer, times->count);
     for (uint32_t index = 0; index < times->count; index++) {
         const InspectTime *time = &times->items[index];
@@ -96,7 +86,7 @@ void inspect_send_times(Transport *transport, PeerId peer, const InspectTimes *t
 
 void inspect_send_result(Transport *transport, PeerId peer, const InspectResult *result) {
     uint8_t buffer[MESSAGE_BYTES_MAX];
-    Writer writer = begin(buffer, MESSAGE_INSPECT_RESULT, 3);
+    Writer writer = message_begin(buffer, MESSAGE_INSPECT_RESULT, 3);
     writer_uint(&writer, result->verb);
     writer_bool(&writer, result->succeeded);
     message_write_clean(&writer, result->text);

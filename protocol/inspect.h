@@ -116,8 +116,7 @@ typedef struct {
     InspectFields arriving; // Private.
 } InspectView;
 
-void inspect_send_request(Transport *transport, PeerId peer, const InspectRequest *request);
-// The same message, for a caller that sends it by other means. Gives its size.
+// Gives its size. A client sends it through its connection, which knows when it may.
 size_t inspect_encode_request(const InspectRequest *request, uint8_t buffer[MESSAGE_BYTES_MAX]);
 void inspect_send_status(Transport *transport, PeerId peer, const InspectStatus *status);
 void inspect_send_fields(Transport *transport, PeerId peer, const InspectFields *fields);

@@ -5,7 +5,7 @@
 #include "protocol/clean_text.h"
 #include "shared/base/error.h"
 
-Writer message_begin(uint8_t buffer[MESSAGE_BYTES_MAX], MessageKind kind, size_t value_count) {
+Writer message_begin(uint8_t buffer[MESSAGE_BYTES_MAX], uint32_t kind, size_t value_count) {
     Writer writer = writer_into(buffer, MESSAGE_BYTES_MAX);
     writer_array(&writer, 1 + value_count);
     writer_uint(&writer, kind);

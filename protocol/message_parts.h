@@ -5,7 +5,8 @@
 
 enum { MESSAGE_VIEW_POINTS_MAX = 1 << 16 };
 
-Writer message_begin(uint8_t buffer[MESSAGE_BYTES_MAX], MessageKind kind, size_t value_count);
+// `kind` is a MessageKind, or one of those that inspect.h and notice.h add.
+Writer message_begin(uint8_t buffer[MESSAGE_BYTES_MAX], uint32_t kind, size_t value_count);
 void message_send(Transport *transport, PeerId peer, const Writer *writer);
 // One malformed byte, in a folder's name for instance, would make the other end refuse it all.
 void message_write_clean(Writer *writer, const char *text);

@@ -26,7 +26,7 @@ Notice notice_make(NoticeKind kind, const char *message) {
 
 void notice_send_rebrief(Transport *transport, PeerId peer, Rebrief rebrief) {
     uint8_t buffer[MESSAGE_BYTES_MAX];
-    Writer writer = message_begin(buffer, (MessageKind)MESSAGE_REBRIEF, 3);
+    Writer writer = message_begin(buffer, MESSAGE_REBRIEF, 3);
     writer_uint(&writer, rebrief.serial);
     writer_uint(&writer, rebrief.cause);
     writer_uint(&writer, rebrief.first_snapshot);
@@ -48,7 +48,7 @@ void notice_send(Transport *transport, PeerId peer, const Notice *notice) {
     do {
         const size_t size = total - offset < PIECE_BYTES ? total - offset : PIECE_BYTES;
         uint8_t buffer[MESSAGE_BYTES_MAX];
-        Writer writer = message_begin(buffer, (MessageKind)MESSAGE_NOTICE, 6);
+        Writer writer = message_begin(buffer, MESSAGE_NOTICE, 6);
         writer_uint(&writer, notice->kind);
         message_write_clean(&writer, notice->file);
         writer_uint(&writer, notice->line);
@@ -99,7 +99,7 @@ bool notice_read(Reader *reader, Notice *arriving) {
 
 void notice_send_pace(Transport *transport, PeerId peer, Tempo pace) {
     uint8_t buffer[MESSAGE_BYTES_MAX];
-    Writer writer = message_begin(buffer, (MessageKind)MESSAGE_PACE, 2);
+    Writer writer = message_begin(buffer, MESSAGE_PACE, 2);
     writer_bool(&writer, pace.is_paused);
     writer_uint(&writer, pace.slowdown);
     message_send(transport, peer, &writer);

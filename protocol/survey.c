@@ -1,5 +1,6 @@
 #include "protocol/survey.h"
 
+#include "protocol/message_parts.h"
 #include "shared/node/appearance.h"
 
 static void write_place(Writer *writer, SurveyPlace place) {
@@ -19,11 +20,9 @@ SurveyPlace survey_read_place(Reader *reader) {
 
 void survey_send_request(Transport *transport, PeerId peer, SurveyPlace from) {
     uint8_t bytes[MESSAGE_BYTES_MAX];
-    Writer writer = writer_into(bytes, sizeof bytes);
-    writer_array(&writer, 2);
-    writer_uint(&writer, MESSAGE_SURVEY);
+    Writer writer = message_begin(bytes, MESSAGE_SURVEY, 1);
     write_place(&writer, from);
-    transport_send(transport, peer, CHANNEL_CONTROL, bytes, writer.size);
+    message_send(transport, peer, &writer);
 }
 
 void survey_write_outline(Writer *writer, const SurveyOutline *outline) {
@@ -41,16 +40,13 @@ void survey_write_outline(Writer *writer, const SurveyOutline *outline) {
 void survey_send_page(Transport *transport, PeerId peer, SurveyPage page, const Writer *outlines,
                       uint32_t count) {
     uint8_t bytes[MESSAGE_BYTES_MAX];
-    Writer writer = writer_into(bytes, sizeof bytes);
-    writer_array(&writer, 5);
-    writer_uint(&writer, MESSAGE_SURVEY);
+    Writer writer = message_begin(bytes, MESSAGE_SURVEY, 4);
     writer_uint(&writer, page.outcome);
     write_place(&writer, page.from);
     write_place(&writer, page.next);
     writer_array(&writer, count);
     writer_raw(&writer, outlines->bytes, outlines->size);
-    REQUIRE(!writer.failed);
-    transport_send(transport, peer, CHANNEL_CONTROL, bytes, writer.size);
+    message_send(transport, peer, &writer);
 }
 
 Reader survey_read_page(Reader *reader, SurveyPage *out) {

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "protocol/clean_text.h"
+#include "protocol/message_parts.h"
 #include "shared/base/reader.h"
 #include "shared/base/writer.h"
 
@@ -66,17 +67,12 @@ size_t discovery_answer(const Advert *advert, const uint8_t *query, size_t size,
     return 0;
 }
 
-static void read_name(Reader *reader, char *out, size_t capacity) {
-    const msgpack_object_str text = reader_text(reader);
-    clean_text(out, capacity, text.ptr, text.size);
-}
-
 static void read_games(Reader games, Advert *out) {
     while (games.left > 0 && out->game_count < DISCOVERY_GAMES_MAX) {
         AdvertGame *game = &out->games[out->game_count++];
         Reader fields = reader_array(&games);
-        read_name(&fields, game->name, sizeof game->name);
-        read_name(&fields, game->title, sizeof game->title);
+        message_read_clean(&fields, game->name, sizeof game->name);
+        message_read_clean(&fields, game->title, sizeof game->title);
         game->players = reader_uint32(&fields);
         game->matches = reader_uint32(&fields);
     }
@@ -85,7 +81,7 @@ static void read_games(Reader games, Advert *out) {
 
 static void read_advert(Reader fields, Advert *out) {
     out->version = reader_uint32(&fields);
-    read_name(&fields, out->name, sizeof out->name);
+    message_read_clean(&fields, out->name, sizeof out->name);
     const msgpack_object_bin key = reader_binary(&fields);
     if (key.size == sizeof out->key.bytes) {
         memcpy(out->key.bytes, key.ptr, key.size);

@@ -117,7 +117,9 @@ static int tear_down(void **state) {
 static void ask(Bench *bench, InspectRequest request) {
     const uint32_t statuses = bench->view.status_count;
     bench->view.result = (InspectResult){.succeeded = true};
-    inspect_send_request(bench->client, bench->server, &request);
+    uint8_t bytes[MESSAGE_BYTES_MAX];
+    const size_t size = inspect_encode_request(&request, bytes);
+    transport_send(bench->client, bench->server, CHANNEL_CONTROL, bytes, size);
     carry(bench->client, bench->room.transport);
     TransportEvent event;
     bool failed = false;
