@@ -1,7 +1,6 @@
 #include "client/draw/stage.h"
 
 #include <SDL_image.h>
-#include <time.h>
 
 #include "client/draw/changeover.h"
 #include "client/draw/draw_list.h"
@@ -16,6 +15,7 @@
 #include "client/draw/sprite.h"
 #include "client/draw/stage_parts.h"
 #include "client/draw/text.h"
+#include "shared/base/seconds.h"
 
 // Each thing that is drawn has limits of its own, but a server may send any number of them. The
 // renderer keeps every quad until the frame ends, and the window is deaf until then.
@@ -227,9 +227,7 @@ static void add_effort(Stage *stage, uint32_t quads, bool was_slow) {
         effort->quads < effort->next_look) {
         return;
     }
-    struct timespec used;
-    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &used);
-    const double seconds = (double)used.tv_sec + (double)used.tv_nsec / 1e9;
+    const double seconds = seconds_of_thread();
     effort->first_look = effort->first_look > 0 ? effort->first_look : seconds;
     effort->next_look = effort->quads + QUADS_PER_LOOK_AT_CLOCK;
     if (effort->quads > PICTURE_QUADS_MAX || seconds - effort->first_look > PICTURE_SECONDS_MAX) {

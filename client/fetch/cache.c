@@ -10,6 +10,7 @@
 #include <uv.h>
 
 #include "client/fetch/eviction.h"
+#include "shared/base/file_system.h"
 
 enum { NAME_BYTES = 96, READ_BYTES = 32 << 10, WRITERS_MAX = 1000 };
 
@@ -62,14 +63,7 @@ static bool find_user_folder(DiskPath *out) {
 }
 
 static int write_all(int file, const void *bytes, size_t size) {
-    for (size_t done = 0; done < size;) {
-        const ssize_t written = write(file, (const uint8_t *)bytes + done, size - done);
-        if (written < 0 && errno != EINTR) {
-            return last_code();
-        }
-        done += written > 0 ? (size_t)written : 0;
-    }
-    return 0;
+    return uv_translate_sys_error(file_system_write_all(file, bytes, size));
 }
 
 static int write_claim(Cache *cache, const Content *contents, uint32_t count) {

@@ -4,6 +4,7 @@
 #include "client/input/controls.h"
 #include "client/menu/foyer.h"
 #include "protocol/link/link.h"
+#include "shared/base/seconds.h"
 
 enum { FRAME_MS = 16, GOODBYE_MS = 300, GOODBYE_STEP_MS = 2 };
 
@@ -14,10 +15,6 @@ typedef struct {
     Controls *controls; // Only to keep controllers open as they come and go.
     Foyer *foyer;
 } Menu;
-
-static double seconds_now(void) {
-    return (double)SDL_GetPerformanceCounter() / (double)SDL_GetPerformanceFrequency();
-}
 
 static void take_events(const Menu *menu) {
     const MenuOptions *options = menu->options;
@@ -43,9 +40,9 @@ static void run_frame(const Menu *menu) {
     const Uint64 end = SDL_GetTicks64() + FRAME_MS;
     take_events(menu);
     if (menu->scanner) {
-        scan(menu, seconds_now());
+        scan(menu, seconds_steady());
     }
-    foyer_update(menu->foyer, seconds_now());
+    foyer_update(menu->foyer, seconds_steady());
     foyer_draw(menu->foyer);
     SDL_RenderPresent(menu->options->renderer);
     const bool is_typing = form_is_typing(foyer_form(menu->foyer));
@@ -61,10 +58,10 @@ static void say_goodbye(Link *link) {
     Transport *transport = link_transport(link);
     const Uint64 end = SDL_GetTicks64() + GOODBYE_MS;
     while (link_is_closing(link) && SDL_GetTicks64() < end) {
-        transport_receive(transport, seconds_now());
+        transport_receive(transport, seconds_steady());
         for (TransportEvent ignored; transport_next(transport, &ignored);) {
         }
-        transport_flush(transport, seconds_now());
+        transport_flush(transport, seconds_steady());
         SDL_Delay(GOODBYE_STEP_MS);
     }
 }

@@ -1,7 +1,6 @@
 #include "client/program/cinema.h"
 
 #include <math.h>
-#include <uv.h>
 
 #include "client/input/controls.h"
 #include "client/program/art_loader.h"
@@ -10,6 +9,7 @@
 #include "client/ui/ui.h"
 #include "client/watch/deck.h"
 #include "client/watch/props.h"
+#include "shared/base/seconds.h"
 
 #define LONGEST_STEP_SECONDS 0.25
 #define EFFECTS_SPEED_MAX 2.0 // Any faster and they are only noise.
@@ -32,10 +32,6 @@ typedef struct {
     uint32_t jumps; // The playhead's, as last heard.
     bool has_warned;
 } Cinema;
-
-static double seconds_now(void) {
-    return (double)uv_hrtime() / 1e9;
-}
 
 static void warn(void *context, const char *message) {
     const Cinema *cinema = context;
@@ -118,7 +114,7 @@ static Status follow_take(Cinema *cinema, Error *error) {
 
 static Status load_art(Cinema *cinema, Error *error) {
     const float density = cinema->windowed ? stage_density(cinema->stage) : 1;
-    const Status status = art_loader_update(cinema->loader, density, seconds_now(), error);
+    const Status status = art_loader_update(cinema->loader, density, seconds_steady(), error);
     cinema->awaits_art &=
         art_loader_is_busy(cinema->loader) || !speaker_has_loaded(cinema->speaker);
     return status;
@@ -215,17 +211,17 @@ static Status run_frame(Cinema *cinema, double seconds, Error *error) {
 }
 
 static Status show_in_window(Cinema *cinema, Error *error) {
-    double before = seconds_now();
+    double before = seconds_steady();
     Status status = run_frame(cinema, 0, error);
     if (status == STATUS_OK) {
         log_write(cinema->options->log, LOG_INFO, "watching %s, %s long", cinema->take->game.title,
                   playhead_clock(cinema->deck.playhead.length).text);
     }
     while (status == STATUS_OK && !cinema->deck.wants_to_leave) {
-        const double now = seconds_now();
+        const double now = seconds_steady();
         status = run_frame(cinema, fmin(now - before, LONGEST_STEP_SECONDS), error);
         before = now;
-        const double left = now + display_frame_seconds(cinema->display) - seconds_now();
+        const double left = now + display_frame_seconds(cinema->display) - seconds_steady();
         SDL_Delay((Uint32)(1000 * fmax(0, left)));
     }
     if (status == STATUS_OK) {

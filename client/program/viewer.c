@@ -6,6 +6,7 @@
 #include "client/program/verbs.h"
 #include "client/tools/showing.h"
 #include "shared/base/arguments.h"
+#include "shared/base/seconds.h"
 #include "shared/base/utf8.h"
 #include "shared/content/disk.h"
 #include "shared/content/name.h"
@@ -51,10 +52,6 @@ static bool handle_events(Display *display, Showing *showing, Workbench *workben
     return !workbench || !workbench_is_done(workbench);
 }
 
-static double seconds_now(void) {
-    return (double)SDL_GetPerformanceCounter() / (double)SDL_GetPerformanceFrequency();
-}
-
 static Status show_in_window(const char *path, Exhibit *exhibit, Display *display, Error *error) {
     Showing *showing = NULL;
     Workbench *workbench = NULL;
@@ -64,9 +61,9 @@ static Status show_in_window(const char *path, Exhibit *exhibit, Display *displa
         status = workbench_create(path, exhibit, showing, &workbench, error);
         SDL_StartTextInput();
     }
-    double before = seconds_now();
+    double before = seconds_steady();
     while (status == STATUS_OK && handle_events(display, showing, workbench)) {
-        const double now = seconds_now();
+        const double now = seconds_steady();
         if (workbench) {
             workbench_advance(workbench, now - before);
         }
@@ -75,7 +72,8 @@ static Status show_in_window(const char *path, Exhibit *exhibit, Display *displa
             SDL_RenderPresent(display_renderer(display));
         }
         before = now;
-        SDL_Delay((Uint32)(1000 * fmax(0, now + display_frame_seconds(display) - seconds_now())));
+        SDL_Delay(
+            (Uint32)(1000 * fmax(0, now + display_frame_seconds(display) - seconds_steady())));
     }
     workbench_destroy(workbench);
     showing_destroy(showing);

@@ -3,12 +3,12 @@
 #include <SDL.h>
 #include <inttypes.h>
 #include <math.h>
-#include <uv.h>
 
 #include "client/draw/progress_bar.h"
 #include "client/program/shutter.h"
 #include "client/program/supplies.h"
 #include "client/program/view.h"
+#include "shared/base/seconds.h"
 
 #define JOINING_STEP_SECONDS 0.002
 // A goodbye that is lost leaves the player's seat taken until the server notices the silence.
@@ -29,12 +29,8 @@ typedef struct {
     bool over;
 } Visit;
 
-static double seconds_now(void) {
-    return (double)uv_hrtime() / 1e9;
-}
-
 static void sleep_until(double time) {
-    const double left = time - seconds_now();
+    const double left = time - seconds_steady();
     if (left > 0) {
         SDL_Delay((Uint32)lround(1000 * left));
     }
@@ -230,7 +226,7 @@ static Status run_frame(Visit *visit, double now, Error *error) {
 
 static Status run_frames(Visit *visit, Error *error) {
     while (!visit->over) {
-        const double now = seconds_now();
+        const double now = seconds_steady();
         const Status status = run_frame(visit, now, error);
         if (status != STATUS_OK) {
             return status;
@@ -253,15 +249,15 @@ static Status run_frames(Visit *visit, Error *error) {
 static void say_goodbye(Visit *visit) {
     Transport *transport = link_transport(visit->link);
     connection_destroy(visit->connection);
-    const double deadline = seconds_now() + GOODBYE_SECONDS;
+    const double deadline = seconds_steady() + GOODBYE_SECONDS;
     do {
-        const double now = seconds_now();
+        const double now = seconds_steady();
         transport_receive(transport, now);
         for (TransportEvent ignored; transport_next(transport, &ignored);) {
         }
         transport_flush(transport, now);
         sleep_until(now + JOINING_STEP_SECONDS);
-    } while (link_is_closing(visit->link) && seconds_now() < deadline);
+    } while (link_is_closing(visit->link) && seconds_steady() < deadline);
 }
 
 Status visit_run(const VisitOptions *options, Report *report, Error *error) {
@@ -276,7 +272,7 @@ Status visit_run(const VisitOptions *options, Report *report, Error *error) {
     }
     ConnectionOptions connection = options->wish;
     connection.transport = link_transport(visit.link);
-    status = connection_create(&connection, seconds_now(), &visit.connection, error);
+    status = connection_create(&connection, seconds_steady(), &visit.connection, error);
     if (status == STATUS_OK) {
         visit.shutter = options->settings->screenshot ? shutter_create() : NULL;
         status = run_frames(&visit, error);

@@ -9,6 +9,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "shared/base/file_system.h"
 #include "shared/content/plain_text.h"
 
 Status state_file_path(const char *folder, const char *name, StatePath *out, Error *error) {
@@ -73,21 +74,12 @@ Status state_file_read(const char *path, size_t bytes_max, char **out, Error *er
     return status;
 }
 
-// A failure shows when the file is opened. Gives the folder that holds `path`.
-static StatePath make_folders(const char *path) {
-    StatePath folder;
-    snprintf(folder.text, sizeof folder.text, "%s", path);
-    char *last = NULL;
-    for (char *slash = strchr(folder.text, '/'); slash; slash = strchr(slash + 1, '/')) {
-        *slash = '\0';
-        mkdir(folder.text, 0700);
-        *slash = '/';
-        last = slash;
+static StatePath folder_of(const char *path) {
+    StatePath folder = {"./"};
+    const char *slash = strrchr(path, '/');
+    if (slash) {
+        snprintf(folder.text, sizeof folder.text, "%.*s", (int)(slash + 1 - path), path);
     }
-    if (!last) {
-        return (StatePath){"./"};
-    }
-    last[1] = '\0';
     return folder;
 }
 
@@ -99,16 +91,7 @@ static Status refuse_write(const char *path, int problem, Error *error) {
 
 // These two give zero or an errno.
 static int fill_and_close(int file, const char *text) {
-    int problem = 0;
-    for (size_t left = strlen(text); left > 0 && !problem;) {
-        const ssize_t written = write(file, text, left);
-        if (written >= 0) {
-            text += written;
-            left -= (size_t)written;
-        } else if (errno != EINTR) {
-            problem = errno;
-        }
-    }
+    int problem = file_system_write_all(file, text, strlen(text));
     problem = problem || fsync(file) == 0 ? problem : errno;
     return close(file) == 0 || problem ? problem : errno;
 }
@@ -124,7 +107,8 @@ static int publish(const char *draft, const char *path, StateFileMode mode) {
 }
 
 Status state_file_write(const char *path, const char *text, StateFileMode mode, Error *error) {
-    const StatePath folder = make_folders(path);
+    file_system_make_parents(path, 0700);
+    const StatePath folder = folder_of(path);
     char draft[sizeof folder.text + 32];
     snprintf(draft, sizeof draft, "%s.juggler-draft-XXXXXX", folder.text);
     const int file = mkostemp(draft, O_CLOEXEC); // For its owner alone.
@@ -140,16 +124,12 @@ Status state_file_write(const char *path, const char *text, StateFileMode mode, 
         unlink(draft);
         return refuse_write(path, problem, error);
     }
-    const int listing = open(folder.text, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-    if (listing >= 0) {
-        fsync(listing);
-        close(listing);
-    }
+    file_system_sync_folder(folder.text);
     return STATUS_OK;
 }
 
 Status state_file_lock(const char *path, bool waits, int *descriptor, Error *error) {
-    make_folders(path);
+    file_system_make_parents(path, 0700);
     const int file = open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0600);
     if (file < 0) {
         return refuse_write(path, errno, error);

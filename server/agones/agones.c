@@ -4,6 +4,7 @@
 #include <uv.h>
 
 #include "server/host/control.h"
+#include "shared/base/seconds.h"
 
 enum { REVIEW_MS = 100, RETRY_SECONDS = 5 };
 
@@ -68,7 +69,7 @@ static void run(void *context) {
     Agones *agones = context;
     double review_due = 0;
     while (!atomic_load(&agones->is_stopping)) {
-        const double now = (double)uv_hrtime() / 1e9;
+        const double now = seconds_steady();
         if (now >= review_due) {
             review_due = now + REVIEW_MS / 1000.0;
             review(agones, now);

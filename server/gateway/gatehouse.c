@@ -11,6 +11,7 @@
 #include "server/gateway/gateway_metrics.h"
 #include "server/ops/metrics.h"
 #include "server/ops/reply.h"
+#include "shared/base/seconds.h"
 
 enum { WAKE_MS_MAX = 100, STUCK_SECONDS = 10, GOODBYE_SECONDS = 1 };
 
@@ -32,15 +33,9 @@ typedef struct {
     double woke_at;
 } Gatehouse;
 
-static double steady_seconds(void) {
-    return (double)uv_hrtime() * 1e-9;
-}
-
 static double wall_seconds(void *context) {
     (void)context;
-    uv_timeval64_t time = {0};
-    uv_gettimeofday(&time);
-    return (double)time.tv_sec + time.tv_usec * 1e-6;
+    return seconds_since_1970();
 }
 
 static bool ask(void *context, KubeQuestion question, const char *value, const KubeAvoided *avoided,
@@ -65,7 +60,7 @@ static void on_timer(uv_timer_t *timer);
 
 static void wake(Gatehouse *house) {
     Transport *transport = link_transport(house->link);
-    const double now = steady_seconds();
+    const double now = seconds_steady();
     transport_receive(transport, now);
     for (KubeAnswer answer; kube_take(house->kube, &answer);) {
         gateway_take_answer(house->gateway, &answer, now);
@@ -103,7 +98,7 @@ static void on_signal(uv_signal_t *watcher, int number) {
     Gatehouse *house = watcher->loop->data;
     const bool was_stopping = atomic_exchange(&house->is_stopping, true);
     const uint32_t seconds = number == SIGTERM && !was_stopping ? house->options->drain_seconds : 0;
-    house->stop_at = fmin(house->stop_at, steady_seconds() + seconds);
+    house->stop_at = fmin(house->stop_at, seconds_steady() + seconds);
     if (seconds > 0) {
         log_write(house->options->gateway.log, LOG_INFO,
                   "stopping in %" PRIu32 " s; signal again to stop at once", seconds);
@@ -119,7 +114,7 @@ static HttpReply answer_metrics(const Gatehouse *house, const HttpRequest *reque
         return reply_error(401, "%s", refusal);
     }
     size_t size = 0;
-    char *text = gateway_metrics_format(figures, steady_seconds(), &size);
+    char *text = gateway_metrics_format(figures, seconds_steady(), &size);
     return text ? (HttpReply){200, METRICS_CONTENT_TYPE, text, size, .owned = text}
                 : reply_text(500, "out of memory\n");
 }
@@ -130,7 +125,7 @@ static HttpReply answer_http(void *context, const HttpRequest *request) {
     Gatehouse *house = context;
     uv_mutex_lock(&house->lock);
     const GatewayFigures figures = house->figures;
-    const bool is_stuck = steady_seconds() > house->woke_at + STUCK_SECONDS;
+    const bool is_stuck = seconds_steady() > house->woke_at + STUCK_SECONDS;
     uv_mutex_unlock(&house->lock);
     if (strcmp(request->method, "GET") != 0 && strcmp(request->method, "HEAD") != 0) {
         HttpReply reply = reply_error(405, "a gateway takes only GET");
@@ -220,7 +215,7 @@ static void close_handle(uv_handle_t *handle, void *unused) {
 Status gatehouse_run(const GatehouseOptions *options, Error *error) {
     signal(SIGPIPE, SIG_IGN);
     json_object_seed(0); // Otherwise two threads could race to do it.
-    Gatehouse house = {.options = options, .stop_at = INFINITY, .woke_at = steady_seconds()};
+    Gatehouse house = {.options = options, .stop_at = INFINITY, .woke_at = seconds_steady()};
     REQUIRE(uv_mutex_init(&house.lock) == 0 && uv_loop_init(&house.loop) == 0);
     house.loop.data = &house;
     Status status = open_parts(&house, error);

@@ -9,6 +9,7 @@
 #include "protocol/company.h"
 #include "server/host/checkpoint.h"
 #include "server/host/service_parts.h"
+#include "shared/base/seconds.h"
 
 enum {
     // Connections beyond the seats, for those who are being redirected or told why there is none.
@@ -140,9 +141,7 @@ static Status pack_parcels(Service *service, Error *error) {
 
 static double wall_seconds(void *unused) {
     (void)unused;
-    uv_timeval64_t time = {0};
-    uv_gettimeofday(&time);
-    return (double)time.tv_sec + time.tv_usec * 1e-6;
+    return seconds_since_1970();
 }
 
 static Status create_worker(Service *service, uint32_t index, Error *error) {

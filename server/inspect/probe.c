@@ -1,11 +1,11 @@
 #include "server/inspect/probe.h"
 
 #include <stdlib.h>
-#include <time.h>
 
 #include "server/inspect/profile.h"
 #include "server/inspect/slots.h"
 #include "server/match/reload.h"
+#include "shared/base/seconds.h"
 #include "shared/base/utf8.h"
 
 enum { STEPS_MAX = 600 }; // That wait. Any more are dropped.
@@ -21,9 +21,7 @@ void probe_free(Probe *probe) {
 // The pace
 
 static void time_handler(void *profile, const char *name) {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    profile_mark(profile, name, (double)now.tv_sec + (double)now.tv_nsec / 1e9);
+    profile_mark(profile, name, seconds_steady());
 }
 
 static bool is_due(Probe *probe, bool is_paused) {

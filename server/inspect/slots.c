@@ -1,12 +1,12 @@
 #include "server/inspect/slots.h"
 
 #include <stdio.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include "protocol/inspect.h"
 #include "protocol/trust/state_file.h"
 #include "server/saves/save_file.h"
+#include "shared/base/file_system.h"
 
 static Status find(const char *folder, const Game *game, uint32_t slot, StatePath *out,
                    Error *error) {
@@ -38,22 +38,13 @@ uint32_t slots_in_use(const char *folder, const Game *game) {
     return slots;
 }
 
-// A failure shows when the file is written.
-static void make_folders(StatePath path) {
-    for (char *slash = strchr(path.text, '/'); slash; slash = strchr(slash + 1, '/')) {
-        *slash = '\0';
-        mkdir(path.text, 0700);
-        *slash = '/';
-    }
-}
-
 Status slots_save(const char *folder, uint32_t slot, Match *match, Error *error) {
     StatePath path;
     const Status status = find(folder, match_game(match), slot, &path, error);
     if (status != STATUS_OK) {
         return status;
     }
-    make_folders(path);
+    file_system_make_parents(path.text, 0700);
     return save_file_write(match, path.text, error);
 }
 

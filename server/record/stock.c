@@ -9,6 +9,7 @@
 #include <time.h>
 #include <unistd.h>
 
+#include "shared/base/file_system.h"
 #include "shared/recording/chunk.h"
 
 #define PAIR "[0-9][0-9]"
@@ -46,18 +47,9 @@ static int is_ours(const struct dirent *entry) {
     return fnmatch(NAME_PATTERN, entry->d_name, 0) == 0;
 }
 
-static void make_folders(const char *folder) {
-    char path[PATH_MAX];
-    snprintf(path, sizeof path, "%s/", folder);
-    for (char *slash = strchr(path + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
-        *slash = 0;
-        mkdir(path, 0777); // Listing the folder tells of any failure.
-        *slash = '/';
-    }
-}
-
 Status stock_take_folder(Stock *stock, const char *folder, Error *error) {
-    make_folders(folder);
+    file_system_make_parents(folder, 0777);
+    mkdir(folder, 0777); // Listing the folder tells of any failure.
     struct dirent **entries = NULL;
     const int count = scandir(folder, &entries, is_ours, alphasort);
     if (count < 0) {

@@ -12,6 +12,7 @@
 #include <unistd.h>
 
 #include "server/match/save.h"
+#include "shared/base/file_system.h"
 
 // A new file beside the one that it will replace, so that both are on one file system.
 typedef struct {
@@ -69,27 +70,6 @@ Status save_file_check_place(const char *path, Error *error) {
     return status;
 }
 
-static bool write_all(int file, const uint8_t *bytes, size_t size) {
-    while (size > 0) {
-        const ssize_t written = write(file, bytes, size);
-        if (written < 0 && errno != EINTR) {
-            return false;
-        }
-        bytes += written > 0 ? written : 0;
-        size -= written > 0 ? (size_t)written : 0;
-    }
-    return true;
-}
-
-// Makes the renaming last through a power cut, where the file system can.
-static void sync_folder(const char *path) {
-    const int folder = open(path, O_RDONLY | O_DIRECTORY);
-    if (folder >= 0) {
-        fsync(folder);
-        close(folder);
-    }
-}
-
 static Status replace_file(const char *path, const Writer *save, Error *error) {
     Draft draft = {0};
     const Status status = open_draft(path, &draft, error);
@@ -98,8 +78,8 @@ static Status replace_file(const char *path, const Writer *save, Error *error) {
     }
     signal(SIGXFSZ, SIG_IGN);       // So that a limit on file size is an error like a full disk.
     fchmod(draft.file, draft.mode); // Some file systems have no permissions, and that is no loss.
-    int problem =
-        write_all(draft.file, save->bytes, save->size) && fsync(draft.file) == 0 ? 0 : errno;
+    int problem = file_system_write_all(draft.file, save->bytes, save->size);
+    problem = problem || fsync(draft.file) == 0 ? problem : errno;
     if ((close(draft.file) != 0 && !problem) ||
         (!problem && rename(draft.path, draft.target) != 0)) {
         problem = errno;
@@ -108,7 +88,7 @@ static Status replace_file(const char *path, const Writer *save, Error *error) {
         unlink(draft.path);
         return refuse_write(path, strerror(problem), error);
     }
-    sync_folder(draft.folder);
+    file_system_sync_folder(draft.folder);
     return STATUS_OK;
 }
 

@@ -11,6 +11,7 @@
 
 #include "server/store/parts.h"
 #include "server/store/schema.h"
+#include "shared/base/file_system.h"
 
 StoreOptions store_default_options(void) {
     return (StoreOptions){
@@ -19,16 +20,8 @@ StoreOptions store_default_options(void) {
 
 // The last is private: checkpoints hold the codes of private matches, and all that rules hide.
 static int make_folders(const char *folder) {
-    char path[PATH_MAX];
-    if ((size_t)snprintf(path, sizeof path, "%s", folder) >= sizeof path) {
-        return ENAMETOOLONG;
-    }
-    for (char *at = strchr(path, '/'); at && at[strspn(at, "/")]; at = strchr(at + 1, '/')) {
-        *at = '\0';
-        mkdir(path, 0755); // If this matters, the last one fails too.
-        *at = '/';
-    }
-    return mkdir(path, 0700) == 0 || errno == EEXIST ? 0 : errno;
+    file_system_make_parents(folder, 0755);
+    return mkdir(folder, 0700) == 0 || errno == EEXIST ? 0 : errno;
 }
 
 // A lock on the folder itself needs no room on the disk, and ends with the process.

@@ -4,6 +4,7 @@
 #include <sys/stat.h>
 #include <uv.h>
 
+#include "shared/base/file_system.h"
 #include "shared/base/utf8.h"
 
 // With no callback, libuv does the work at once and never looks at the loop.
@@ -68,26 +69,12 @@ int disk_read(const char *path, void *bytes, size_t *size) {
     return got < 0 ? got : 0;
 }
 
-static int make_folder(const char *path) {
+int disk_make_folders(const char *path) {
+    file_system_make_parents(path, 0777);
     uv_fs_t request;
     const int code = uv_fs_mkdir(NULL, &request, path, 0777, NULL);
     uv_fs_req_cleanup(&request);
     return code == 0 || disk_is(path, DISK_FOLDER) ? 0 : code;
-}
-
-int disk_make_folders(const char *path) {
-    DiskPath above;
-    if (!utf8_copy(above.text, sizeof above.text, path)) {
-        return UV_ENAMETOOLONG;
-    }
-    for (char *letter = above.text; *letter; letter++) {
-        if (*letter == '/') {
-            *letter = '\0';
-            make_folder(above.text); // Whether that matters shows at the last.
-            *letter = '/';
-        }
-    }
-    return make_folder(path);
 }
 
 int disk_rename(const char *from, const char *to) {
