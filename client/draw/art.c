@@ -81,7 +81,6 @@ Status art_load_with(const PackingOptions *options, Art **out, Error *error) {
     if (!art) {
         return no_memory(error);
     }
-    art->density = options->density;
     Catalog *catalog = NULL;
     Status status = options->folder ? catalog_create(options->folder, &catalog, error) : STATUS_OK;
     if (status == STATUS_OK) {
@@ -132,7 +131,6 @@ Status art_load_textures(const PackingOptions *options, const CatalogTexture *te
     if (!*out) {
         return no_memory(error);
     }
-    (*out)->density = options->density;
     const Status status = fill(*out, options, textures, count, error);
     if (status != STATUS_OK) {
         art_destroy(*out);
@@ -150,10 +148,6 @@ void art_destroy(Art *art) {
         free(art->frames);
         free(art);
     }
-}
-
-float art_density(const Art *art) {
-    return art->density;
 }
 
 static int compare_with_label(const void *name, const void *label) {

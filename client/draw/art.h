@@ -26,5 +26,3 @@ MUST_USE Status art_load_textures(const PackingOptions *options, const CatalogTe
                                   uint32_t count, Art **out, Error *error);
 
 void art_destroy(Art *art); // Accepts NULL.
-
-float art_density(const Art *art); // As given to art_load.

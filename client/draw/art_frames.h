@@ -12,7 +12,6 @@ typedef struct {
 } ArtLabel;
 
 struct Art {
-    float density;
     uint32_t count;
     ArtLabel *labels; // Sorted by name.
     Frame *frames;    // One for each label, and then the marker for what is missing.

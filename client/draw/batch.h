@@ -18,6 +18,12 @@ typedef struct {
     Blend blend;
 } Paint;
 
+// `color` is 0xRRGGBBAA.
+static inline Paint batch_paint(uint32_t color) {
+    return (Paint){{(Uint8)(color >> 24), (Uint8)(color >> 16), (Uint8)(color >> 8), (Uint8)color},
+                   BLEND_ALPHA};
+}
+
 typedef struct {
     SDL_Renderer *renderer;
     bool is_software;

@@ -52,12 +52,8 @@ static bool trim(const Image *whole, Cutout *out) {
     return true;
 }
 
-Status cutout_make(const Image *file, CatalogRegion region, Cutout *out, Error *error) {
-    return cutout_make_keyed(file, region, 0, out, error);
-}
-
-Status cutout_make_keyed(const Image *file, CatalogRegion region, uint32_t key, Cutout *out,
-                         Error *error) {
+Status cutout_make(const Image *file, CatalogRegion region, uint32_t key, Cutout *out,
+                   Error *error) {
     *out = (Cutout){0};
     const bool is_whole = region.full_width == 0;
     if (!is_whole && !is_sound(file, region)) {

@@ -10,9 +10,7 @@ typedef struct {
     Image image;      // What is kept. The owner frees it.
 } Cutout;
 
-// Nothing of `file` outside `region` is read, so a neighbour there cannot bleed in.
-MUST_USE Status cutout_make(const Image *file, CatalogRegion region, Cutout *out, Error *error);
-
-// The same, but a region's pixels of the colour `key`, 0xRRGGBBFF, become transparent.
-MUST_USE Status cutout_make_keyed(const Image *file, CatalogRegion region, uint32_t key,
-                                  Cutout *out, Error *error);
+// Nothing of `file` outside `region` is read, so a neighbour there cannot bleed in. A region's
+// pixels of the colour `key`, 0xRRGGBBFF, become transparent.
+MUST_USE Status cutout_make(const Image *file, CatalogRegion region, uint32_t key, Cutout *out,
+                            Error *error);

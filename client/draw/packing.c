@@ -165,8 +165,8 @@ static Status recall_group(void *context, uint32_t index, Error *error) {
 
 static Status cut_out(Job *job, uint32_t index, const Image *image, Error *error) {
     const Source *source = &job->sources[index];
-    Status status = cutout_make_keyed(image, source->region, source->texture->color_key,
-                                      &job->cutouts[index], error);
+    Status status =
+        cutout_make(image, source->region, source->texture->color_key, &job->cutouts[index], error);
     if (status != STATUS_OK) {
         return error_prefix(error, status, "%s: the texture \"%s\": ", source->file->path,
                             source->texture->name);

@@ -115,7 +115,8 @@ uint32_t dial_color(const Recipe *recipe, Dial dial) {
     return color << 8 | 0xFF;
 }
 
-void dial_spell(float number, char out[DIAL_TEXT_BYTES]) {
+// The shortest that reads back the same.
+static void spell(float number, char out[DIAL_TEXT_BYTES]) {
     for (int digits = FLT_DIG; digits <= FLT_DECIMAL_DIG; digits++) {
         double back = 0;
         snprintf(out, DIAL_TEXT_BYTES, "%.*g", digits, (double)number);
@@ -140,7 +141,7 @@ void dial_text(const Recipe *recipe, Dial dial, char out[DIAL_TEXT_BYTES]) {
     } else if (dial.part == DIAL_WORD) {
         snprintf(out, DIAL_TEXT_BYTES, "#%06x", dial_color(recipe, dial) >> 8);
     } else {
-        dial_spell((float)dial_number(recipe, dial), out);
+        spell((float)dial_number(recipe, dial), out);
     }
 }
 

@@ -26,7 +26,6 @@ void dial_turn(Recipe *recipe, Dial dial, double from, double steps);
 uint32_t dial_color(const Recipe *recipe, Dial dial); // As 0xRRGGBBFF.
 
 void dial_text(const Recipe *recipe, Dial dial, char out[DIAL_TEXT_BYTES]);
-void dial_spell(float number, char out[DIAL_TEXT_BYTES]); // The shortest that reads back the same.
 // No text takes away an end value or a frame.
 MUST_USE Status dial_set_text(Recipe *recipe, Dial dial, const char *text, Error *error);
 void dial_choose_next(Recipe *recipe, Dial dial); // Of a blend or a target.

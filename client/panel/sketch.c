@@ -52,16 +52,11 @@ static Area pixels_of(const Sketch *sketch, Area area) {
                   roundf(high.y) - roundf(low.y)};
 }
 
-static Paint paint_of(uint32_t color) {
-    return (Paint){{(Uint8)(color >> 24), (Uint8)(color >> 16), (Uint8)(color >> 8), (Uint8)color},
-                   BLEND_ALPHA};
-}
-
 void sketch_fill(const Sketch *sketch, Area area, uint32_t color) {
     const Area pixels = pixels_of(sketch, area);
     const Transform to_pixels = {{1, 0}, {0, -1}, {pixels.x, pixels.y}};
     batch_rectangle(&sketch->canvas->batch, &to_pixels, (Box){0, -pixels.height, pixels.width, 0},
-                    paint_of(color));
+                    batch_paint(color));
 }
 
 static void draw_rect(const Sketch *sketch, Area area, Figure figure) {
@@ -121,7 +116,7 @@ static Setting setting_of(const Sketch *sketch, Pen pen, const char *text, size_
                                          .line_spacing = 1.15F},
                                .box = {width * ratio, 0},
                                .anchor = {0.5F, 0.5F},
-                               .paint = paint_of(pen.color)},
+                               .paint = batch_paint(pen.color)},
                      .to_pixels = {{density, 0}, {0, -density}, {0, 0}},
                      .ratio = ratio};
 }

@@ -7,16 +7,11 @@ static float density_of(const StageParts *parts) {
     return fmaxf(1, parts->canvas->views[SPACE_SCREEN].x_axis.x);
 }
 
-static Paint paint_of(uint32_t color) {
-    return (Paint){{(Uint8)(color >> 24), (Uint8)(color >> 16), (Uint8)(color >> 8), (Uint8)color},
-                   BLEND_ALPHA};
-}
-
 void marks_line(const StageParts *parts, Vec2 from, Vec2 to, uint32_t color) {
     const Vec2 step = vec2_subtract(to, from), along = vec2_unit(step);
     const float half = LINE_WIDTH * density_of(parts) / 2;
     batch_rectangle(&parts->canvas->batch, &(Transform){along, vec2_left(along), from},
-                    (Box){-half, -half, vec2_length(step) + half, half}, paint_of(color));
+                    (Box){-half, -half, vec2_length(step) + half, half}, batch_paint(color));
 }
 
 void marks_cross(const StageParts *parts, Vec2 at, uint32_t color) {
@@ -37,7 +32,7 @@ static TextBlock block_of(const char *text, uint32_t color) {
                        .size = strlen(text),
                        .style = text_style_default(),
                        .anchor = {0.5F, 0.5F},
-                       .paint = paint_of(color)};
+                       .paint = batch_paint(color)};
     block.style.font_size = FONT_SIZE;
     block.style.vertical_align = VERTICAL_TOP;
     return block;
@@ -82,6 +77,6 @@ void marks_footer(const StageParts *parts, const char *text) {
     to_pixels.origin.y = roundf(size.y - (bounds.top - bounds.bottom + PADDING) * density);
     batch_rectangle(&parts->canvas->batch, &TRANSFORM_IDENTITY,
                     (Box){0, to_pixels.origin.y - PADDING * density, size.x, size.y},
-                    paint_of(0x000000D0));
+                    batch_paint(0x000000D0));
     text_draw_block(parts->typesetter, parts->canvas, &block, &to_pixels);
 }

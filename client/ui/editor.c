@@ -83,7 +83,7 @@ void editor_erase(Editor *editor, bool forwards, Stride stride) {
     erase_selection(editor);
 }
 
-void editor_copy_selection(const Editor *editor, char out[WIDGET_TEXT_BYTES]) {
+static void copy_selection(const Editor *editor, char out[WIDGET_TEXT_BYTES]) {
     const size_t start = editor_selection_start(editor);
     const size_t size = editor_selection_end(editor) - start;
     memcpy(out, editor->text + start, size);
@@ -102,7 +102,7 @@ static void use_shortcut(Editor *editor, SDL_Keycode key, uint32_t max_length) {
         SDL_free(pasted);
     } else if ((key == SDLK_c || key == SDLK_x) && editor->caret != editor->anchor) {
         char selection[WIDGET_TEXT_BYTES];
-        editor_copy_selection(editor, selection);
+        copy_selection(editor, selection);
         if (SDL_SetClipboardText(selection) == 0 && key == SDLK_x) {
             editor_erase(editor, true, STRIDE_CHARACTER);
         }

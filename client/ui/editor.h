@@ -24,8 +24,6 @@ void editor_erase(Editor *editor, bool forwards, Stride stride);
 // Moves, selects, erases or uses the clipboard, if that is what the key does.
 void editor_press(Editor *editor, SDL_Keysym key, uint32_t max_length);
 
-void editor_copy_selection(const Editor *editor, char out[WIDGET_TEXT_BYTES]);
-
 static inline size_t editor_selection_start(const Editor *editor) {
     return editor->caret < editor->anchor ? editor->caret : editor->anchor;
 }

@@ -1,4 +1,5 @@
-// What the bindings of one match share. Private to this folder.
+// What the bindings of one match share. Those of server/trial, which live in the same Lua state,
+// get it with value.h and the objects' headers. All else goes through rules.h.
 #pragma once
 
 #include "server/rules/rules.h"

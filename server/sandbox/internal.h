@@ -23,7 +23,6 @@ typedef enum {
     SLOT_GLOBALS,    // The real ones, behind the empty table that rules see.
     SLOT_MODULES,    // Path -> what that file returned.
     SLOT_CURSORS,    // Table -> where `next` is in it.
-    SLOT_EXEMPT,     // Set of tables that may change.
     SLOT_METATABLES, // Set of those that rules have used.
     SLOT_LEDGER,     // The values that Ledger's records refer to.
     SLOT_LOADED,     // Set of the objects of those records.

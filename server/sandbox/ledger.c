@@ -5,16 +5,6 @@
 // The stack while building. SEEN holds the objects and upvalue ids that need no further record.
 enum { LIST = 1, SEEN, OBJECT, KEYS };
 
-void sandbox_exempt(lua_State *lua, int index) {
-    REQUIRE(!sandbox_of(lua)->sealed && lua_istable(lua, index));
-    index = lua_absindex(lua, index);
-    slot_push_weak_table(lua, SLOT_EXEMPT);
-    lua_pushvalue(lua, index);
-    lua_pushboolean(lua, true);
-    lua_rawset(lua, -3);
-    lua_pop(lua, 1);
-}
-
 void sandbox_keep(lua_State *lua, int index) {
     REQUIRE(!sandbox_of(lua)->sealed);
     index = lua_absindex(lua, index);
@@ -141,9 +131,7 @@ void ledger_build(lua_State *lua) {
     Ledger *ledger = &sandbox_of(lua)->ledger;
     lua_settop(lua, 0);
     lua_newtable(lua);
-    slot_push_weak_table(lua, SLOT_EXEMPT);
-    lua_pushboolean(lua, false);
-    slot_set(lua, SLOT_EXEMPT);
+    lua_newtable(lua);
     lua_pushglobaltable(lua);
     first_sight(lua);
     if (lua_getglobal(lua, "state") != LUA_TTABLE) {

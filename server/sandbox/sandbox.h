@@ -104,7 +104,7 @@ MUST_USE Status sandbox_check_memory(Sandbox *sandbox, Error *error);
 
 // Ends loading. From now on, assigning a global or requiring a new file is an error. Records every
 // table, Lua function and file-level local that the globals and modules reach, other than through
-// `state`, a userdata, a C function or an exempt table.
+// `state`, a userdata or a C function.
 MUST_USE Status sandbox_seal(Sandbox *sandbox, Error *error);
 
 // Something that a save would lose. The texts last only for the call that is given them.
@@ -149,9 +149,6 @@ _Noreturn void sandbox_halt_for_memory(lua_State *lua);
 
 // After sealing: whether the table at `index` is one of those that were recorded.
 bool sandbox_was_loaded(lua_State *lua, int index);
-
-// Before sealing: lets the table at `index` change afterwards, as `state` may.
-void sandbox_exempt(lua_State *lua, int index);
 
 // Before sealing: has the value at `index` recorded, even if only the engine can reach it.
 void sandbox_keep(lua_State *lua, int index);

@@ -45,7 +45,7 @@ static int tick(lua_State *lua) {
 }
 
 static lua_Integer ticks_in(lua_State *lua, double seconds) {
-    const uint32_t rate = rules_of(lua)->info.tick_rate;
+    const uint32_t rate = rules_info(rules_of(lua))->tick_rate;
     // Without the allowance, a sum such as 0.1 + 0.2 would take a tick too many.
     const double ticks = ceil(seconds * rate - 1e-6);
     if (seconds < 0 || ticks > TRIAL_TICKS_MAX) {
@@ -103,7 +103,7 @@ static void tell_saved(lua_State *lua, uint32_t player, const Writer *saved) {
 static int scores(lua_State *lua) {
     static const char *const keys[] = {"name", "score"};
     const uint32_t index = progress_binding_check_table(lua, 2);
-    ScoreTable table = rules_of(lua)->passbook->tables.items[index];
+    ScoreTable table = rules_passbook(rules_of(lua))->tables.items[index];
     table.count = 0;
     const uint32_t count = value_list(lua, 3, "the scores", PASSBOOK_ROWS);
     for (uint32_t position = 1; position <= count; position++) {
@@ -216,7 +216,7 @@ static int press(lua_State *lua) {
 
 static int point(lua_State *lua) {
     const Player *player = check_person(lua);
-    if (!rules_of(lua)->info.uses_pointer) {
+    if (!rules_info(rules_of(lua))->uses_pointer) {
         mistake_raise(lua, "clients do not send their pointer to this game; declare game.pointer = "
                            "true");
     }
@@ -235,7 +235,7 @@ static int lag(lua_State *lua) {
         mistake_raise(lua, "the delay is in seconds, from 0 to %d, not %g", LAG_SECONDS_MAX,
                       seconds);
     }
-    if (!rules_of(lua)->rewind) {
+    if (!rules_rewind(rules_of(lua))) {
         mistake_raise(lua, "a delay changes only queries with seen_by, which need game.rewind; "
                            "write game.rewind = 0.3 at the top of game.lua");
     }

@@ -58,7 +58,3 @@ Status control_from_name(const char *name, uint16_t *out, Error *error) {
                      "\"left_shift\", \"mouse_left\" and \"pad_a\"",
                      name);
 }
-
-const char *control_name(uint16_t control) {
-    return control < CONTROL_LIMIT ? NAMES[control] : NULL;
-}

@@ -43,5 +43,3 @@ enum {
 
 // Ignores case. An unknown name is STATUS_NOT_FOUND, with the nearest name in the message.
 MUST_USE Status control_from_name(const char *name, uint16_t *out, Error *error);
-
-const char *control_name(uint16_t control); // NULL for a number that has no name.

@@ -185,8 +185,8 @@ static Status check_design(const Design *design, const char *path, Error *error)
     return STATUS_OK;
 }
 
-Status designer_parse(const Blob *bytes, const char *path, EmitterWarnings warnings, Design *out,
-                      bool *is_meant, Error *error) {
+static Status parse_design(const Blob *bytes, const char *path, EmitterWarnings warnings,
+                           Design *out, bool *is_meant, Error *error) {
     *out = (Design){.is_pex = name_has_suffix(path, ".pex"),
                     .duration = -1,
                     .blend_source = GL_ONE,
@@ -215,7 +215,7 @@ Status designer_read(const Folder *folder, const char *path, EmitterWarnings war
                            "in a file of its own",
                            path, DESIGNER_FILE_BYTES_MAX >> 20);
     } else if (status == STATUS_OK) {
-        status = designer_parse(bytes, path, warnings, out, is_meant, error);
+        status = parse_design(bytes, path, warnings, out, is_meant, error);
     }
     blob_release(bytes);
     return status;
@@ -252,7 +252,7 @@ Status designer_unpack_image(const Blob *bytes, const char *path, Blob **out, Er
     *out = NULL;
     Design design;
     bool is_meant = false;
-    Status status = designer_parse(bytes, path, (EmitterWarnings){0}, &design, &is_meant, error);
+    Status status = parse_design(bytes, path, (EmitterWarnings){0}, &design, &is_meant, error);
     if (status != STATUS_OK) {
         return status;
     }

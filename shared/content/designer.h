@@ -34,9 +34,7 @@ typedef struct {
 
 bool designer_is_file(const char *path); // By its extension; a ".plist" may yet be something else.
 
-// `bytes` are those of the file at `path`. `*is_meant` is as for an EmitterFormat.
-MUST_USE Status designer_parse(const Blob *bytes, const char *path, EmitterWarnings warnings,
-                               Design *out, bool *is_meant, Error *error);
+// `*is_meant` is as for an EmitterFormat.
 MUST_USE Status designer_read(const Folder *folder, const char *path, EmitterWarnings warnings,
                               Design *out, bool *is_meant, Error *error);
 

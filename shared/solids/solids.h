@@ -44,9 +44,3 @@ const SolidPart *solids_part(const Solids *solids, uint32_t index); // In order 
 const Terrain *solids_find(const Solids *solids, const char *key);  // By its `key`, or NULL.
 const SolidPart *solids_part_of(const Solids *solids,
                                 const Terrain *terrain); // NULL if not theirs.
-
-// Tells of every convex piece of the map as it was loaded that may meet `region`, to show them. All
-// is in scene space. A circle is one corner and a radius, and an edge is two corners.
-typedef void (*SolidsShow)(void *context, const SolidPart *part, const Vec2 *corners,
-                           uint32_t count, float radius);
-void solids_show(const Solids *solids, MapRect region, SolidsShow show, void *context);

@@ -41,11 +41,26 @@ static uint64_t check_map(const Map *map) {
     return pixels;
 }
 
-static void check_piece(void *context, const SolidPart *part, const Vec2 *corners, uint32_t count,
-                        float radius) {
-    REQUIRE(solids_find(context, part->terrain.key) == &part->terrain && isfinite(radius));
-    for (uint32_t i = 0; i < count; i++) {
-        REQUIRE(isfinite(corners[i].x) && isfinite(corners[i].y));
+static bool check_piece(void *context, uint32_t number) {
+    const Terrain *terrain = context;
+    const PlacedPiece placed = terrain->methods->piece(terrain, &(TerrainChanges){0}, number);
+    const Piece *piece = placed.piece;
+    const bool has_points = piece->kind != PIECE_CIRCLE && piece->kind != PIECE_BOX;
+    for (uint32_t i = 0; i < (has_points ? piece->point_count / 2U : 1); i++) {
+        const Vec2 own = has_points ? placed.points[i + (piece->kind == PIECE_EDGE)]
+                                    : vec2_add(piece->center, piece->half);
+        const Vec2 corner = piece_to_world(&placed, own);
+        REQUIRE(isfinite(corner.x) && isfinite(corner.y));
+    }
+    return true;
+}
+
+static void check_terrain(const Terrain *terrain, Bounds region) {
+    const Bounds own = terrain->bounds;
+    const Bounds both = {{fmaxf(region.low.x, own.low.x), fmaxf(region.low.y, own.low.y)},
+                         {fminf(region.high.x, own.high.x), fminf(region.high.y, own.high.y)}};
+    if (both.low.x <= both.high.x && both.low.y <= both.high.y) {
+        terrain->methods->search(terrain, &(TerrainChanges){0}, both, check_piece, (void *)terrain);
     }
 }
 
@@ -54,8 +69,12 @@ static void check_solids(const Bundle *bundle, const Map *map) {
     Error error;
     if (bundle_accepted(bundle, solids_create(map, "m", bundle_hear, NULL, &solids, &error),
                         &error)) {
-        solids_show(solids, (MapRect){{-1e12f, -1e12f}, {1e12f, 1e12f}}, check_piece, solids);
-        solids_show(solids, (MapRect){{0, 0}, {9, 9}}, check_piece, solids);
+        for (uint32_t i = 0; i < solids_part_count(solids); i++) {
+            const Terrain *terrain = &solids_part(solids, i)->terrain;
+            REQUIRE(solids_find(solids, terrain->key) == terrain);
+            check_terrain(terrain, (Bounds){{-1e12f, -1e12f}, {1e12f, 1e12f}});
+            check_terrain(terrain, (Bounds){{0, 0}, {9, 9}});
+        }
     }
     solids_destroy(solids);
 }

@@ -24,9 +24,6 @@ static int make_object(lua_State *lua) {
 static void install(lua_State *lua, void *rig) {
     REQUIRE(sandbox_context(lua) == rig);
     lua_register(lua, "object", make_object);
-    lua_newtable(lua);
-    sandbox_exempt(lua, -1);
-    lua_setglobal(lua, "exempt");
 }
 
 int rig_setup(void **state) {

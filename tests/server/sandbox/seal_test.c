@@ -46,13 +46,11 @@ static void each_change_is_named_and_placed(void **state) {
     }
 }
 
-static void state_and_exempt_tables_may_change(void **state) {
+static void state_may_change(void **state) {
     Rig *rig = *state;
     rig_add_file(rig, "tools.lua", "state = { scores = {} }");
-    assert_ok(
-        check_after(rig,
-                    "state.scores[1], state.config, exempt.x = 1, CONFIG, 2 count = 1 count = 0"),
-        &rig->error);
+    assert_ok(check_after(rig, "state.scores[1], state.config = 1, CONFIG count = 1 count = 0"),
+              &rig->error);
 }
 
 static void print_paths(lua_State *lua, void *unused) {
@@ -92,7 +90,7 @@ static void load_time_objects_have_one_path_each(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         RIG_TEST(each_change_is_named_and_placed),
-        RIG_TEST(state_and_exempt_tables_may_change),
+        RIG_TEST(state_may_change),
         RIG_TEST(load_time_objects_have_one_path_each),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

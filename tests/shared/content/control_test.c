@@ -23,8 +23,6 @@ static void keys_have_their_usb_numbers(void **state) {
         assert_ok(control_from_name(cases[i].name, &number, &error), &error);
         assert_int_equal(number, cases[i].number);
     }
-    assert_string_equal(control_name(CONTROL_PAD_A), "pad_a");
-    assert_null(control_name(CONTROL_LIMIT));
 }
 
 static void misspelt_name_gets_the_nearest(void **state) {

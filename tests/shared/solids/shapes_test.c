@@ -183,23 +183,6 @@ static void what_cannot_be_used_is_named(void **state) {
     level_destroy(&level);
 }
 
-static void add_area(void *area, const SolidPart *part, const Vec2 *corners, uint32_t count,
-                     float radius) {
-    (void)part, (void)radius;
-    for (uint32_t i = 0; i < count; i++) {
-        *(float *)area += vec2_cross(corners[i], corners[(i + 1) % count]) / 2;
-    }
-}
-
-static void the_shapes_in_a_region_can_be_shown(void **state) {
-    (void)state;
-    Level level = level_from_picture("#/c.  #\n");
-    float area = 0;
-    solids_show(level.solids, (MapRect){{-1e9f, -1e9f}, {70, 1e9f}}, add_area, &area);
-    assert_near(area, 256 + 128 + 64, 0.01);
-    level_destroy(&level);
-}
-
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_shape_turns_with_its_flipped_tile),
@@ -208,7 +191,6 @@ int main(void) {
         cmocka_unit_test(objects_of_every_kind_are_solid_unless_they_have_a_class),
         cmocka_unit_test(cells_of_every_orientation_are_solid_to_their_outlines),
         cmocka_unit_test(what_cannot_be_used_is_named),
-        cmocka_unit_test(the_shapes_in_a_region_can_be_shown),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
