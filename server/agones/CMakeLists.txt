@@ -1,1 +1,1 @@
-add_module(agones USES retirement handover host cluster base PACKAGES jansson libuv)
+add_module(agones USES retirement handover service cluster base PACKAGES jansson libuv)

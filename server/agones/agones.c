@@ -3,7 +3,7 @@
 #include <stdatomic.h>
 #include <uv.h>
 
-#include "server/host/control.h"
+#include "server/service/control.h"
 #include "shared/base/seconds.h"
 
 enum { REVIEW_MS = 100, RETRY_SECONDS = 5 };

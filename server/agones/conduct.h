@@ -4,7 +4,7 @@
 #pragma once
 
 #include "server/agones/sighting.h"
-#include "server/host/tenancy.h"
+#include "server/service/tenancy.h"
 #include "shared/base/log.h"
 
 enum {

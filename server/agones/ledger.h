@@ -3,7 +3,7 @@
 #pragma once
 
 #include "server/agones/sighting.h"
-#include "server/host/tenancy.h"
+#include "server/service/tenancy.h"
 
 enum {
     LEDGER_UNCLAIMED_SECONDS = 20, // How long a value waits for its first player, or its match.

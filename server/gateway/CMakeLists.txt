@@ -1,1 +1,1 @@
-add_module(gateway USES cluster retirement ops host link trust protocol base PACKAGES libuv libsodium)
+add_module(gateway USES cluster retirement ops directory link trust protocol base PACKAGES libuv libsodium)

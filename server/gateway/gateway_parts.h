@@ -2,10 +2,10 @@
 #pragma once
 
 #include "server/cluster/referral.h"
+#include "server/directory/match_code.h"
+#include "server/directory/turnstile.h"
 #include "server/gateway/gateway.h"
 #include "server/gateway/gazetteer.h"
-#include "server/host/match_code.h"
-#include "server/host/turnstile.h"
 #include "server/retirement/vacancy.h"
 
 // Addresses, or keys, that fall in one slot share it, so that memory is fixed.

@@ -1,1 +1,1 @@
-add_module(handover USES host store link trust protocol base PACKAGES libuv libsodium libzstd)
+add_module(handover USES service store link trust protocol base PACKAGES libuv libsodium libzstd)

@@ -3,8 +3,8 @@
 #include <uv.h>
 
 #include "server/handover/parley.h"
-#include "server/host/control.h"
-#include "server/host/service_parts.h"
+#include "server/service/backstage.h"
+#include "server/service/control.h"
 #include "shared/base/id_map.h"
 
 typedef enum { CALLER_NEW, CALLER_HEARD, CALLER_WELCOME } Standing;
@@ -185,8 +185,8 @@ Door *door_open(Service *service, void (*ring)(void *), void *context) {
         return NULL;
     }
     door->transport.methods = &methods;
-    door->errands = worker_errands(service->workers[0]);
-    door->inner = link_transport(service->links[0]);
+    door->errands = backstage_errands(service, 0);
+    door->inner = backstage_transport(service, 0);
     door->ring = ring;
     door->context = context;
     door->end = &door->first;

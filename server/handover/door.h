@@ -7,7 +7,7 @@
 #pragma once
 
 #include "protocol/transport.h"
-#include "server/host/service.h"
+#include "server/service/service.h"
 
 enum {
     DOOR_EVENTS_MAX = 8192,   // Waiting at once. Whoever sends one more is dropped...

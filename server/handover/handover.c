@@ -8,7 +8,7 @@
 #include "server/handover/holdings.h"
 #include "server/handover/receiver.h"
 #include "server/handover/sender.h"
-#include "server/host/service_parts.h"
+#include "server/service/backstage.h"
 
 enum { TARGETS_MAX = 64, WAIT_SECONDS = 10, STOP_SECONDS = 1 };
 
@@ -324,7 +324,7 @@ void handover_stop(Handover *handover) {
 }
 
 static Status prepare(Handover *handover, MoveTarget target, Error *error) {
-    const uint32_t workers = handover->options.service->options.workers;
+    const uint32_t workers = backstage_worker_count(handover->options.service);
     if (target.is_worker) {
         return target.worker < workers
                    ? STATUS_OK
@@ -363,7 +363,7 @@ static Status await(Handover *handover, uint32_t match_id, MoveResult *out, Erro
 static Status move_one(Handover *handover, uint32_t match_id, MoveTarget target, MoveResult *out,
                        Error *error) {
     uint32_t worker;
-    if (!directory_find_worker(handover->options.service->directory, match_id, &worker)) {
+    if (!directory_find_worker(backstage_directory(handover->options.service), match_id, &worker)) {
         return error_set(error, STATUS_NOT_FOUND,
                          "there is no match %" PRIu32 "; it may have ended", match_id);
     }
@@ -420,8 +420,8 @@ Status handover_move_all(Handover *handover, MoveTarget target, uint32_t *count,
     MatchIds ids = {0};
     uv_mutex_lock(&handover->lock);
     Status status = prepare(handover, target, error);
-    for (uint32_t i = 0; status == STATUS_OK && i < handover->options.service->options.workers;
-         i++) {
+    for (uint32_t i = 0;
+         status == STATUS_OK && i < backstage_worker_count(handover->options.service); i++) {
         if (!target.is_worker || target.worker != i) {
             status = holdings_list(handover->holdings, i, &ids, error);
         }

@@ -7,7 +7,7 @@
 #include <stdint.h>
 
 #include "server/handover/fleet_secret.h"
-#include "server/host/service.h"
+#include "server/service/service.h"
 #include "shared/base/address.h"
 #include "shared/base/error.h"
 #include "shared/base/log.h"

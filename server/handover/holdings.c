@@ -4,10 +4,10 @@
 #include <sodium.h>
 #include <uv.h>
 
-#include "server/host/control.h"
-#include "server/host/service_parts.h"
 #include "server/host/travel.h"
 #include "server/match/game_source.h"
+#include "server/service/backstage.h"
+#include "server/service/control.h"
 
 // How long an arrival waits for its players, so that the rules never see them go.
 static const double PLAYERS_WAIT_SECONDS = 1;
@@ -107,8 +107,8 @@ static Status run_list(Lobby *lobby, double now, void *context, Error *error) {
 }
 
 static Status call(Holdings *holdings, uint32_t worker, Errand *errand, Job *job, Error *error) {
-    return errands_call(worker_errands(holdings->service->workers[worker]), errand, job,
-                        CONTROL_WAIT_MS, error);
+    return errands_call(backstage_errands(holdings->service, worker), errand, job, CONTROL_WAIT_MS,
+                        error);
 }
 
 // A busy worker must not leave a match frozen for ever.
@@ -120,7 +120,7 @@ static void insist(Holdings *holdings, uint32_t worker, Errand *errand, Job *job
 }
 
 static Status find(Holdings *holdings, uint32_t match_id, uint32_t *worker, Error *error) {
-    return directory_find_worker(holdings->service->directory, match_id, worker)
+    return directory_find_worker(backstage_directory(holdings->service), match_id, worker)
                ? STATUS_OK
                : error_set(error, STATUS_NOT_FOUND,
                            "there is no match %" PRIu32 "; it may have ended", match_id);
@@ -135,7 +135,7 @@ static Status call_match(Estate *estate, Errand *errand, Job job, Error *error) 
 static void insist_on_match(Estate *estate, Errand *errand, Job job) {
     Holdings *holdings = (Holdings *)estate;
     uint32_t worker;
-    if (directory_find_worker(holdings->service->directory, job.match_id, &worker)) {
+    if (directory_find_worker(backstage_directory(holdings->service), job.match_id, &worker)) {
         insist(holdings, worker, errand, &job);
     }
 }
@@ -177,7 +177,7 @@ static Status hold(Estate *estate, const void *luggage, size_t size, uint32_t *m
                             .is_frozen = true,
                             .match_id = *match_id,
                             .wait_seconds = PLAYERS_WAIT_SECONDS}};
-    const uint32_t worker = directory_idlest_worker(holdings->service->directory);
+    const uint32_t worker = directory_idlest_worker(backstage_directory(holdings->service));
     const Status status = call(holdings, worker, run_adopt, &job, error);
     if (status == STATUS_OK) {
         *match_id = job.match_id;
@@ -207,7 +207,7 @@ static void release(Estate *estate, uint32_t match_id, Address target, const Pub
 static uint32_t worker_of(Estate *estate, uint32_t match_id) {
     uint32_t worker;
     const Service *service = ((Holdings *)estate)->service;
-    return directory_find_worker(service->directory, match_id, &worker) ? worker : 0;
+    return directory_find_worker(backstage_directory(service), match_id, &worker) ? worker : 0;
 }
 
 // It rings under the lock, since its owner may go as soon as the last write has been taken.
@@ -296,8 +296,9 @@ Holdings *holdings_create(Service *service, Store *store, void (*ring)(void *), 
         free(holdings);
         return NULL;
     }
-    holdings->estate =
-        (Estate){.methods = &methods, .keys = service->keys, .is_durable = store_is_durable(store)};
+    holdings->estate = (Estate){.methods = &methods,
+                                .keys = *backstage_keys(service),
+                                .is_durable = store_is_durable(store)};
     randombytes_buf(&holdings->estate.instance, sizeof holdings->estate.instance);
     holdings->service = service;
     holdings->store = store;
@@ -357,7 +358,8 @@ Status holdings_shift(Holdings *holdings, uint32_t match_id, uint32_t worker, Er
     Job job = {.match_id = match_id,
                .writer = &luggage,
                .adoption = {.kind = ARRIVAL_FROM_WORKER, .wait_seconds = PLAYERS_WAIT_SECONDS},
-               .departure = {redirect_to(address, &service->keys.public_key), .is_local = true}};
+               .departure = {redirect_to(address, &backstage_keys(service)->public_key),
+                             .is_local = true}};
     status = call(holdings, from, run_freeze, &job, error);
     if (status == STATUS_OK) {
         job.luggage = luggage.bytes;

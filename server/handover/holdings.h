@@ -3,7 +3,7 @@
 #pragma once
 
 #include "server/handover/estate.h"
-#include "server/host/service.h"
+#include "server/service/service.h"
 #include "server/store/store.h"
 #include "shared/base/array.h"
 

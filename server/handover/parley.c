@@ -2,7 +2,7 @@
 
 #include <zstd.h>
 
-#include "server/host/luggage.h"
+#include "server/directory/luggage.h"
 #include "shared/base/reader.h"
 
 void parley_send(Transport *transport, PeerId peer, const Parley *message) {

@@ -2,8 +2,8 @@
 
 #include <inttypes.h>
 
+#include "server/directory/luggage.h"
 #include "server/handover/parley.h"
-#include "server/host/luggage.h"
 #include "shared/base/array.h"
 
 typedef enum {

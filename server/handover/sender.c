@@ -3,8 +3,8 @@
 #include <inttypes.h>
 #include <sodium.h>
 
+#include "server/directory/luggage.h"
 #include "server/handover/route.h"
-#include "server/host/luggage.h"
 #include "shared/base/array.h"
 
 static const double RETRY_SECONDS = 0.5;

@@ -1,3 +1,3 @@
-add_module(host USES protocol link trust discovery delivery check match replicate guide content
-           watch inspect store progress record cluster
+add_module(host USES protocol link trust directory delivery check match replicate guide content
+           inspect store progress record cluster
            PACKAGES libuv libsodium)

@@ -1,9 +1,9 @@
-// What an operator does to one lobby, on that lobby's thread. control.h describes each of these,
-// and runs them as errands.
+// What an operator does to one lobby, on that lobby's thread. server/service/control.h describes
+// each of these, and runs them as errands.
 #pragma once
 
-#include "server/host/control.h"
 #include "server/host/lobby.h"
+#include "server/host/summaries.h"
 
 MUST_USE Status steward_list(const Lobby *lobby, MatchSummaries *out, Error *error); // Adds to it.
 MUST_USE Status steward_create(Lobby *lobby, const MatchOrder *order, double now, MatchSummary *out,

@@ -1,8 +1,8 @@
 // Gives the outlines of bodies to a client or an operator. It only reads the match.
 #pragma once
 
-#include "server/host/control.h"
 #include "server/host/lobby_parts.h"
+#include "server/host/summaries.h"
 
 // For a seated guest. Asking again within a twentieth of a second gets no answer.
 void surveyor_answer(const Lobby *lobby, Guest *guest, Reader *request, double now);

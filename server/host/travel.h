@@ -5,8 +5,8 @@
 // Its clients stay, and see it paused.
 #pragma once
 
+#include "server/directory/luggage.h"
 #include "server/host/lobby.h"
-#include "server/host/luggage.h"
 
 enum { TRAVEL_FORWARD_SECONDS = 600 }; // How long latecomers are told where their match went.
 

@@ -1,1 +1,1 @@
-add_module(ops USES agones host handover record store dashboard trust base PACKAGES libmicrohttpd jansson libsodium libuv)
+add_module(ops USES agones service handover record store dashboard trust base PACKAGES libmicrohttpd jansson libsodium libuv)

@@ -1,11 +1,11 @@
 #include "server/ops/api.h"
 
-#include "server/host/control.h"
 #include "server/ops/api_moves.h"
 #include "server/ops/api_progress.h"
 #include "server/ops/metrics.h"
 #include "server/ops/reply.h"
 #include "server/ops/views.h"
+#include "server/service/control.h"
 
 static HttpReply outcome(Status status, const Error *error) {
     return status == STATUS_OK ? reply_json(200, json_object()) : reply_failure(status, error);

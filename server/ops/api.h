@@ -4,9 +4,9 @@
 #include <jansson.h>
 #include <stdatomic.h>
 
-#include "server/host/service.h"
 #include "server/ops/http.h"
 #include "server/ops/safekeeping.h"
+#include "server/service/service.h"
 
 typedef struct {
     Service *service;

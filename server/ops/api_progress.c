@@ -3,10 +3,10 @@
 #include <string.h>
 
 #include "protocol/trust/key_text.h"
-#include "server/host/control.h"
 #include "server/ops/reply.h"
 #include "server/ops/saved_json.h"
 #include "server/ops/views.h"
+#include "server/service/control.h"
 
 enum { SCORES_IN_OVERVIEW = 10, PLAYERS_IN_PAGE = 100 };
 

@@ -6,9 +6,9 @@
 
 #include <stddef.h>
 
-#include "server/host/control.h"
 #include "server/ops/metrics_process.h"
 #include "server/ops/safekeeping.h"
+#include "server/service/control.h"
 
 #define METRICS_CONTENT_TYPE "text/plain; version=0.0.4; charset=utf-8"
 

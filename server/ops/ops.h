@@ -1,9 +1,9 @@
 // A service's HTTP side: the probes, the metrics, the dashboard and the API of docs/api.md.
 #pragma once
 
-#include "server/host/service.h"
 #include "server/ops/access.h"
 #include "server/ops/safekeeping.h"
+#include "server/service/service.h"
 
 enum { OPS_DEFAULT_PORT = 7480 };
 

@@ -3,8 +3,8 @@
 
 #include <jansson.h>
 
-#include "server/host/control.h"
 #include "server/ops/safekeeping.h"
+#include "server/service/control.h"
 
 json_t *views_server(const ControlStatus *status, const SafekeepingFigures *figures, bool stopping);
 json_t *views_match(const MatchSummary *match);

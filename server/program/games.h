@@ -1,8 +1,8 @@
 // The games that a command line names, or all the bundled ones.
 #pragma once
 
-#include "server/host/stand_in.h"
 #include "server/match/game.h"
+#include "server/service/stand_in.h"
 #include "shared/base/arguments.h"
 
 // Start from all zero but for `may_be_broken`.

@@ -3,8 +3,8 @@
 #include <inttypes.h>
 #include <uv.h>
 
-#include "server/host/control.h"
 #include "server/program/invitation.h"
+#include "server/service/control.h"
 
 enum { DRAIN_CHECK_MS = 50, FLEET_CHECK_MS = 200 };
 enum { REDIRECT_MS = 500 }; // After the last move, so that a redirect that was lost is sent again.

@@ -9,8 +9,7 @@
 #include "protocol/link/link.h"
 #include "protocol/trust/state_file.h"
 #include "server/cluster/membership.h"
-#include "server/host/directory.h"
-#include "server/host/service.h"
+#include "server/directory/directory.h"
 #include "server/program/credentials.h"
 #include "server/program/fleet_flags.h"
 #include "server/program/games.h"
@@ -18,6 +17,7 @@
 #include "server/program/lifetime.h"
 #include "server/program/listen_flags.h"
 #include "server/program/storage.h"
+#include "server/service/service.h"
 #include "shared/base/arguments.h"
 
 enum { MATCHES_MAX = 100000, GRACE_SECONDS_MAX = 3600, KILOBYTES_PER_SECOND_MAX = 1000000 };

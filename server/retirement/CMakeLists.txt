@@ -1,1 +1,1 @@
-add_module(retirement USES handover host link protocol base PACKAGES libuv libsodium)
+add_module(retirement USES handover service link protocol base PACKAGES libuv libsodium)

@@ -2,8 +2,8 @@
 // try again. It reads no clock or socket, and reaches its server through an Evacuator.
 #pragma once
 
-#include "server/host/tenancy.h"
 #include "server/retirement/vacancy.h"
+#include "server/service/tenancy.h"
 
 enum {
     EVACUATION_ACTIVE_MAX = 8,        // Asked about or moving, since a place is not kept for long.

@@ -4,8 +4,8 @@
 #include <sodium.h>
 #include <uv.h>
 
-#include "server/host/service_parts.h"
 #include "server/retirement/evacuation.h"
+#include "server/service/backstage.h"
 #include "shared/base/arguments.h"
 
 enum { BUSY_MS = 2, IDLE_MS = 50, GATEWAY_BYTES = HOST_NAME_BYTES + 8 };
@@ -109,8 +109,8 @@ Status retirement_start(const RetirementOptions *options, Retirement **out, Erro
         return error_set(error, STATUS_NO_MEMORY, "no memory to move the matches");
     }
     Evacuator *evacuator = &retirement->evacuator;
-    *evacuator =
-        (Evacuator){.methods = &methods, .log = options->log, .keys = options->service->keys};
+    *evacuator = (Evacuator){
+        .methods = &methods, .log = options->log, .keys = *backstage_keys(options->service)};
     snprintf(evacuator->server, sizeof evacuator->server, "%s", options->server);
     snprintf(retirement->gateway, sizeof retirement->gateway, "%s", options->gateway);
     retirement->service = options->service;

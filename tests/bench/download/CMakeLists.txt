@@ -1,1 +1,1 @@
-add_module(download-bench PROGRAM USES host mirror fetch)
+add_module(download-bench PROGRAM USES service mirror fetch)

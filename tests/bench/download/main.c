@@ -8,7 +8,7 @@
 #include "client/fetch/fetch.h"
 #include "client/mirror/connection.h"
 #include "protocol/link/link.h"
-#include "server/host/service.h"
+#include "server/service/service.h"
 #include "shared/content/disk.h"
 
 enum { DOWNLOADERS_MAX = 64, GAPS_MAX = 8192, FRAME_MS = 16, BOTS = 7 };

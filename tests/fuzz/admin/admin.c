@@ -6,9 +6,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "server/host/control.h"
 #include "server/ops/ops.h"
 #include "server/ops/saved_json.h"
+#include "server/service/control.h"
 #include "tests/fuzz/fuzz.h"
 #include "tests/fuzz/tape.h"
 

@@ -2,7 +2,7 @@
 // which is given a save's head and checksum. One that is accepted is played on by the tour.
 #include <stdlib.h>
 
-#include "server/host/luggage.h"
+#include "server/directory/luggage.h"
 #include "server/match/game_source.h"
 #include "server/match/save.h"
 #include "shared/base/hash.h"

@@ -1,8 +1,8 @@
 #include <stdlib.h>
 
+#include "server/directory/match_code.h"
 #include "server/gateway/gateway_metrics.h"
 #include "server/gateway/gazetteer.h"
-#include "server/host/match_code.h"
 #include "tests/server/gateway/porch.h"
 #include "tests/support/testing.h"
 

@@ -6,9 +6,9 @@
 
 #include "client/mirror/connection.h"
 #include "server/handover/parley.h"
-#include "server/host/control.h"
-#include "server/host/service_parts.h"
 #include "server/host/travel.h"
+#include "server/service/backstage.h"
+#include "server/service/control.h"
 #include "server/store/store.h"
 #include "tests/support/ports.h"
 #include "tests/support/scratch.h"
@@ -151,11 +151,12 @@ static Status run_probe(Lobby *lobby, double now, void *context, Error *error) {
 
 static void call(const Server *server, Errand *errand, Probe *probe) {
     uint32_t worker;
-    assert_true(directory_find_worker(server->service->directory, probe->match_id, &worker));
+    assert_true(
+        directory_find_worker(backstage_directory(server->service), probe->match_id, &worker));
     Error error;
-    assert_ok(errands_call(worker_errands(server->service->workers[worker]), errand, probe, 60000,
-                           &error),
-              &error);
+    assert_ok(
+        errands_call(backstage_errands(server->service, worker), errand, probe, 60000, &error),
+        &error);
 }
 
 static Probe probe_match(const Server *server, uint32_t match_id) {

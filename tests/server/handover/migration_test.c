@@ -3,8 +3,8 @@
 
 #include "client/mirror/connection.h"
 #include "server/handover/handover.h"
-#include "server/host/control.h"
-#include "server/host/service_parts.h"
+#include "server/service/backstage.h"
+#include "server/service/control.h"
 #include "tests/support/scratch.h"
 #include "tests/support/testing.h"
 

@@ -1,1 +1,1 @@
-add_module_tests(host USES host mirror)
+add_module_tests(host USES host service mirror)

@@ -1,9 +1,9 @@
 // A server in a fleet. The tests play the gateway, by signing tickets.
-#include "server/host/tenancy.h"
+#include "server/service/tenancy.h"
 
 #include "server/cluster/referral.h"
-#include "server/host/control.h"
 #include "server/host/travel.h"
+#include "server/service/control.h"
 #include "tests/server/host/stranger.h"
 #include "tests/support/testing.h"
 

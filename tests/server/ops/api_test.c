@@ -3,8 +3,8 @@
 #include <string.h>
 #include <uv.h>
 
-#include "server/host/control.h"
 #include "server/ops/ops.h"
+#include "server/service/control.h"
 #include "tests/support/testing.h"
 #include "tests/support/web.h"
 

@@ -5,10 +5,10 @@
 #include <uv.h>
 
 #include "server/cluster/membership.h"
-#include "server/host/control.h"
-#include "server/host/service_parts.h"
-#include "server/host/tenancy.h"
 #include "server/retirement/vacancy.h"
+#include "server/service/backstage.h"
+#include "server/service/control.h"
+#include "server/service/tenancy.h"
 #include "tests/support/scratch.h"
 #include "tests/support/testing.h"
 

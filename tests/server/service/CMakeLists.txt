@@ -1,1 +1,1 @@
-add_module_tests(service USES host mirror LABELS threads)
+add_module_tests(service USES service mirror LABELS threads)

@@ -1,5 +1,5 @@
 // An operator's calls against workers on their own threads, with a client over loopback.
-#include "server/host/control.h"
+#include "server/service/control.h"
 
 #include <string.h>
 #include <uv.h>

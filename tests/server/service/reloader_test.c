@@ -2,7 +2,7 @@
 #include <stdio.h>
 #include <uv.h>
 
-#include "server/host/control.h"
+#include "server/service/control.h"
 #include "tests/support/scratch.h"
 #include "tests/support/testing.h"
 

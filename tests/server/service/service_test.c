@@ -1,5 +1,5 @@
 // Workers on their own threads, and clients on this one, over loopback.
-#include "server/host/service.h"
+#include "server/service/service.h"
 
 #include <uv.h>
 

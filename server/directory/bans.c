@@ -1,11 +1,11 @@
-#include "server/host/bans.h"
+#include "server/directory/bans.h"
 
 #include <inttypes.h>
 #include <string.h>
 #include <uv.h>
 
 #include "protocol/clean_text.h"
-#include "server/host/ban_file.h"
+#include "server/directory/ban_file.h"
 
 // A change is made to a copy, which is written out and then swapped in.
 struct Bans {

@@ -5,8 +5,8 @@
 #include <uv.h>
 
 #include "server/cluster/membership.h"
-#include "server/host/directory.h"
-#include "server/host/turnstile.h"
+#include "server/directory/directory.h"
+#include "server/directory/turnstile.h"
 #include "shared/base/array.h"
 
 // Its counts include those who are loading, absent or on their way.

@@ -1,9 +1,9 @@
-// Inside a service: what service.c, which starts and stops it, shares with control.c.
+// Inside a service: what the files of this folder share.
 #pragma once
 
-#include "server/host/reloader.h"
-#include "server/host/service.h"
 #include "server/host/worker.h"
+#include "server/service/reloader.h"
+#include "server/service/service.h"
 
 struct Service {
     ServiceOptions options;

@@ -9,8 +9,8 @@
 #include "protocol/discovery/discovery.h"
 #include "protocol/listing.h"
 #include "protocol/message.h"
-#include "server/host/luggage.h"
-#include "server/host/match_code.h"
+#include "server/directory/luggage.h"
+#include "server/directory/match_code.h"
 #include "server/match/game.h"
 #include "shared/base/error.h"
 
@@ -62,7 +62,7 @@ Fullness directory_fullness(Directory *directory, double now);
 // While it drains, only those who have a seat are admitted. True if this is a change.
 bool directory_set_draining(Directory *directory, bool drains);
 
-// In a fleet: see tenancy.h.
+// In a fleet: see server/service/tenancy.h.
 void directory_name_server(Directory *directory, const char *name);
 bool directory_is_server(Directory *directory, const char *name); // False until it has a name.
 void directory_retire(Directory *directory);

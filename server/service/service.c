@@ -1,4 +1,4 @@
-#include "server/host/service.h"
+#include "server/service/service.h"
 
 #include <sodium.h>
 #include <stdlib.h>
@@ -8,7 +8,7 @@
 #include "protocol/clean_text.h"
 #include "protocol/company.h"
 #include "server/host/checkpoint.h"
-#include "server/host/service_parts.h"
+#include "server/service/service_parts.h"
 #include "shared/base/seconds.h"
 
 enum {

@@ -1,5 +1,6 @@
 // A match in the form in which it travels: to a checkpoint, another worker or another server. It
-// is one msgpack value, which docs/recovery.md lays out. travel.h makes it and takes it in.
+// is one msgpack value, which docs/recovery.md lays out.
+// server/host/travel.h makes it and takes it in.
 #pragma once
 
 #include <stdbool.h>
@@ -8,7 +9,7 @@
 
 #include "protocol/company.h"
 #include "protocol/transport.h"
-#include "server/host/match_code.h"
+#include "server/directory/match_code.h"
 #include "server/match/match.h"
 #include "shared/base/writer.h"
 

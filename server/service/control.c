@@ -1,12 +1,12 @@
-#include "server/host/control.h"
+#include "server/service/control.h"
 
 #include <inttypes.h>
 #include <string.h>
 #include <time.h>
 
 #include "protocol/clean_text.h"
-#include "server/host/service_parts.h"
 #include "server/host/steward.h"
+#include "server/service/service_parts.h"
 
 // The server
 

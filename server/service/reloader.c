@@ -1,13 +1,13 @@
-#include "server/host/reloader.h"
+#include "server/service/reloader.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <uv.h>
 
-#include "server/host/control.h"
-#include "server/host/service_parts.h"
 #include "server/host/workshop.h"
+#include "server/service/control.h"
+#include "server/service/service_parts.h"
 #include "server/watch/watch.h"
 
 enum { REST_PER_LISTING = 10 }; // So that watching takes a tenth of a core at most.

@@ -6,23 +6,8 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-#include "server/host/service.h"
-#include "shared/base/array.h"
-
-enum { TENANCY_VALUE_BYTES = 128 }; // With the terminating zero.
-
-typedef struct {
-    char value[TENANCY_VALUE_BYTES];
-    uint32_t match_id; // A public match's number in the fleet.
-    const char *game;  // Its name, which lasts as long as the service.
-    uint32_t players;  // People: those who are loading or absent too, but no bots.
-    uint32_t max_players;
-    uint32_t spectators;
-    bool is_private;
-    bool is_frozen; // It is arriving or leaving, and takes nobody new.
-} Tenant;
-
-typedef ARRAY(Tenant) Tenants;
+#include "server/directory/tenants.h"
+#include "server/service/service.h"
 
 // Replaces what `*out` holds, oldest match first. Start with one that is all zero, use it again,
 // and free it with array_free. False, leaving it empty, when memory runs out.

@@ -6,7 +6,7 @@
 #include <strings.h>
 
 #include "protocol/company.h"
-#include "server/host/directory_parts.h"
+#include "server/directory/directory_parts.h"
 
 enum { LOAD_STEPS = 5 };
 

@@ -1,4 +1,4 @@
-#include "server/host/turnstile.h"
+#include "server/directory/turnstile.h"
 
 #include <math.h>
 #include <sodium.h>

@@ -1,4 +1,4 @@
-#include "server/host/luggage.h"
+#include "server/directory/luggage.h"
 
 #include <errno.h>
 #include <inttypes.h>

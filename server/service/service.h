@@ -6,8 +6,8 @@
 
 #include "protocol/trust/admission.h"
 #include "server/host/lobby.h"
-#include "server/host/stand_in.h"
 #include "server/match/game.h"
+#include "server/service/stand_in.h"
 #include "shared/base/address.h"
 #include "shared/base/error.h"
 #include "shared/base/log.h"

@@ -2,7 +2,7 @@
 // worker. The disk is read here, so that no match waits for it.
 #pragma once
 
-#include "server/host/service.h"
+#include "server/service/service.h"
 
 enum { RELOADER_POLL_MS = 50 }; // Longer for a folder so large that listing it takes over 5 ms.
 

@@ -1,4 +1,4 @@
-#include "server/host/ban_file.h"
+#include "server/directory/ban_file.h"
 
 #include <inttypes.h>
 #include <string.h>

@@ -1,4 +1,4 @@
-#include "server/host/stand_in.h"
+#include "server/service/stand_in.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -4,7 +4,7 @@
 // skipped.
 #pragma once
 
-#include "server/host/bans.h"
+#include "server/directory/bans.h"
 
 // Adds to `out`. A file that is not there holds no bans.
 MUST_USE Status ban_file_read(const char *path, BanList *out, Error *error);

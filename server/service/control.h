@@ -6,18 +6,14 @@
 // nothing, if the worker has too many errands or does not begin within CONTROL_WAIT_MS.
 #pragma once
 
-#include "protocol/company.h"
-#include "server/host/bans.h"
-#include "server/host/service.h"
+#include "server/directory/bans.h"
 #include "server/host/statistics.h"
-#include "shared/base/array.h"
-#include "shared/math/vec2.h"
+#include "server/host/summaries.h"
+#include "server/service/service.h"
 
 enum {
     CONTROL_WAIT_MS = 2000,
     CONTROL_STUCK_SECONDS = 5, // A worker that is stuck for this long is not healthy.
-    PLAN_OUTLINES_MAX = 4096,
-    PLAN_POINTS_MAX = 16384,
 };
 
 // The server. These never wait for a worker.
@@ -50,62 +46,14 @@ void control_drain(Service *service, bool drains, uint32_t seconds);
 
 // Matches
 
-typedef enum {
-    MATCH_WAITING, // Nobody has been ready yet.
-    MATCH_RUNNING,
-    MATCH_PAUSED,
-} MatchState;
-
-typedef struct {
-    uint32_t id;
-    const char *game; // Its name, which lasts as long as the service.
-    uint32_t worker;
-    MatchState state;
-    uint32_t tick;
-    uint32_t players; // People in seats, absent ones included.
-    uint32_t max_players;
-    uint32_t spectators;
-    uint32_t bots;
-    uint32_t nodes;
-    MatchCode code; // Empty unless it is private.
-    bool is_kept;   // Made by control_create_match, so it goes on while it is empty.
-} MatchSummary;
-
-typedef ARRAY(MatchSummary) MatchSummaries;
-
 // By rising id. Free `*out` with array_free; it is empty on failure.
 MUST_USE Status control_list_matches(Service *service, MatchSummaries *out, Error *error);
-
-typedef struct {
-    const char *game; // NULL or empty for the first.
-    bool is_private;
-    bool has_bots; // Otherwise it has as many as the server's other matches.
-    uint32_t bots;
-} MatchOrder;
 
 // The match runs at once, and until its rules or an operator end it. STATUS_INVALID is for an
 // unknown game, too many bots or rules that fail; STATUS_FULL for a server that is full, overloaded
 // or draining.
 MUST_USE Status control_create_match(Service *service, const MatchOrder *order, MatchSummary *out,
                                      Error *error);
-
-typedef struct {
-    uint32_t id;
-    char name[PLAYER_NAME_BYTES]; // Clean UTF-8, but of the player's choosing.
-    bool is_bot;                  // A bot has no address, key or ping.
-    bool is_spectator;
-    bool is_connected;
-    Address address; // The port is zero while it has no connection.
-    PublicKey key;
-    double ping_seconds;
-} MatchMember;
-
-typedef struct {
-    MatchSummary summary;
-    uint64_t memory_bytes;
-    uint32_t member_count;
-    MatchMember members[ROSTER_MEMBERS_MAX]; // By rising id.
-} MatchDetail;
 
 MUST_USE Status control_inspect_match(Service *service, uint32_t match_id, MatchDetail *out,
                                       Error *error);
@@ -115,26 +63,6 @@ MUST_USE Status control_pause_match(Service *service, uint32_t match_id, bool pa
 MUST_USE Status control_end_match(Service *service, uint32_t match_id, Error *error);
 
 // Bodies
-
-typedef enum { PLAN_STATIC, PLAN_DYNAMIC, PLAN_SLEEPING } PlanState;
-
-// A circle about its one point if it has a radius; otherwise a line through its points, whose last
-// is its first again if it is closed. In the scene's coordinates.
-typedef struct {
-    uint32_t node;
-    PlanState state;
-    float radius;
-    uint32_t first_point, point_count;
-} PlanOutline;
-
-typedef struct {
-    uint32_t tick;
-    uint32_t width, height; // Of the game's screen.
-    bool is_cut;            // A limit was reached. What moves comes first, so it is the last to go.
-    uint32_t outline_count, point_count;
-    PlanOutline outlines[PLAN_OUTLINES_MAX];
-    Vec2 points[PLAN_POINTS_MAX];
-} Plan; // Too large for a stack.
 
 MUST_USE Status control_plan_match(Service *service, uint32_t match_id, Plan *out, Error *error);
 

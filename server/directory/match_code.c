@@ -1,4 +1,4 @@
-#include "server/host/match_code.h"
+#include "server/directory/match_code.h"
 
 #include <sodium.h>
 

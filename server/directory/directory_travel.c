@@ -2,7 +2,7 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "server/host/directory_parts.h"
+#include "server/directory/directory_parts.h"
 
 bool directory_find_game(const Directory *directory, const char *name, Berth *out) {
     for (uint32_t i = 0; i < directory->options.game_count; i++) {

@@ -1,9 +1,8 @@
-#include "server/host/tenancy.h"
+#include "server/directory/tenants.h"
 
 #include <stdio.h>
 
-#include "server/host/directory_parts.h"
-#include "server/host/service_parts.h"
+#include "server/directory/directory_parts.h"
 
 static Tenant describe(const Directory *directory, const Posting *posting, const KeyPair *fleet) {
     const char *game = game_info(directory->options.games[posting->game])->name;
@@ -20,24 +19,14 @@ static Tenant describe(const Directory *directory, const Posting *posting, const
     return tenant;
 }
 
-bool tenancy_list(Service *service, Tenants *out) {
-    Directory *directory = service->directory;
+bool tenants_list(Directory *directory, const KeyPair *fleet, double now, Tenants *out) {
     out->count = 0;
     uv_mutex_lock(&directory->lock);
-    directory_expire_holds(directory, worker_now());
+    directory_expire_holds(directory, now);
     const bool has_memory = array_reserve(out, directory->postings.count);
     for (uint32_t i = 0; has_memory && i < directory->postings.count; i++) {
-        out->items[out->count++] =
-            describe(directory, &directory->postings.items[i], &service->keys);
+        out->items[out->count++] = describe(directory, &directory->postings.items[i], fleet);
     }
     uv_mutex_unlock(&directory->lock);
     return has_memory;
-}
-
-void tenancy_name_server(Service *service, const char *name) {
-    directory_name_server(service->directory, name);
-}
-
-void tenancy_close(Service *service) {
-    directory_retire(service->directory);
 }

@@ -1,0 +1,1 @@
+add_module(directory USES protocol discovery trust cluster match base PACKAGES libuv libsodium)
