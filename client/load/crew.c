@@ -43,7 +43,9 @@ static void work(void *context) {
     const double period = PERIOD_MS / 1000.0;
     double before = read_clock(CLOCK_MONOTONIC);
     for (bool must_leave = false; !must_leave;) {
-        uv_sleep(PERIOD_MS);
+        // A busy thread rests less, but still lets the collector have the mutex.
+        const bool is_busy = read_clock(CLOCK_MONOTONIC) - before > period / 2;
+        uv_sleep(is_busy ? PERIOD_MS / 2 : PERIOD_MS);
         uv_mutex_lock(&hand->mutex);
         const double now = read_clock(CLOCK_MONOTONIC);
         fleet_advance(hand->fleet, now);

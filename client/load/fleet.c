@@ -74,7 +74,8 @@ static Place *party_of(const Fleet *fleet, const Place *place) {
 }
 
 static bool is_light(const Fleet *fleet, const Place *place) {
-    return place - party_of(fleet, place) >= fleet->options.players - fleet->options.light_players;
+    const uint32_t every = fleet->options.check_every;
+    return every > 1 && rank_of(fleet, (uint32_t)(place - fleet->places)) % every != 0;
 }
 
 static void free_fleet(Fleet *fleet) {
@@ -412,6 +413,7 @@ static void churn(Fleet *fleet, double seconds) {
 static void receive(Fleet *fleet, Link *link, Place *first, const Place *end) {
     transport_receive(link_transport(link), fleet->now);
     for (TransportEvent event; transport_next(link_transport(link), &event);) {
+        connection_prefetch(event.context, true);
         connection_handle(event.context, &event, fleet->now);
         for (Place *place = first; place < end; place++) {
             if (place->connection == event.context) {
@@ -431,6 +433,11 @@ static void advance_outlet(Fleet *fleet, uint32_t outlet) {
     Link *link = fleet->outlets[outlet].link;
     if (link && (fleet->sockets[outlet].revents || fleet->now >= link_next_deadline(link))) {
         receive(fleet, link, fleet->places + first, fleet->places + end);
+    }
+    for (const Place *place = fleet->places + first; place < fleet->places + end; place++) {
+        if (place->due > 0 && fleet->now >= place->due) {
+            connection_prefetch(place->connection, false);
+        }
     }
     for (uint32_t i = first; i < end; i++) {
         if (!fleet->places[i].connection) {

@@ -17,12 +17,12 @@ typedef struct Fleet Fleet;
 // These describe the whole test, of which each fleet plays a share.
 typedef struct {
     Address server;
-    const char *game;       // Outlives the fleet. NULL lets the server choose.
-    uint32_t matches;       // The most that will be wanted.
-    uint32_t players;       // In each match.
-    uint32_t light_players; // So many of those decode snapshots, but keep no scene and never tap.
-    uint32_t fleets;        // No more than `matches`, which are dealt to them in turn.
-    double churn;           // Clients a second that leave, each to be replaced by a new one.
+    const char *game;     // Outlives the fleet. NULL lets the server choose.
+    uint32_t matches;     // The most that will be wanted.
+    uint32_t players;     // In each match.
+    uint32_t fleets;      // No more than `matches`, which are dealt to them in turn.
+    double churn;         // Clients a second that leave, each to be replaced by a new one.
+    uint32_t check_every; // Above 1, only one client in so many keeps the scene, and taps.
     Impairment impairment;
     const char *password; // Outlives the fleet, or is NULL.
     bool reconnects;      // If not, a client that loses its connection is dropped.

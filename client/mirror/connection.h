@@ -82,6 +82,10 @@ void connection_handle(Connection *connection, const TransportEvent *event, doub
 void connection_advance(Connection *connection, double now);
 double connection_next_deadline(const Connection *connection); // INFINITY if there is none.
 
+// For an owner of more connections than the caches hold, before it turns to this one: asks at once
+// for the memory that would otherwise be waited for piece by piece. It changes nothing.
+void connection_prefetch(const Connection *connection, bool will_receive);
+
 ConnectionState connection_state(const Connection *connection);
 // One line for the player about why it ended or failed, and otherwise empty.
 const char *connection_message(const Connection *connection);

@@ -15,9 +15,6 @@ enum {
 };
 
 typedef struct {
-    InputLatch latch;     // Note the controls here.
-    InputMessage message; // The frames that are kept. Its `ack` is the caller's to set.
-    Pace pace;            // For the predictor.
     uint32_t tick_rate;
     uint32_t send_rate;
     double start;
@@ -29,6 +26,9 @@ typedef struct {
     uint32_t confirmed_tick;   // Of the newest snapshot...
     uint32_t confirmed;        // ...and the remainder that it gave.
     uint32_t frames_in_flight; // When the last frame was confirmed.
+    InputLatch latch;          // Note the controls here.
+    InputMessage message;      // The frames that are kept. Its `ack` is the caller's to set.
+    Pace pace;                 // For the predictor.
 } InputSender;
 
 InputSender input_sender_make(uint32_t tick_rate, uint32_t send_rate, double now);

@@ -56,11 +56,6 @@ static Status settle_sizes(Settings *settings, Error *error) {
     if (trial->max_matches && trial->max_matches < trial->matches) {
         return error_set(error, STATUS_INVALID, "--max-matches is less than --matches");
     }
-    if (fleet->light_players >= trial->players) {
-        return error_set(
-            error, STATUS_INVALID,
-            "--light must be less than --players, so that one client checks the scene");
-    }
     const uint32_t asked = trial->max_matches ? trial->max_matches : trial->matches;
     if (asked * trial->players > FLEET_CLIENTS_MAX) {
         return error_set(error, STATUS_FULL, "that is %u clients; one program runs at most %d",
@@ -88,8 +83,8 @@ static bool read_settings(int argc, char **argv, Settings *settings, int *exit_s
          .highest = FLEET_CLIENTS_MAX},
         {"players", "P", "Clients in each (default 1)", .integer = &trial->players, .lowest = 1,
          .highest = GAME_PLAYERS_MAX},
-        {"light", "N", "So many of each match's clients decode, but keep no scene",
-         .integer = &fleet->light_players, .highest = GAME_PLAYERS_MAX},
+        {"check-every", "N", "Only one client in N keeps the scene; the rest just decode",
+         .integer = &fleet->check_every, .lowest = 1, .highest = FLEET_CLIENTS_MAX},
         {"seconds", "S", "How long to measure (default 10)", .number = &trial->seconds,
          .lowest = 0.1, .highest = 1e6},
         {"ramp", "S", "Spread the joins over this long (default 0)", .number = &trial->ramp_seconds,

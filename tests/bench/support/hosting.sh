@@ -40,12 +40,12 @@ load_arena() {
         --threads $(($(nproc) > 1 ? $(nproc) - 1 : 1)) "$@"
 }
 
-# The same, for as many clients as a core can run. Their memory is in huge pages, and of each
-# match's clients, which all decode every snapshot, only one keeps the scene.
+# The same, for as many clients as a core can run. Their memory is in huge pages, and though
+# all decode every snapshot, few keep the scene.
 crowd_arena() {
     export GLIBC_TUNABLES=glibc.malloc.hugetlb=1:glibc.malloc.arena_max=1
-    GLIBC_TUNABLES+=:glibc.malloc.top_pad=0x2000000
-    load_arena --light $((PLAYERS - 1)) "$@"
+    GLIBC_TUNABLES+=:glibc.malloc.top_pad=0x2000000:glibc.malloc.tcache_count=1000
+    load_arena --check-every 40 "$@"
 }
 
 # read_kib FIELD: of the server's memory.

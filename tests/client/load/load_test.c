@@ -38,8 +38,8 @@ static void mirrors_stay_right_on_a_poor_network(void **state) {
     Fixture *fixture = *state;
     Process *load = fixture->load =
         PROCESS_START("juggler-load", fixture->address.text, "--game=arena", "--matches=2",
-                      "--players=3", "--light=1", "--settle=0.5", "--seconds=1.5", "--lag=150",
-                      "--jitter=30", "--loss=5", "--json");
+                      "--players=3", "--check-every=2", "--settle=0.5", "--seconds=1.5",
+                      "--lag=150", "--jitter=30", "--loss=5", "--json");
     if (process_wait(load) != EXIT_SUCCESS) {
         fail_msg("%s", process_errors(load));
     }
@@ -141,7 +141,7 @@ static void a_search_that_starts_too_high_sends_matches_away(void **state) {
     Fixture *fixture = *state;
     Process *load = fixture->load =
         PROCESS_START("juggler-load", fixture->address.text, "--game=spaceship", "--find-capacity",
-                      "--matches=4", "--players=2", "--light=1", "--threads=2", "--settle=0",
+                      "--matches=4", "--players=2", "--check-every=2", "--threads=2", "--settle=0",
                       "--seconds=0.1", "--require=seated<5", "--json");
     expect_success(load);
     assert_int_equal(process_json_number(load, "capacity_matches"), 2);
