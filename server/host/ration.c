@@ -18,31 +18,32 @@ void stopwatch_calibrate(Stopwatch *watch) {
 void stopwatch_start(Stopwatch *watch) {
     if (watch->clocks.steady) {
         watch->is_running = true;
-        watch->started = watch->clocks.steady(watch->clocks.context);
+        watch->started = watch->asked = watch->clocks.steady(watch->clocks.context);
+        watch->longest_wait = 0;
     }
 }
 
-static double measure(const Stopwatch *watch, double exact_from) {
-    const RationClocks *clocks = &watch->clocks;
-    if (!watch->is_running) {
-        return 0;
-    }
-    const double elapsed = clocks->steady(clocks->context) - watch->started;
-    if (elapsed < exact_from) {
-        return elapsed;
-    }
-    const double worked = clocks->processor(clocks->context) + watch->idle - watch->started;
-    return fmax(fmin(elapsed, worked), 0);
+static double worked(const Stopwatch *watch) {
+    return watch->clocks.processor(watch->clocks.context) + watch->idle - watch->started;
 }
 
 double stopwatch_stop(Stopwatch *watch) {
-    const double seconds = measure(watch, EXACT_FROM_SECONDS);
+    if (!watch->is_running) {
+        return 0;
+    }
     watch->is_running = false;
-    return seconds;
+    const double elapsed = watch->clocks.steady(watch->clocks.context) - watch->started;
+    return elapsed < EXACT_FROM_SECONDS ? elapsed : fmax(fmin(elapsed, worked(watch)), 0);
 }
 
-bool stopwatch_has_passed(const Stopwatch *watch, double seconds) {
-    return measure(watch, seconds) > seconds;
+bool stopwatch_has_passed(Stopwatch *watch, double seconds) {
+    if (!watch->is_running) {
+        return false;
+    }
+    const double now = watch->clocks.steady(watch->clocks.context);
+    watch->longest_wait = fmax(watch->longest_wait, now - watch->asked);
+    watch->asked = now;
+    return now - watch->started - watch->longest_wait > seconds && worked(watch) > seconds;
 }
 
 RationVerdict ration_spend(Ration *ration, double cost, double period, bool is_alone) {

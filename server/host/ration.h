@@ -32,7 +32,8 @@ typedef struct {
     RationClocks clocks;
     bool is_running;
     double started;
-    double idle; // The steady clock less the processor's, at stopwatch_calibrate.
+    double asked, longest_wait; // By stopwatch_has_passed, since it started.
+    double idle;                // The steady clock less the processor's, at stopwatch_calibrate.
 } Stopwatch;
 
 // Before a round of measurements. Time off the processor since then is taken from each of them, so
@@ -40,7 +41,10 @@ typedef struct {
 void stopwatch_calibrate(Stopwatch *watch);
 void stopwatch_start(Stopwatch *watch);
 double stopwatch_stop(Stopwatch *watch);
-bool stopwatch_has_passed(const Stopwatch *watch, double seconds); // False unless it is running.
+
+// False unless it is running. The longest wait between two calls does not count: a virtual machine
+// that is paused for a moment may bill that time to whichever thread was running.
+bool stopwatch_has_passed(Stopwatch *watch, double seconds);
 
 // One for each match, all zero at first.
 typedef struct {

@@ -101,7 +101,15 @@ static void slow_rules_are_cut_off_where_they_stand_even_inside_pcall(void **sta
     begin(state, &trial,
           "while true do pcall(function() print('toil') for _ = 1, 2000 do end end) end", true);
     expect_ending(&trial, "game.lua:2: the rules held up the server for too long");
-    assert_int_equal(venue_count_in_log(trial.venue, "toil"), 7);
+    assert_int_equal(venue_count_in_log(trial.venue, "toil"), 8);
+}
+
+static void one_jump_of_the_processors_clock_ends_no_match(void **state) {
+    Trial trial = {.toil_seconds = 5};
+    begin(state, &trial, "if match.tick == 30 then print('toil') end for _ = 1, 2000 do end", true);
+    venue_run(trial.venue, 1);
+    assert_int_equal(venue_count_in_log(trial.venue, "toil"), 1);
+    assert_int_equal(counters_of(&trial)->matches_failed, 0);
 }
 
 static void expect_no_hindrance(Trial *trial) {
@@ -142,6 +150,7 @@ int main(void) {
         VENUE_TEST(stalls_end_a_match),
         cmocka_unit_test(rare_stalls_are_pardoned),
         VENUE_TEST(slow_rules_are_cut_off_where_they_stand_even_inside_pcall),
+        VENUE_TEST(one_jump_of_the_processors_clock_ends_no_match),
         VENUE_TEST(a_match_alone_may_be_slow),
         VENUE_TEST(time_off_the_processor_is_no_fault_of_a_match),
         VENUE_TEST(ten_lost_seconds_are_dropped_and_not_caught_up),
