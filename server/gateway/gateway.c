@@ -143,7 +143,6 @@ static void receive_list(Gateway *gateway, Visitor *visitor, const Credentials *
         snprintf(listing->server_name, sizeof listing->server_name, "%s", gateway->options.name);
         listing_send(gateway->options.transport, visitor->peer, listing);
         gateway->figures.lists++;
-        visitor->deadline = gateway->now + GATEWAY_HELLO_SECONDS;
     }
 }
 

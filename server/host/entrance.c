@@ -269,6 +269,5 @@ void entrance_receive_list(Lobby *lobby, Guest *guest, Reader *reader, double no
         snprintf(listing.server_name, sizeof listing.server_name, "%s",
                  options->name ? options->name : "");
         listing_send(options->transport, guest->peer, &listing);
-        lobby_set_deadline(lobby, guest, now + LOBBY_HELLO_SECONDS);
     }
 }

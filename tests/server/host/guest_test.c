@@ -16,6 +16,15 @@ static void silence_instead_of_a_hello_is_dropped(void **state) {
     stranger_expect_refusal(stranger, REFUSAL_TOO_SLOW, "no hello within 5 seconds");
 }
 
+static void asking_for_lists_does_not_put_off_the_hello(void **state) {
+    Stranger *stranger = stranger_arrive(venue_open(state, (VenueOptions){0}), 1);
+    for (int second = 0; second <= LOBBY_HELLO_SECONDS; second++) {
+        listing_send_request(stranger->transport, stranger->peer, &(Credentials){0});
+        stranger_wait(stranger, 0.96);
+    }
+    stranger_expect_refusal(stranger, REFUSAL_TOO_SLOW, "no hello within 5 seconds");
+}
+
 static void garbage_instead_of_a_hello_is_dropped_at_once(void **state) {
     Stranger *stranger = stranger_arrive(venue_open(state, (VenueOptions){0}), 1);
     stranger_send(stranger, CHANNEL_CONTROL, (uint8_t[]){0xDD, 0x7F, 0xFF, 0xFF, 0xFF}, 5);
@@ -77,6 +86,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         VENUE_TEST(another_version_is_told_both_numbers),
         VENUE_TEST(silence_instead_of_a_hello_is_dropped),
+        VENUE_TEST(asking_for_lists_does_not_put_off_the_hello),
         VENUE_TEST(garbage_instead_of_a_hello_is_dropped_at_once),
         VENUE_TEST(bad_messages_cost_a_seat_at_the_limit_and_disturb_nobody),
         VENUE_TEST(messages_over_the_rate_are_not_read),
