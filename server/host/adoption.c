@@ -42,6 +42,20 @@ static bool seats_are_of_people(const Match *match, const Luggage *luggage) {
     return true;
 }
 
+static bool bots_are_bots(const Match *match, const Luggage *luggage) {
+    for (uint32_t i = 0; i < luggage->bot_count; i++) {
+        if (!match_has_bot(match, luggage->bots[i])) {
+            return false;
+        }
+        for (uint32_t other = 0; other < i; other++) {
+            if (luggage->bots[other] == luggage->bots[i]) {
+                return false;
+            }
+        }
+    }
+    return true;
+}
+
 static Status restore_room(Lobby *lobby, Table *table, const Luggage *luggage, double now,
                            Error *error) {
     Room *room = &table->room;
@@ -63,6 +77,10 @@ static Status restore_room(Lobby *lobby, Table *table, const Luggage *luggage, d
     if (status == STATUS_OK && !seats_are_of_people(room->match, luggage)) {
         return error_set(error, STATUS_INVALID,
                          "the packed match is damaged: a seat has no player");
+    }
+    // Making room for a newcomer would turn out whoever had the id.
+    if (status == STATUS_OK && !bots_are_bots(room->match, luggage)) {
+        return error_set(error, STATUS_INVALID, "the packed match is damaged: a bot has no player");
     }
     return status;
 }

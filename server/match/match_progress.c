@@ -25,6 +25,17 @@ uint32_t match_list_people(const Match *match, uint32_t players[MATCH_PEOPLE_MAX
     return count;
 }
 
+bool match_has_bot(const Match *match, uint32_t player) {
+    for (uint32_t index = match->arrivals.count; index-- > 0;) {
+        const Arrival *arrival = &match->arrivals.items[index];
+        if (arrival->player == player) {
+            return arrival->joins && arrival->is_bot;
+        }
+    }
+    const Player *present = player_find(match->scene, player);
+    return present && present->is_bot;
+}
+
 bool match_tell(Match *match, const void *bytes, size_t size) {
     Passbook *passbook = match_passbook(match);
     uint32_t people[MATCH_PEOPLE_MAX];

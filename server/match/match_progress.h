@@ -18,6 +18,8 @@ Passbook *match_passbook(Match *match);
 // Fills in the people who are in the match or wait to join it, and counts them.
 uint32_t match_list_people(const Match *match, uint32_t players[MATCH_PEOPLE_MAX]);
 
+bool match_has_bot(const Match *match, uint32_t player); // In it, or waiting to join, and staying.
+
 // Runs game.engine_migrate(), if there is one. Call it straight after match_restore when the rules
 // are not those that the match was saved with. After a failure, destroy the match.
 MUST_USE Status match_migrate(Match *match, Error *error);

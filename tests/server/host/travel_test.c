@@ -192,6 +192,25 @@ static void a_refused_match_changes_nothing(void **state) {
     free(packed.bytes);
 }
 
+static void bots_in_luggage_must_be_the_matchs_bots(void **state) {
+    Venue *venue = venue_open(state, (VenueOptions){.bots = 2});
+    stranger_sit(venue, 1, (Hello){0});
+    Writer packed = freeze(venue, 1);
+    Luggage luggage;
+    Error error;
+    assert_ok(luggage_decode(packed.bytes, packed.size, &luggage, &error), &error);
+    assert_int_equal(luggage.bot_count, 2);
+    const uint32_t false_ids[] = {luggage.seats[0].member, luggage.bots[0], 99};
+    for (size_t i = 0; i < COUNT_OF(false_ids); i++) {
+        luggage.bots[1] = false_ids[i];
+        Writer forged = writer_growing(LUGGAGE_BYTES_MAX);
+        luggage_encode(&luggage, &forged);
+        expect_refused(venue, &forged, "a bot has no player");
+        free(forged.bytes);
+    }
+    free(packed.bytes);
+}
+
 static void a_restart_keeps_ids_codes_seats_and_state(void **state) {
     Venue *venue = venue_open(state, KEEPING);
     stranger_hang_up(stranger_sit(venue, 9, (Hello){0}), DISCONNECT_LEFT);
@@ -341,6 +360,7 @@ int main(void) {
         VENUE_TEST(a_latecomer_is_sent_on_and_a_stranger_is_not),
         VENUE_TEST(a_copy_gets_a_free_id_and_plays_as_the_original),
         VENUE_TEST(a_refused_match_changes_nothing),
+        VENUE_TEST(bots_in_luggage_must_be_the_matchs_bots),
         VENUE_TEST(a_restart_keeps_ids_codes_seats_and_state),
         VENUE_TEST(a_client_plays_on_after_a_restart_and_an_unclaimed_match_ends),
         VENUE_TEST(checkpoints_are_regular_and_spread_over_ticks),
