@@ -7,6 +7,7 @@
 #include "server/sim/player.h"
 #include "server/sim/rewind.h"
 #include "shared/base/hash.h"
+#include "shared/base/value_count.h"
 
 enum { MATCH_ENCODING_VERSION = 1 };
 
@@ -27,11 +28,18 @@ static void encode_arrival(const Match *match, const Arrival *arrival, Writer *w
     }
 }
 
+// Such a state could not be restored. Each value takes at least a byte.
+static bool has_too_many_values(const Writer *writer, size_t start) {
+    const size_t size = writer->size - start;
+    return size > VALUE_COUNT_MAX && value_count(writer->bytes + start, size) > VALUE_COUNT_MAX;
+}
+
 Status match_encode(Match *match, Writer *writer, Error *error) {
     if (match->failure != STATUS_OK) {
         *error = match->failure_error;
         return match->failure;
     }
+    const size_t start = writer->size;
     errno = 0; // A writer does not say why it failed.
     const Rewind *rewind = rules_rewind(match->rules);
     const bool has_gestures = rewind || gestures_are_waiting(match->rules);
@@ -56,6 +64,10 @@ Status match_encode(Match *match, Writer *writer, Error *error) {
     }
     if (status == STATUS_OK && writer->failed && errno == ENOMEM) {
         return error_set(error, STATUS_NO_MEMORY, "no memory to save the match");
+    }
+    if (status == STATUS_OK && !writer->failed && has_too_many_values(writer, start)) {
+        return error_set(error, STATUS_FULL,
+                         "the match's state has over %d values; keep less in it", VALUE_COUNT_MAX);
     }
     if (status == STATUS_OK && writer->failed) {
         return error_set(error, STATUS_FULL,

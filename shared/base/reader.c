@@ -9,7 +9,8 @@
 enum { ZONE_BYTES = 2048 };
 
 bool reader_is_well_formed(const void *bytes, size_t size) {
-    return value_count(bytes, size) > 0;
+    const size_t count = value_count(bytes, size);
+    return count > 0 && count <= VALUE_COUNT_MAX;
 }
 
 static Reader failed_reader(bool *failed) {

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "shared/base/random.h"
+#include "shared/base/value_count.h"
 #include "shared/base/writer.h"
 #include "tests/support/testing.h"
 
@@ -60,6 +61,19 @@ static void cut_padded_and_boastful_messages_are_refused(void **state) {
     free(writer.bytes);
 }
 
+static void too_many_values_are_refused_before_they_are_unpacked(void **state) {
+    (void)state;
+    enum { HEAD_BYTES = 5 };
+    uint8_t *zeros = calloc(HEAD_BYTES + VALUE_COUNT_MAX, 1);
+    assert_that(zeros);
+    for (size_t count = VALUE_COUNT_MAX - 1; count <= VALUE_COUNT_MAX; count++) {
+        Writer head = writer_into(zeros, HEAD_BYTES);
+        writer_array(&head, count);
+        assert_int_equal(reader_is_well_formed(zeros, HEAD_BYTES + count), count < VALUE_COUNT_MAX);
+    }
+    free(zeros);
+}
+
 static void whatever_passes_the_check_unpacks(void **state) {
     (void)state;
     Random random = {1};
@@ -94,6 +108,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(what_was_written_is_read),
         cmocka_unit_test(cut_padded_and_boastful_messages_are_refused),
+        cmocka_unit_test(too_many_values_are_refused_before_they_are_unpacked),
         cmocka_unit_test(whatever_passes_the_check_unpacks),
         cmocka_unit_test(a_full_writer_says_so),
     };
