@@ -6,11 +6,12 @@
 #include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/mman.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { SMALL_DRAWING_BYTES = 256 << 10 };
+enum { SMALL_DRAWING_BYTES = 256 << 10, REHEARSAL_WAIT_SECONDS_MAX = 60 };
 enum { PNG_SIGNATURE_BYTES = 8, PNG_CHUNK_OVERHEAD = 12 };
 
 static SDL_Surface *rasterise(const Blob *svg, int width, int height) {
@@ -44,30 +45,43 @@ static rlim_t mapped_bytes(void) { // Zero where the system does not say.
     return strtoul(pages, NULL, 10) * (rlim_t)sysconf(_SC_PAGESIZE);
 }
 
-// The rasteriser takes no limit and cannot be interrupted, so a copy of this process goes first.
-static bool survives_rehearsal(const Blob *svg, int width, int height) {
-    const rlim_t mapped = mapped_bytes();
+// In a copy of the process, which has only this thread.
+static void rehearse(const Blob *svg, int width, int height, rlim_t mapped) {
     const rlim_t memory = mapped + ((rlim_t)DECODERS_DRAWING_MIB_MAX << 20) +
                           (rlim_t)width * (rlim_t)height * sizeof(SDL_Color);
+    signal(SIGSEGV, SIG_DFL); // How it ends when memory runs out.
+    close(STDERR_FILENO);
+    setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
+    setrlimit(RLIMIT_CPU,
+              &(struct rlimit){DECODERS_DRAWING_SECONDS_MAX, DECODERS_DRAWING_SECONDS_MAX});
+    if (mapped > 0) {
+        setrlimit(RLIMIT_AS, &(struct rlimit){memory, memory});
+    }
+    alarm(REHEARSAL_WAIT_SECONDS_MAX); // It may wait for a lock of a thread that it lacks.
+    rasterise(svg, width, height);
+}
+
+// The rasteriser takes no limit and cannot be interrupted, so a copy of this process goes first. It
+// answers through shared memory, as its exit status is lost to a program that ignores SIGCHLD. A
+// system that will make no copy says nothing against the drawing.
+static bool survives_rehearsal(const Blob *svg, int width, int height) {
+    bool *has_finished =
+        mmap(NULL, sizeof(bool), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    if (has_finished == MAP_FAILED) {
+        return true;
+    }
+    const rlim_t mapped = mapped_bytes();
     const pid_t child = fork();
     if (child == 0) {
-        signal(SIGSEGV, SIG_DFL); // How it ends when memory runs out.
-        close(STDERR_FILENO);
-        setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
-        setrlimit(RLIMIT_CPU,
-                  &(struct rlimit){DECODERS_DRAWING_SECONDS_MAX, DECODERS_DRAWING_SECONDS_MAX});
-        if (mapped > 0) {
-            setrlimit(RLIMIT_AS, &(struct rlimit){memory, memory});
-        }
-        alarm(6 *
-              DECODERS_DRAWING_SECONDS_MAX); // It may wait for a lock of a thread that it lacks.
-        rasterise(svg, width, height);
+        rehearse(svg, width, height, mapped);
+        *has_finished = true;
         _exit(0);
     }
-    int outcome = -1;
-    while (child > 0 && waitpid(child, &outcome, 0) < 0 && errno == EINTR) {
+    while (child > 0 && waitpid(child, NULL, 0) < 0 && errno == EINTR) {
     }
-    return outcome == 0;
+    const bool survives = child < 0 || *has_finished;
+    munmap(has_finished, sizeof(bool));
+    return survives;
 }
 
 // A rehearsal doubles the cost, so small drawings are spared it, unless they have dashes: nothing

@@ -1,4 +1,5 @@
 // Small files and scenes that ask for a great deal, as an unfriendly server might send.
+#include <signal.h>
 #include <zlib.h>
 
 #include "client/draw/decoders.h"
@@ -46,6 +47,16 @@ static void dashes_are_drawn_unless_they_never_end(void **state) {
     assert_null(rasterise("<svg width='8' height='8'><path d='M0 0L1e9 1e9' stroke='red' "
                           "stroke-dasharray='1'/></svg>"));
     assert_contains(SDL_GetError(), "simplify its paths and dashes");
+}
+
+static void dashes_are_drawn_in_a_program_that_ignores_its_children(void **state) {
+    (void)state;
+    signal(SIGCHLD, SIG_IGN);
+    SDL_Surface *surface = rasterise("<svg width='8' height='8'><path d='M0 1H8' stroke='red' "
+                                     "stroke-dasharray='2'/></svg>");
+    signal(SIGCHLD, SIG_DFL);
+    assert_that(surface);
+    SDL_FreeSurface(surface);
 }
 
 static void comments_in_a_png_are_not_inflated(void **state) {
@@ -144,6 +155,7 @@ int main(void) {
     __sanitizer_install_malloc_and_free_hooks(note_block, ignore_block);
     const struct CMUnitTest files[] = {
         cmocka_unit_test(dashes_are_drawn_unless_they_never_end),
+        cmocka_unit_test(dashes_are_drawn_in_a_program_that_ignores_its_children),
         cmocka_unit_test(comments_in_a_png_are_not_inflated),
         cmocka_unit_test(jpeg_of_endless_scans_is_refused),
     };
