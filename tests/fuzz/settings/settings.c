@@ -1,8 +1,12 @@
 // The small files, as a bundle whose names choose their readers: bans, known servers, the menu's
-// memory, passwords, keys, and the headers of sounds and fonts.
+// memory, passwords, keys, the headers of sounds and fonts, a download's manifest and a cached
+// atlas.
 #include <math.h>
+#include <stdio.h>
 
+#include "client/draw/pack_cache.h"
 #include "client/menu/habits.h"
+#include "protocol/download.h"
 #include "protocol/trust/key_file.h"
 #include "protocol/trust/known_servers.h"
 #include "protocol/trust/password_file.h"
@@ -12,6 +16,7 @@
 #include "shared/content/font_list.h"
 #include "shared/content/sound_info.h"
 #include "tests/fuzz/fuzz.h"
+#include "tests/fuzz/tape.h"
 #include "tests/support/bundle.h"
 
 // What is read is written at the next ban, and must then read the same.
@@ -89,6 +94,74 @@ static void read_sound_or_font(const Bundle *bundle, const char *path) {
     folder_close(folder);
 }
 
+// What is accepted may be written below a folder, and must survive being passed on.
+static void read_manifest(const Bundle *bundle, const char *path) {
+    (void)bundle;
+    size_t size = 0;
+    void *bytes = SDL_LoadFile(path, &size);
+    Manifest first, second = {0};
+    Error error;
+    if (manifest_decode(bytes, size, &first, &error) == STATUS_OK) {
+        Writer again = writer_growing(MANIFEST_BYTES_MAX);
+        manifest_encode(&first, &again);
+        REQUIRE(manifest_decode(again.bytes, again.size, &second, &error) == STATUS_OK);
+        REQUIRE(second.count == first.count);
+        for (uint32_t i = 0; i < first.count; i++) {
+            const char *name = first.items[i].path;
+            REQUIRE(strcmp(name, second.items[i].path) == 0);
+            REQUIRE(name[0] != '/' && name[0] != '.' && !strstr(name, "/.") && !strchr(name, '\\'));
+        }
+        free(again.bytes);
+    }
+    manifest_free(&first);
+    manifest_free(&second);
+    SDL_free(bytes);
+}
+
+// Each three bytes are a place in the file, and what to put there.
+static void damage(const char *path, Tape changes) {
+    SDL_RWops *file = SDL_RWFromFile(path, "r+b");
+    REQUIRE(file);
+    while (changes.size >= 3) {
+        SDL_RWseek(file, tape_word(&changes), RW_SEEK_SET);
+        SDL_WriteU8(file, tape_byte(&changes));
+    }
+    SDL_RWclose(file);
+}
+
+// To get past the checksum, the input is a pack's frames and cuts, and then damage to its file.
+static void read_cached_atlas(const Bundle *bundle, const char *path) {
+    size_t size = 0;
+    void *bytes = SDL_LoadFile(path, &size);
+    struct {
+        PackFrame frames[2];
+        PackCut cuts[2];
+    } parts = {0};
+    Tape tape = {bytes, size};
+    const Tape given = tape_span(&tape, sizeof parts);
+    memcpy(&parts, given.bytes, given.size);
+    Pack pack = {parts.frames, parts.cuts, .frame_count = 2, .cut_count = 2, .page_count = 1}, read;
+    REQUIRE(image_create(8, 8, &pack.pages[0]));
+    PackCache cache = {.bytes_max = PACK_CACHE_BYTES_USUAL};
+    snprintf(cache.folder.text, sizeof cache.folder.text, "%s", bundle->folder->text);
+    pack_cache_write(&cache, (PackKey){0}, &pack);
+    const ScratchPath file = scratch_path(bundle->folder, "00000000000000000000000000000000.pack");
+    damage(file.text, tape);
+    if (pack_cache_read(&cache, (PackKey){0}, pack.frame_count, &read)) {
+        for (const PackFrame *frame = read.frames; frame < read.frames + read.frame_count;
+             frame++) {
+            for (uint32_t i = 0; i < frame->cut_count; i++) {
+                REQUIRE(read.cuts[frame->first_cut + i].page < read.page_count);
+            }
+        }
+        REQUIRE(memcmp(read.frames, parts.frames, sizeof parts.frames) == 0);
+        pack_free(&read);
+    }
+    REQUIRE(remove(file.text) == 0);
+    image_free(&pack.pages[0]);
+    SDL_free(bytes);
+}
+
 static const struct {
     const char *name;
     void (*read)(const Bundle *bundle, const char *path);
@@ -102,6 +175,8 @@ static const struct {
     {"s.wav", read_sound_or_font},
     {"s.ogg", read_sound_or_font},
     {"f.ttf", read_sound_or_font},
+    {"manifest", read_manifest},
+    {"atlas", read_cached_atlas},
 };
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
