@@ -1,11 +1,13 @@
 """Headless Chromium, driven over the WebDriver protocol with the standard library alone."""
 
 import base64
+import ctypes
 import json
 import os
 import re
 import shutil
 import subprocess
+import sys
 import time
 import urllib.error
 import urllib.request
@@ -21,6 +23,8 @@ QUIET_FLAGS = [
     "--no-proxy-server",
     "--disable-background-networking",
     "--disable-component-update",
+    "--disable-renderer-backgrounding",
+    "--disable-features=SpareRendererForSitePerProcess",
     "--disable-sync",
     "--disable-dev-shm-usage",
     f"--host-resolver-rules=MAP {PROXIED_HOST} 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
@@ -47,6 +51,13 @@ def until(condition, describe):
             raise AssertionError(f"waited in vain for {describe()}")
         time.sleep(0.05)
     return result
+
+
+def forgo_priority():
+    """As root, Chromium would raise its own, and starve the server and the tests beside it."""
+    drop_from_bounding_set, capability_to_renice = 24, 23
+    if sys.platform == "linux":
+        ctypes.CDLL(None).prctl(drop_from_bounding_set, capability_to_renice, 0, 0, 0)
 
 
 class Program:
@@ -78,6 +89,7 @@ class Browser:
     """Elements are named by CSS selectors."""
 
     def __init__(self, folder):
+        forgo_priority()
         self.driver = Program(folder, "chromedriver", "--port=0")
         try:
             port = self.driver.expect(r"successfully on port (\d+)\.")[1]
