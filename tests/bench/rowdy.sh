@@ -7,7 +7,7 @@ source tests/bench/support/report.sh
 # shellcheck source=tests/bench/support/programs.sh
 source tests/bench/support/programs.sh
 
-SETTLE_SECONDS=7 MEASURED_SECONDS=5 PASSWORD=letmein
+MEASURED_SECONDS=4 PASSWORD=letmein
 PROGRAMS=${PROGRAMS:-build/release/bin}
 
 [[ -r /proc/self/stat ]] || fail "the rowdy benchmark reads Linux's /proc"
@@ -26,6 +26,15 @@ count_refusals() {
         sum += $NF } END { printf "%d\n", sum }' <&"$web"
 }
 
+# settle_seconds VICE: some must first pile up a debt, or outstay the time for a hello.
+settle_seconds() {
+    case $1 in
+    false-acks) echo 5.5 ;;
+    no-acks | no-hello | lists) echo 2.5 ;;
+    *) echo 0.6 ;;
+    esac
+}
+
 # try VICE: leaves the players' figures in VICE.load, and the server's in VICE.json.
 try() {
     local file=$scratch/$1 server load address web lines start_time start_cpu end_time end_cpu
@@ -38,9 +47,10 @@ try() {
     address=$(await_line "$file.server" "^listening on")
     web=$(await_line "$file.server" "dashboard is at" | grep -o '[0-9]*/$')
     "$PROGRAMS/juggler-load" "${address##* }" --players 4 --password-file "$scratch/password" \
-        --settle $SETTLE_SECONDS --seconds $MEASURED_SECONDS --json >"$file.load" 2>"$file.log" &
+        --settle "$(settle_seconds "$1")" --seconds $MEASURED_SECONDS --json \
+        >"$file.load" 2>"$file.log" &
     load=$!
-    sleep 1
+    sleep 0.3
     lines=$(wc -l <"$file.server")
     if [[ $1 != none ]]; then
         "$PROGRAMS/rowdy-bench" "$1" "${address##*:}" $PASSWORD "$ticket" &

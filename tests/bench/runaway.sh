@@ -6,7 +6,7 @@ set -euo pipefail
 source tests/bench/support/report.sh
 
 PROGRAMS=${PROGRAMS:-build/release/bin}
-SECONDS_EACH=4 TICK_RATE=60 MEMORY_KIB=2000000
+SECONDS_EACH=3.5 RUNAWAY_SECONDS=3 TICK_RATE=60 MEMORY_KIB=2000000
 KINDS=${KINDS:-$(sed -n 's/^  \([a-z_]*\) = {.*/\1/p' tests/bench/runaway/game.lua)}
 
 scratch=$(mktemp -d)
@@ -45,8 +45,8 @@ begin() {
     server=$!
     await_text "$scratch/log" "listening on"
     address=$(grep -om1 '127\.0\.0\.1:[0-9]*' "$scratch/log")
-    "$PROGRAMS/juggler-load" "$address" --game arena --players 4 --seconds "$2" --reconnect --json \
-        >"$scratch/healthy" 2>&1 &
+    "$PROGRAMS/juggler-load" "$address" --game arena --players 4 --settle 0.3 --seconds "$2" \
+        --reconnect --json >"$scratch/healthy" 2>&1 &
     healthy=$!
     await_text "$scratch/healthy" measuring
 }
@@ -66,7 +66,7 @@ outcomes=''
 begin_table "Ticks that a healthy match misses beside..." ""
 for kind in $KINDS; do
     begin "$kind" $SECONDS_EACH
-    "$PROGRAMS/juggler-load" "$address" --game runaway --settle 0 --seconds $((SECONDS_EACH - 1)) \
+    "$PROGRAMS/juggler-load" "$address" --game runaway --settle 0 --seconds $RUNAWAY_SECONDS \
         >/dev/null 2>&1 || true
     finish
     row "${kind//_/ }" "$missed_ticks" "" "at most 10" "ours <= 10"
@@ -76,7 +76,7 @@ for kind in $KINDS; do
 done
 printf '\nThe longest gap in its snapshots, the peak of memory, and the other match%s\n' "$outcomes"
 
-begin nothing 14
+begin nothing 13
 kill -STOP "$server"
 sleep 10
 kill -CONT "$server"
