@@ -65,10 +65,12 @@ few=${sizes[0]} many=${sizes[-1]}
 begin_table "One worker with $many matches and $((many * PLAYERS)) clients" "With $few"
 row "Ticks begun within one tick, %" "$(punctuality "$many")" "$(punctuality "$few")" \
     "at least 99" "ours >= 99"
-row "Snapshots a second, in the worst round" "$(lowest snapshots_per_second "$scratch/$many")" \
+rate=$(lowest snapshots_per_second "$scratch/$many")
+row "Snapshots a second, in the worst round" "$rate" \
     "$(lowest snapshots_per_second "$scratch/$few")" "at least 29.5" "ours >= 29.5"
+# A server that falls behind does less for each match, and so looks cheaper.
 row_of_pairs "$scratch/$many" "$scratch/$few" "CPU, ms per match-second" cpu_ms \
-    "at most 10% more" "ours <= 1.1 * theirs"
+    "at most 10% more, at the full rate" "ours <= 1.1 * theirs && $rate >= 29.5"
 row_of_medians "$scratch/$many" "$scratch/$few" "Memory for each match, KiB" match_kib \
     "at most 256" "ours <= 256"
 end_table
