@@ -9,6 +9,7 @@
 #include "shared/content/name.h"
 
 enum { KEYS_BYTES_MAX = 1 << 20, FILE_WARNINGS_MAX = 16 };
+enum { EMITTER_FILES_MAX = 1024 }; // Each may search the whole folder for its texture.
 
 static const EmitterFormat *const FORMATS[] = {&EMITTER_FORMAT_JSON, &EMITTER_FORMAT_PEX,
                                                &EMITTER_FORMAT_PLIST};
@@ -20,7 +21,8 @@ typedef struct {
 } Entry;
 
 struct EmitterShelf {
-    ARRAY(Entry) entries; // By name; an emitter comes before other files of its name.
+    uint32_t emitter_count; // Of the entries, those without a fault.
+    ARRAY(Entry) entries;   // By name; an emitter comes before other files of its name.
     ARRAY(Blob *) warnings;
     uint32_t warnings_left; // To the file that is being read.
 };
@@ -127,6 +129,10 @@ static Status add_file(EmitterShelf *shelf, const Folder *folder, uint32_t index
                    ? STATUS_OK
                    : error_set(error, STATUS_INVALID, "%s: shorten its name to at most %d bytes",
                                file->path, EMITTER_NAME_BYTES - 1);
+    }
+    if (status == STATUS_OK && ++shelf->emitter_count > EMITTER_FILES_MAX) {
+        return error_set(error, STATUS_FULL, "%s: a game has at most %d emitters; move some out",
+                         file->path, EMITTER_FILES_MAX);
     }
     memcpy(entry.file.name, name, length);
     if (status != STATUS_OK) {

@@ -147,6 +147,21 @@ static void what_is_not_supported_is_named(void **state) {
                      BLEND_MULTIPLY);
 }
 
+static void a_game_has_at_most_1024_emitters(void **state) {
+    (void)state;
+    const ScratchPath root = scratch_create();
+    for (int i = 0; i < 1024; i++) {
+        char name[16];
+        snprintf(name, sizeof name, "%d.pex", i);
+        scratch_write(&root, name, PEX(""));
+    }
+    assert_int_equal(load_folder(root.text, "7").status, STATUS_OK);
+    scratch_write(&root, "more.pex", PEX(""));
+    const Loaded loaded = load_folder(root.text, "7");
+    assert_contains(loaded.error.message, "more.pex: a game has at most 1024 emitters");
+    scratch_destroy(&root);
+}
+
 static void faults_name_the_file_and_the_cause(void **state) {
     (void)state;
     static const char *const cases[][3] = {
@@ -233,6 +248,7 @@ int main(void) {
         cmocka_unit_test(births_keep_to_the_most_particles_and_the_duration),
         cmocka_unit_test(textures_are_found_by_path_by_name_or_inside),
         cmocka_unit_test(what_is_not_supported_is_named),
+        cmocka_unit_test(a_game_has_at_most_1024_emitters),
         cmocka_unit_test(faults_name_the_file_and_the_cause),
         cmocka_unit_test(damaged_files_are_read_or_refused_by_name),
         cmocka_unit_test(the_samples_give_their_expected_values),
