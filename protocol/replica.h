@@ -1,5 +1,5 @@
 // One node as the wire knows it: each field's value, and the tick at which it last changed.
-// The server and the mirror each keep replicas, and checksums show that they agree.
+// The mirror keeps replicas, and checksums show that they agree with the server's folios.
 #pragma once
 
 #include <stdbool.h>

@@ -66,14 +66,14 @@ static void write_track(Writer *bytes, const Track *track) {
     }
 }
 
-void entry_write_fields(EntryWriter *writer, uint32_t slot, const Replica *replica,
-                        FieldSet fields) {
+void entry_write_fields(EntryWriter *writer, uint32_t slot, const FieldValue *values,
+                        uint32_t count) {
     Writer *bytes = &writer->bytes;
-    writer_array(bytes, 1 + 2 * (size_t)__builtin_popcountll(fields));
+    writer_array(bytes, 1 + 2 * (size_t)count);
     writer_int(bytes, take_gap(writer, slot));
     uint32_t last_since = writer->tick;
-    while (fields) {
-        FieldValue value = replica_get(replica, replica_next_field(&fields));
+    for (uint32_t i = 0; i < count; i++) {
+        FieldValue value = values[i];
         if (value.field == FIELD_FIRST_WORD + WORD_ID && value.since < writer->born_tick) {
             value.since = writer->born_tick;
         }
@@ -93,8 +93,9 @@ void entry_write_fields(EntryWriter *writer, uint32_t slot, const Replica *repli
     writer->values++;
 }
 
-void entry_write_axes(EntryWriter *writer, uint32_t slot, uint32_t axes, uint32_t since,
-                      bool is_nudge, const Nudge pairs[ENTRY_AXES]) {
+// It counts the values that follow, too.
+static void write_head(EntryWriter *writer, uint32_t slot, uint32_t axes, uint32_t since,
+                       bool is_nudge) {
     const int64_t head = take_gap(writer, slot) << ENTRY_AXES | axes;
     if (is_nudge && since == writer->tick) {
         writer_int(&writer->bytes, head);
@@ -105,11 +106,42 @@ void entry_write_axes(EntryWriter *writer, uint32_t slot, uint32_t axes, uint32_
         writer->values += 2;
     }
     for (uint32_t axis = 0; axis < ENTRY_AXES; axis++) {
+        writer->values += 2 * (axes >> axis & 1);
+    }
+}
+
+static void write_pairs(Writer *bytes, uint32_t axes, const Nudge pairs[ENTRY_AXES]) {
+    for (uint32_t axis = 0; axis < ENTRY_AXES; axis++) {
         if (axes >> axis & 1) {
-            writer_int(&writer->bytes, pairs[axis].value);
-            writer_int(&writer->bytes, pairs[axis].speed);
-            writer->values += 2;
+            writer_int(bytes, pairs[axis].value);
+            writer_int(bytes, pairs[axis].speed);
         }
+    }
+}
+
+void entry_write_axes(EntryWriter *writer, uint32_t slot, uint32_t axes, uint32_t since,
+                      bool is_nudge, const Nudge pairs[ENTRY_AXES]) {
+    write_head(writer, slot, axes, since, is_nudge);
+    write_pairs(&writer->bytes, axes, pairs);
+}
+
+bool entry_pack_nudges(uint32_t axes, const Nudge pairs[ENTRY_AXES], PackedNudges *out) {
+    Writer bytes = writer_into(out->bytes, sizeof out->bytes);
+    write_pairs(&bytes, axes, pairs);
+    out->axes = (uint8_t)axes;
+    out->size = (uint8_t)bytes.size;
+    return !bytes.failed;
+}
+
+void entry_write_packed(EntryWriter *writer, uint32_t slot, uint32_t since,
+                        const PackedNudges *nudges) {
+    write_head(writer, slot, nudges->axes, since, true);
+    Writer *bytes = &writer->bytes;
+    if (bytes->capacity - bytes->size >= sizeof nudges->bytes) { // A fixed size needs no call.
+        memcpy(bytes->bytes + bytes->size, nudges->bytes, sizeof nudges->bytes);
+        bytes->size += nudges->size;
+    } else {
+        writer_raw(bytes, nudges->bytes, nudges->size);
     }
 }
 

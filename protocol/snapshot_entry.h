@@ -33,13 +33,25 @@ typedef struct {
 } EntryWriter;
 
 void entry_write_removal(EntryWriter *writer, uint32_t slot, uint32_t since);
-void entry_write_fields(EntryWriter *writer, uint32_t slot, const Replica *replica,
-                        FieldSet fields);
+void entry_write_fields(EntryWriter *writer, uint32_t slot, const FieldValue *values,
+                        uint32_t count);
 
 // The short form, for some axes that changed at one tick. `pairs` is indexed by axis; if not
 // `is_nudge`, each is simply the value and speed of a line.
 void entry_write_axes(EntryWriter *writer, uint32_t slot, uint32_t axes, uint32_t since,
                       bool is_nudge, const Nudge pairs[ENTRY_AXES]);
+
+// Some axes' nudges, encoded once for many clients.
+typedef struct {
+    uint8_t axes;
+    uint8_t size;
+    uint8_t bytes[ENTRY_AXES * 2 * 3]; // Room for integers of 16 bits.
+} PackedNudges;
+
+bool entry_pack_nudges(uint32_t axes, const Nudge pairs[ENTRY_AXES],
+                       PackedNudges *out); // If they fit.
+void entry_write_packed(EntryWriter *writer, uint32_t slot, uint32_t since,
+                        const PackedNudges *nudges);
 
 typedef struct {
     uint32_t slot;

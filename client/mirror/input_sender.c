@@ -6,6 +6,10 @@
 // A caller that wakes exactly on time must not find itself early by a rounding error.
 static const double ROUNDING_SECONDS = 1e-6;
 
+// A seat is announced as snapshots go out. Messages sent in step with that would each cross a
+// snapshot, and the server would repeat everything for want of an acknowledgement.
+static const double HEAD_START_TICKS = 2.0 / 3;
+
 // A rest is announced this many times at the full rate, as any one message may be lost.
 enum { REST_NOTICES = 4 };
 
@@ -14,7 +18,7 @@ InputSender input_sender_make(uint32_t tick_rate, uint32_t send_rate, double now
                          .pace.tick_rate = tick_rate,
                          .tick_rate = tick_rate,
                          .send_rate = send_rate,
-                         .start = now,
+                         .start = now - HEAD_START_TICKS / tick_rate,
                          .now = now};
 }
 

@@ -7,6 +7,8 @@
 
 enum {
     HEAD_BYTES = offsetof(ENetProtocolHeader, sentTime),
+    CONTEXT_BYTES = 256,
+    LINE_BYTES = 64,
     COMMAND_BYTES = sizeof(ENetProtocolSendUnsequenced),
 };
 
@@ -26,8 +28,13 @@ static Datagram *find_room(Link *link, Peer *peer, size_t size) {
             return &last->datagram;
         }
     }
+    if (express->departures.count == EXPRESS_DEPARTURES_MAX) {
+        port_enter(link->port, link->now);
+        express_flush(link);
+        port_leave(link->port);
+    }
     const uint32_t place = express->departures.count;
-    if (place == EXPRESS_DEPARTURES_MAX || !array_reserve(&express->departures, place + 1)) {
+    if (!array_reserve(&express->departures, place + 1)) {
         return NULL;
     }
     peer->departure = express->departures.count++;
@@ -78,11 +85,31 @@ void express_flush(Link *link) {
     link->express.departures.count = 0;
 }
 
+static void fetch(const void *start, size_t bytes) {
+    for (size_t offset = 0; start && offset < bytes; offset += LINE_BYTES) {
+        __builtin_prefetch((const char *)start + offset, 1);
+    }
+}
+
+static const ENetPeer *sender_ahead(const Link *link, unsigned ahead) {
+    const Datagram *datagram = port_peek(link->port, ahead);
+    const unsigned head = datagram ? (unsigned)datagram->bytes[0] << 8 | datagram->bytes[1] : ~0U;
+    const unsigned slot = head & ENET_PROTOCOL_MAXIMUM_PEER_ID;
+    return slot < link->host->peerCount ? &link->host->peers[slot] : NULL;
+}
+
+void express_look_ahead(const Link *link) {
+    fetch(sender_ahead(link, 2), offsetof(ENetPeer, unsequencedWindow));
+    const ENetPeer *next = sender_ahead(link, 0);
+    fetch(next ? next->data : NULL, offsetof(Peer, handshake));
+}
+
 bool express_receive(Link *link, Peer *peer, const uint8_t *commands, size_t size) {
     Express *express = &link->express;
     if (express->filled + size > EXPRESS_ARRIVAL_BYTES - MESSAGE_BYTES_MAX) {
         return false;
     }
+    fetch(peer->context, CONTEXT_BYTES); // The owner will soon be there.
     for (const uint8_t *at = commands; at < commands + size;) {
         ENetProtocolSendUnsequenced command;
         memcpy(&command, at, COMMAND_BYTES);

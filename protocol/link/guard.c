@@ -245,7 +245,7 @@ static int judge_commands(Link *link, const ENetPeer *enet, uint8_t *bytes, size
         return drop(&link->counters.over_rate);
     }
     // A client leaves it all to ENet, so that a match's last snapshot stays ahead of its ending.
-    if (link->options.listens && peer->state == PEER_OPEN &&
+    if (link->express.arrivals && peer->state == PEER_OPEN &&
         contents.unsequenced_count == contents.commands &&
         express_receive(link, peer, bytes, size)) {
         return DROP;
@@ -277,6 +277,7 @@ static int judge_enet_datagram(Link *link, Address from, uint8_t *bytes, size_t 
 int ENET_CALLBACK guard_intercept(ENetHost *host, ENetEvent *event) {
     (void)event;
     Link *link = port_owner();
+    express_look_ahead(link);
     const Address from = port_from_enet(host->receivedAddress);
     const size_t size = host->receivedDataLength;
     if (size < sizeof(ENetProtocolHeader) || size > DATAGRAM_BYTES_MAX) {

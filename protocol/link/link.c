@@ -101,8 +101,9 @@ static Status open_link(Link *link, Error *error) {
     configure_host(link);
     link->peers = calloc(link->capacity, sizeof *link->peers);
     link->port = port_create(link->host->socket, &link->options.impairment, link);
-    link->express.arrivals = link->options.listens ? malloc(EXPRESS_ARRIVAL_BYTES) : NULL;
-    if (!link->peers || !link->port || (link->options.listens && !link->express.arrivals)) {
+    const bool is_express = link->options.listens || link->options.is_unordered;
+    link->express.arrivals = is_express ? malloc(EXPRESS_ARRIVAL_BYTES) : NULL;
+    if (!link->peers || !link->port || (is_express && !link->express.arrivals)) {
         return error_set(error, STATUS_NO_MEMORY, "no memory for %u connections", link->capacity);
     }
     const Status status = open_socket(link, error);
@@ -120,15 +121,13 @@ Status link_create(const LinkOptions *options, Link **out, Error *error) {
                                        &(ENetCallbacks){.no_memory = ignore_no_memory}) < 0) {
         return error_set(error, STATUS_SYSTEM, "cannot start libsodium and ENet");
     }
-    Link *link = malloc(sizeof *link);
+    Link *link = calloc(1, sizeof *link); // A client never touches most of it.
     if (!link) {
         return error_set(error, STATUS_NO_MEMORY, "no memory for a socket");
     }
-    *link = (Link){
-        .transport = {&TRAFFIC_METHODS},
-        .options = *options,
-        .capacity = options->max_peers + (options->listens ? SPARE_PEERS : CLIENT_SPARE_PEERS),
-    };
+    link->transport.methods = &TRAFFIC_METHODS;
+    link->options = *options;
+    link->capacity = options->max_peers + (options->listens ? SPARE_PEERS : CLIENT_SPARE_PEERS);
     const Status status = open_link(link, error);
     if (status != STATUS_OK) {
         link_destroy(link);

@@ -31,8 +31,9 @@ typedef struct Link Link;
 
 typedef struct {
     bool listens;
-    Address address;          // To listen at. Port 0 picks a free one.
-    uint32_t max_peers;       // From 1 to LINK_PEERS_MAX.
+    bool is_unordered;  // Cheaper: a client lets later reliable messages overtake unreliable ones.
+    Address address;    // To listen at. Port 0 picks a free one.
+    uint32_t max_peers; // From 1 to LINK_PEERS_MAX.
     uint32_t max_per_address; // Zero for no limit.
     bool limits_loopback;     // Whether that limit holds for 127.x.x.x too.
     uint32_t version;         // Of the protocol.

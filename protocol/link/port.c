@@ -7,14 +7,14 @@
 
 #ifdef __linux__
 
-enum { BATCH_DATAGRAMS = 64, IMPAIRED_BATCHES_MAX = 64 };
+enum { IMPAIRED_BATCHES_MAX = 128 };
 
 typedef struct {
     unsigned count;
-    struct mmsghdr headers[BATCH_DATAGRAMS];
-    struct iovec vectors[BATCH_DATAGRAMS];
-    struct sockaddr_in addresses[BATCH_DATAGRAMS];
-    Datagram datagrams[BATCH_DATAGRAMS];
+    struct mmsghdr headers[PORT_BATCH_DATAGRAMS];
+    struct iovec vectors[PORT_BATCH_DATAGRAMS];
+    struct sockaddr_in addresses[PORT_BATCH_DATAGRAMS];
+    Datagram datagrams[PORT_BATCH_DATAGRAMS];
 } Batch;
 
 #endif
@@ -48,7 +48,7 @@ static Address from_system(const struct sockaddr_in *address) {
 }
 
 static void prepare_batch(Batch *batch) {
-    for (int i = 0; i < BATCH_DATAGRAMS; i++) {
+    for (int i = 0; i < PORT_BATCH_DATAGRAMS; i++) {
         batch->vectors[i] = (struct iovec){batch->datagrams[i].bytes, DATAGRAM_BYTES_MAX};
         batch->headers[i].msg_hdr = (struct msghdr){.msg_name = &batch->addresses[i],
                                                     .msg_namelen = sizeof *batch->addresses,
@@ -83,7 +83,7 @@ static void commit_datagram(Port *port) {
     Batch *out = &port->out;
     out->addresses[out->count] = to_system(out->datagrams[out->count].address);
     out->vectors[out->count].iov_len = out->datagrams[out->count].size;
-    if (++out->count == BATCH_DATAGRAMS) {
+    if (++out->count == PORT_BATCH_DATAGRAMS) {
         send_batch(port);
     }
 }
@@ -99,9 +99,9 @@ static const Datagram *read_datagram(Port *port) {
     Batch *in = &port->in;
     if (port->taken == in->count) {
         const int count = port->emptied ? 0
-                                        : recvmmsg(port->socket, in->headers, BATCH_DATAGRAMS,
+                                        : recvmmsg(port->socket, in->headers, PORT_BATCH_DATAGRAMS,
                                                    MSG_DONTWAIT, NULL);
-        port->emptied = count < BATCH_DATAGRAMS;
+        port->emptied = count < PORT_BATCH_DATAGRAMS;
         port->taken = 0;
         in->count = count > 0 ? (unsigned)count : 0;
         if (in->count == 0) {
@@ -119,10 +119,14 @@ static const Datagram *read_datagram(Port *port) {
     return datagram;
 }
 
+const Datagram *port_peek(const Port *port, unsigned ahead) {
+    return port->taken + ahead < port->in.count ? &port->in.datagrams[port->taken + ahead] : NULL;
+}
+
 static const Datagram *read_impaired(Port *port, Datagram *space) {
     const Datagram *arrived;
-    for (int i = 0; i < IMPAIRED_BATCHES_MAX * BATCH_DATAGRAMS && (arrived = read_datagram(port));
-         i++) {
+    for (int i = 0;
+         i < IMPAIRED_BATCHES_MAX * PORT_BATCH_DATAGRAMS && (arrived = read_datagram(port)); i++) {
         impairment_hold(&port->inward, arrived, port->now);
     }
     return impairment_release(&port->inward, port->now, space) ? space : NULL;
@@ -203,6 +207,11 @@ static void prepare(Port *port) {
 
 static void send_due(Port *port, double now) {
     (void)port, (void)now;
+}
+
+const Datagram *port_peek(const Port *port, unsigned ahead) {
+    (void)port, (void)ahead;
+    return NULL;
 }
 
 #endif

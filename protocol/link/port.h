@@ -9,6 +9,8 @@
 
 #include "protocol/link/impairment.h"
 
+enum { PORT_BATCH_DATAGRAMS = 32 };
+
 typedef struct Port Port;
 
 // Borrows the socket. NULL when memory runs out.
@@ -23,6 +25,9 @@ void *port_owner(void); // Of the port that this thread has entered.
 
 // Once a batch has emptied the socket, it is not read again until this is called.
 void port_expect_more(Port *port);
+
+// A datagram of the present batch, this many after the next to be read; or NULL.
+const Datagram *port_peek(const Port *port, unsigned ahead);
 
 bool port_is_beneath_enet(const Port *port); // Known after ENet's first service.
 double port_next_deadline(const Port *port); // Of held datagrams, or INFINITY.

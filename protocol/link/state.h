@@ -20,10 +20,10 @@ enum {
     // ENet says nothing when it has no slot, so some are kept for refusing and for closing.
     SPARE_PEERS = 64,
     SPARE_PEERS_PER_ADDRESS = 8,
-    PEER_INDEX_BITS = 12,          // An id is a generation, then an index.
-    EXPRESS_DEPARTURES_MAX = 1024, // Past either of these, messages go through ENet.
-    EXPRESS_ARRIVAL_BYTES = 128 << 10,
-    CALLER_RATIONS = 4096, // Addresses share them by a secret hash.
+    PEER_INDEX_BITS = 12,                          // An id is a generation, then an index.
+    EXPRESS_DEPARTURES_MAX = PORT_BATCH_DATAGRAMS, // Then they are sent, while still in the cache.
+    EXPRESS_ARRIVAL_BYTES = 128 << 10,             // Past this, messages go through ENet.
+    CALLER_RATIONS = 4096,                         // Addresses share them by a secret hash.
 };
 
 typedef enum {
@@ -72,7 +72,7 @@ typedef struct {
 
 typedef struct {
     ARRAY(Departure) departures;
-    uint8_t *arrivals; // Opened messages, each after its description. Only a listener has these.
+    uint8_t *arrivals; // Opened messages, each after its description. May be NULL.
     size_t filled, taken;
 } Express;
 
@@ -141,6 +141,7 @@ bool peers_address_is_limited(const Link *link, Address address);
 // False if the message, or the checked unsequenced commands, must go through ENet instead.
 bool express_send(Link *link, Peer *peer, Channel channel, const void *bytes, size_t size);
 bool express_receive(Link *link, Peer *peer, const uint8_t *commands, size_t size);
+void express_look_ahead(const Link *link); // Starts fetching the peers of the next datagrams.
 bool express_next(Link *link, TransportEvent *out);
 
 // The rest need the port to have been entered. Those that take an event are false if it is not for

@@ -72,7 +72,7 @@ static Status restore_room(Lobby *lobby, Table *table, const Luggage *luggage, d
                              .size = luggage->state_size,
                              .migrates = luggage->rules != game_rules_hash(room->game)};
     const Status status =
-        room_restore(room, &state, lobby_quietest_phase(lobby, room->info), now, error);
+        room_restore(room, &state, lobby_choose_phase(lobby, room->info), now, error);
     // Such a seat would be shared with whoever was given its id later.
     if (status == STATUS_OK && !seats_are_of_people(room->match, luggage)) {
         return error_set(error, STATUS_INVALID,

@@ -226,6 +226,7 @@ static bool dispatch(Lobby *lobby, Guest *guest, const TransportEvent *event, do
 
 void guest_receive(Lobby *lobby, Guest *guest, const TransportEvent *event, double now) {
     LobbyCounters *counters = &lobby->shared.counters;
+    __builtin_prefetch(guest->seat.viewer, 1); // For the acknowledgement that most messages hold.
     if (now >= guest->second_ends) {
         guest->second_ends = now + 1;
         guest->messages = guest->gestures = guest->lists = 0;

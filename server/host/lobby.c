@@ -122,21 +122,13 @@ void lobby_settle_table(Lobby *lobby, Table *table) {
     }
 }
 
-// The phase with the fewest snapshots, so that every tick has about as many to send.
-uint32_t lobby_quietest_phase(const Lobby *lobby, const GameInfo *game) {
-    uint32_t rooms[GAME_TICK_RATE_MAX] = {0};
+uint32_t lobby_choose_phase(const Lobby *lobby, const GameInfo *game) {
+    PhaseLoads loads = {.game = game};
     for (uint32_t i = 0; i < lobby->tables.count; i++) {
         const Room *room = &lobby->tables.items[i]->room;
-        if (room->match && room->info->tick_rate == game->tick_rate &&
-            room->info->ticks_per_snapshot == game->ticks_per_snapshot) {
-            rooms[room->phase]++;
-        }
+        timetable_add_load(&loads, &room->timetable, room->tick_seconds);
     }
-    uint32_t best = 0;
-    for (uint32_t phase = 1; phase < game->ticks_per_snapshot && phase < COUNT_OF(rooms); phase++) {
-        best = rooms[phase] < rooms[best] ? phase : best;
-    }
-    return best;
+    return timetable_choose_phase(&loads);
 }
 
 // Guests
@@ -209,6 +201,7 @@ static void remove_guest(Lobby *lobby, Guest *guest) {
     if (table) {
         if (guest->seat.player) {
             room_give_up_seat(&table->room, &guest->seat);
+            table->next_checkpoint = 0; // Or a crash might bring them back from their next match.
         }
         if (--table->guest_count == 0 && !is_held(table)) {
             log_match(lobby->shared.options.log, LOG_DEBUG, table->room.id, table->room.info->name,
@@ -327,7 +320,7 @@ void lobby_fail_table(Lobby *lobby, Table *table, const Error *failure) {
 Status lobby_start_table(Lobby *lobby, Table *table, double now, Error *error) {
     Room *room = &table->room;
     checkpoint_enrol(lobby, table, now);
-    Status status = room_start(room, lobby_quietest_phase(lobby, room->info), now, error);
+    Status status = room_start(room, lobby_choose_phase(lobby, room->info), now, error);
     if (status != STATUS_OK && room->is_broken) {
         workshop_halt(lobby, table, error);
         status = STATUS_OK;
@@ -419,6 +412,10 @@ static void advance_rooms(Lobby *lobby, double now) {
     for (uint32_t i = lobby->tables.count; i-- > 0;) {
         Table *table = lobby->tables.items[i];
         Room *room = &table->room;
+        if (room_next_deadline(room) > now) {
+            earliest = fmin(earliest, room_next_deadline(room));
+            continue;
+        }
         Error error;
         const bool was_broken = room->is_broken;
         Status status = room_advance(room, now, &error);

@@ -139,7 +139,7 @@ void lobby_seat_guest(Lobby *lobby, Guest *guest, double now);
 
 Table *lobby_find_table(const Lobby *lobby, uint32_t match_id); // Or NULL.
 Table *lobby_add_table(Lobby *lobby, const Berth *placement);   // NULL when memory runs out.
-uint32_t lobby_quietest_phase(const Lobby *lobby, const GameInfo *game);
+uint32_t lobby_choose_phase(const Lobby *lobby, const GameInfo *game);
 // After it has been frozen, thawed or adopted. Removes it if nothing holds it any longer.
 void lobby_settle_table(Lobby *lobby, Table *table);
 // Removes it and its guests, with no word to them but `reason`, and none to the directory.

@@ -6,6 +6,9 @@
 #include "server/match/match_progress.h"
 #include "server/match/reload.h"
 #include "shared/base/hash.h"
+#include "shared/base/warm.h"
+
+enum { TICKS_AVERAGED = 16 };
 
 Room room_make(RoomShared *shared, const Game *game, uint32_t id) {
     return (Room){.shared = shared,
@@ -49,10 +52,6 @@ static void log_print(void *context, const char *text, size_t size) {
 
 static Status out_of_memory(Error *error) {
     return error_set(error, STATUS_NO_MEMORY, "no memory for snapshots");
-}
-
-static int64_t slot_at(const Room *room, double now) {
-    return (int64_t)floor(now * room->info->tick_rate);
 }
 
 static bool is_alone(const Room *room) {
@@ -103,7 +102,7 @@ void room_record(Room *room) {
 }
 
 static Status begin_replicating(Room *room, double now, Error *error) {
-    room->next_slot = slot_at(room, now) + 1;
+    room->next_slot = timetable_slot_at(&room->timetable, now) + 1;
     return create_replicator(room, error);
 }
 
@@ -159,7 +158,7 @@ Status room_start(Room *room, uint32_t phase, double now, Error *error) {
     }
     room->shared->counters.running_matches++;
     room->shared->counters.matches_started++;
-    room->phase = phase;
+    room->timetable = timetable_make(room->info, phase);
     const Status replicating = begin_replicating(room, now, error);
     room_record(room);
     room->is_broken = status != STATUS_OK && replicating == STATUS_OK;
@@ -175,7 +174,7 @@ Status room_restore(Room *room, const RoomState *state, uint32_t phase, double n
         return status;
     }
     room->shared->counters.running_matches++;
-    room->phase = phase;
+    room->timetable = timetable_make(room->info, phase);
     status = state->migrates ? match_migrate(room->match, error) : STATUS_OK;
     return status == STATUS_OK ? begin_replicating(room, now, error) : status;
 }
@@ -190,7 +189,7 @@ Status room_replace_match(Room *room, Match *fresh, double now, Error *error) {
     room->match = fresh;
     room->game = room->scrutiny.game = match_game(fresh);
     room->info = game_info(room->game);
-    room->phase %= room->info->ticks_per_snapshot;
+    room->timetable = timetable_make(room->info, room->timetable.phase);
     room->is_broken = room->is_edited = false;
     const Status status = begin_replicating(room, now, error);
     room_record(room);
@@ -271,10 +270,6 @@ static Status send_snapshots(Room *room, Error *error) {
 
 static void apply_input(Room *room) {
     LobbyCounters *counters = &room->shared->counters;
-    for (uint32_t i = 0; i < room->seat_count; i++) { // So that the cache misses overlap.
-        __builtin_prefetch(&room->seats[i]->input, 1);
-        __builtin_prefetch(&room->seats[i]->input.latch.held, 1);
-    }
     for (uint32_t i = 0; i < room->seat_count; i++) {
         Seat *seat = room->seats[i];
         if (!seat->peer) {
@@ -324,7 +319,7 @@ static Status run_tick(Room *room, Error *error) {
         return status;
     }
     const bool is_due = room->pace.is_paused || room->pace.slowdown > 1 ||
-                        (slot - room->phase) % room->info->ticks_per_snapshot == 0;
+                        timetable_has_snapshot(&room->timetable, slot);
     return is_due || match_finished(room->match) ? send_snapshots(room, error) : STATUS_OK;
 }
 
@@ -342,18 +337,18 @@ static Status pass_paused_slot(Room *room, Error *error) {
         }
     }
     if (is_in_transit(room)) { // At the full rate, so that a hand-over's gap is no longer for it.
-        const bool is_due = (slot - room->phase) % room->info->ticks_per_snapshot == 0;
+        const bool is_due = timetable_has_snapshot(&room->timetable, slot);
         return is_due && match_current_tick(room->match) > 0 ? send_snapshots(room, error)
                                                              : STATUS_OK;
     }
     const uint32_t period = room->info->tick_rate / ROOM_PAUSED_SNAPSHOTS_PER_SECOND + 1;
     const bool shows_edit = room->is_edited && room->pace.is_paused && slot % 2 == 0;
-    return shows_edit || (slot - room->phase) % period == 0 ? send_snapshots(room, error)
-                                                            : STATUS_OK;
+    return shows_edit || (slot - room->timetable.phase) % period == 0 ? send_snapshots(room, error)
+                                                                      : STATUS_OK;
 }
 
 double room_next_deadline(const Room *room) {
-    return room->match ? (double)room->next_slot / room->info->tick_rate : (double)INFINITY;
+    return room->match ? timetable_time_of(&room->timetable, room->next_slot) : (double)INFINITY;
 }
 
 static void tell_pace(Room *room) {
@@ -379,7 +374,7 @@ static bool takes_slot(Room *room) {
 
 // Leaves the others as much time as the last tick took.
 static void rest(Room *room, double tick_ended, double cost) {
-    const int64_t slot = slot_at(room, tick_ended + cost) + 1;
+    const int64_t slot = timetable_slot_at(&room->timetable, tick_ended + cost) + 1;
     if (slot > room->next_slot) {
         room->shared->counters.ticks_dropped += (uint64_t)(slot - room->next_slot);
         room->next_slot = slot;
@@ -395,10 +390,16 @@ static void rest(Room *room, double tick_ended, double cost) {
 
 // Adds its cost to `spent`, which counts from `now`.
 static Status run_rationed_tick(Room *room, double now, double *spent, Error *error) {
-    stopwatch_start(&room->shared->stopwatch);
+    Stopwatch *watch = &room->shared->stopwatch;
+    LobbyCounters *counters = &room->shared->counters;
+    stopwatch_start(watch);
+    counters->ticks++;
+    counters->ticks_late +=
+        fmax(now, watch->started) >= timetable_time_of(&room->timetable, room->next_slot + 1);
     const Status status = run_tick(room, error);
-    const double cost = stopwatch_stop(&room->shared->stopwatch);
+    const double cost = stopwatch_stop(watch);
     *spent += cost;
+    room->tick_seconds += (cost - room->tick_seconds) / TICKS_AVERAGED;
     if (status != STATUS_OK) {
         return status;
     }
@@ -417,12 +418,35 @@ static Status run_rationed_tick(Room *room, double now, double *spent, Error *er
     return STATUS_OK;
 }
 
+static void warm_room(const Room *room) {
+    for (uint32_t i = 0; i < room->seat_count; i++) {
+        warm_bytes(room->seats[i], offsetof(Seat, input.frames));
+    }
+    warm_array(&room->guides);
+    match_warm(room->match);
+    replicator_warm(room->replicator);
+}
+
+// A heavy match gains nothing by it, and would keep the others waiting.
+static bool may_run_ahead(const Room *room, double spent) {
+    return !room->pace.is_paused && room->pace.slowdown == 1 && !room->is_broken &&
+           room->tick_seconds < RATION_TURN_MS / 1000.0 && spent * room->timetable.tick_rate < 1;
+}
+
+// `spent` is the time that its ticks have taken in this turn.
+static bool has_slot_to_run(const Room *room, double now, double spent) {
+    return (room_next_deadline(room) <= now && spent < RATION_TURN_MS / 1000.0) ||
+           (may_run_ahead(room, spent) &&
+            timetable_follows_on(&room->timetable, room->next_slot, now));
+}
+
 Status room_advance(Room *room, double now, Error *error) {
     if (room_next_deadline(room) > now) {
         return STATUS_OK;
     }
+    warm_room(room);
     LobbyCounters *counters = &room->shared->counters;
-    const int64_t present = slot_at(room, now);
+    const int64_t present = timetable_slot_at(&room->timetable, now);
     const int64_t excess = present - room->next_slot + 1 - ROOM_CATCH_UP_TICKS;
     if (excess > 0) {
         room->next_slot += excess;
@@ -432,15 +456,9 @@ Status room_advance(Room *room, double now, Error *error) {
     room_check_wait(room, now);
     tell_pace(room);
     double spent = 0;
-    while (status == STATUS_OK && room_next_deadline(room) <= now && !room_is_over(room) &&
-           spent < RATION_TURN_MS / 1000.0) {
-        if (!takes_slot(room)) {
-            status = pass_paused_slot(room, error);
-            continue;
-        }
-        counters->ticks++;
-        counters->ticks_late += room->next_slot < present;
-        status = run_rationed_tick(room, now, &spent, error);
+    while (status == STATUS_OK && has_slot_to_run(room, now, spent) && !room_is_over(room)) {
+        status = takes_slot(room) ? run_rationed_tick(room, now, &spent, error)
+                                  : pass_paused_slot(room, error);
     }
     return status;
 }

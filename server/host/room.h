@@ -12,6 +12,7 @@
 #include "server/host/input_queue.h"
 #include "server/host/lobby.h"
 #include "server/host/ration.h"
+#include "server/host/timetable.h"
 #include "server/inspect/probe.h"
 #include "server/match/match.h"
 #include "server/progress/courier.h"
@@ -66,9 +67,9 @@ typedef struct {
     Courier courier;
     Scrutiny scrutiny; // Used only by a strict server.
 
-    // The clock is cut into slots of one tick from its zero, so all rooms at a rate tick together.
+    Timetable timetable;
     int64_t next_slot;
-    uint32_t phase; // Snapshots follow the slots that leave this over from ticks_per_snapshot.
+    double tick_seconds; // What its ticks have lately cost.
 
     bool is_waiting;     // For those who were connected before it travelled...
     double wait_seconds; // ...for this long...

@@ -5,8 +5,11 @@
 
 #include "server/match/game_source.h"
 #include "server/match/match_state.h"
+#include "server/rules/warm.h"
 #include "server/sim/level_set.h"
 #include "server/sim/player.h"
+#include "server/sim/warm.h"
+#include "shared/base/warm.h"
 #include "shared/physics/world.h"
 
 MatchWorkspace *match_workspace_create(void) {
@@ -161,6 +164,12 @@ size_t match_memory_bytes(const Match *match) {
 
 const Game *match_game(const Match *match) {
     return match->game;
+}
+
+void match_warm(const Match *match) {
+    warm_bytes(match, offsetof(Match, failure_error));
+    rules_warm(match->rules);
+    scene_warm(match->scene);
 }
 
 Scene *match_scene(Match *match) {

@@ -105,3 +105,5 @@ MUST_USE Status match_hash(Match *match, uint64_t *hash, Error *error); // Of th
 // handler or the like that the match uses and the game has lost is an error that names it.
 MUST_USE Status match_restore(const Game *game, const MatchOptions *options, const void *bytes,
                               size_t size, Match **out, Error *error);
+
+void match_warm(const Match *match); // What each tick reads.

@@ -1,12 +1,10 @@
 #include "server/replicate/follow.h"
 
-#include "server/replicate/fit.h"
-
 #define TEXTURE FIELD_OF_WORD(WORD_TEXTURE)
 #define SIZE (FIELD_OF_NUMBER(NUMBER_WIDTH) | FIELD_OF_NUMBER(NUMBER_HEIGHT))
 
 static void change(LedgerNode *node, FieldValue value) {
-    replica_set(&node->replica, &value);
+    node->is_starved |= !folio_set(&node->folio, &value);
     node->changed_tick = value.since;
     if (value.field >= ENTRY_AXES) {
         node->rest_changed_tick = value.since;
@@ -20,7 +18,7 @@ static void follow_words(LedgerNode *node, const Appearance *truth, FieldSet fie
         const uint32_t word = field - FIELD_FIRST_WORD;
         // Even a root is told its parent, since that is how a client knows it has a birth's start.
         const bool is_owed = word == WORD_PARENT && node->turned_tick == tick;
-        if (is_owed || node->replica.words[word].value != truth->words[word]) {
+        if (is_owed || node->folio.words[word].value != truth->words[word]) {
             change(node, (FieldValue){field, tick, .word = truth->words[word]});
         }
     }
@@ -28,8 +26,9 @@ static void follow_words(LedgerNode *node, const Appearance *truth, FieldSet fie
 
 static void declare(LedgerNode *node, uint32_t declared, Blob *blob, uint32_t tick) {
     REQUIRE(!blob || blob->size <= DECLARED_BYTES_MAX);
-    if (!blob_equal(node->replica.declared[declared].blob, blob)) {
-        change(node, (FieldValue){FIELD_FIRST_DECLARED + declared, tick, .blob = blob});
+    const uint32_t field = FIELD_FIRST_DECLARED + declared;
+    if (!blob_equal(folio_get(&node->folio, field).blob, blob)) {
+        change(node, (FieldValue){field, tick, .blob = blob});
     }
 }
 
@@ -68,7 +67,7 @@ static void follow_texture(const Ledger *ledger, LedgerNode *node, const Appeara
     // A finished flip-book that resizes must go, or it would hide later changes of size.
     const bool holds = book ? flipbook_agrees(book, ledger->tick, texture) &&
                                   !(book->resizes && flipbook_is_over(book, ledger->tick))
-                            : node->replica.words[WORD_TEXTURE].value == texture;
+                            : node->folio.words[WORD_TEXTURE].value == texture;
     if (!holds) {
         replace_flipbook(ledger, node, texture);
     }
@@ -82,9 +81,10 @@ static void follow_texture(const Ledger *ledger, LedgerNode *node, const Appeara
 
 static void start_track(const Ledger *ledger, LedgerNode *node, NumberField field, double steps,
                         FieldSet assigned) {
-    const struct ReplicaNumber former = node->replica.numbers[field];
-    const bool has_jumped = node->replica.words[WORD_TELEPORTS].since == ledger->tick ||
-                            node->replica.words[WORD_PARENT].since == ledger->tick;
+    const struct ReplicaNumber former = folio_number(&node->folio, field);
+    const bool has_jumped = node->rest_changed_tick == ledger->tick &&
+                            (node->folio.words[WORD_TELEPORTS].since == ledger->tick ||
+                             node->folio.words[WORD_PARENT].since == ledger->tick);
     const FitRequest request = {
         .field = field,
         .truth_steps = steps,
@@ -96,7 +96,7 @@ static void start_track(const Ledger *ledger, LedgerNode *node, NumberField fiel
     change(node, (FieldValue){field, ledger->tick, .track = fit_track(&request, &former)});
     if ((uint32_t)field < ENTRY_AXES) {
         const bool has_nudge =
-            entry_make_nudge(&former, &node->replica.numbers[field], &node->nudges[field]);
+            entry_make_nudge(&former, &node->folio.axes[field], &node->nudges[field]);
         node->nudge_needs[field] = has_nudge ? former.since : UINT32_MAX;
     }
 }
@@ -107,12 +107,13 @@ static void follow_numbers(const Ledger *ledger, LedgerNode *node, const Appeara
     FieldSet moving = node->moving & ~FIELDS_NUMBERS;
     while (fields) {
         const NumberField field = (NumberField)replica_next_field(&fields);
-        const struct ReplicaNumber *number = &node->replica.numbers[field];
+        struct ReplicaNumber number = folio_number(&node->folio, field);
         const double steps = fit_steps(field, truth->numbers[field]);
-        if (fit_error(number, field, tick, steps) > fit_tolerance(field)) {
+        if (fit_error(&number, field, tick, steps) > fit_tolerance(field)) {
             start_track(ledger, node, field, steps, assigned);
+            number = folio_number(&node->folio, field);
         }
-        moving |= (FieldSet)!track_is_still(&number->track, tick - number->since) << field;
+        moving |= (FieldSet)!track_is_still(&number.track, tick - number.since) << field;
     }
     node->moving = moving;
 }
@@ -163,9 +164,25 @@ void follow_arrivals(const Ledger *ledger, LedgerNode *node, const Appearance *t
     while (arrived) {
         const NumberField field = (NumberField)replica_next_field(&arrived);
         const double steps = fit_steps(field, truth->numbers[field]);
-        if (!ends_on(&node->replica.numbers[field], field, ledger->tick, steps) &&
+        const struct ReplicaNumber number = folio_number(&node->folio, field);
+        if (!ends_on(&number, field, ledger->tick, steps) &&
             is_at_rest(observe_forecast(ledger->scene, node->scene_slot, field))) {
             start_track(ledger, node, field, steps, 0);
         }
     }
+}
+
+void follow_pack_nudges(LedgerNode *node) {
+    uint32_t needs = node->rest_changed_tick;
+    uint32_t axes = 0;
+    for (uint32_t axis = 0; axis < ENTRY_AXES; axis++) {
+        const uint32_t since = node->folio.axes[axis].since;
+        const bool is_new = since == node->changed_tick;
+        const uint32_t need = is_new ? node->nudge_needs[axis] : since;
+        needs = need > needs ? need : needs;
+        axes |= (uint32_t)is_new << axis;
+    }
+    const bool is_packed =
+        needs < node->changed_tick && entry_pack_nudges(axes, node->nudges, &node->latest);
+    node->latest_needs = is_packed ? needs : UINT32_MAX;
 }

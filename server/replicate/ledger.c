@@ -2,14 +2,14 @@
 
 #include "server/replicate/follow.h"
 
-enum { PREFETCH_AHEAD = 8 };
+enum { PREFETCH_AHEAD = 8, PREFETCH_FROM = 256, ROOM_FOR_ARRIVALS = 32 };
 
 Ledger ledger_create(Scene *scene, Vec2 game_size) {
     return (Ledger){.scene = scene, .oldest_empty = SLOT_NONE, .places = places_create(game_size)};
 }
 
 static void empty_node(LedgerNode *node) {
-    replica_release(&node->replica);
+    folio_release(&node->folio);
     free(node->flipbook);
     node->flipbook = NULL;
     node->is_live = false;
@@ -63,13 +63,16 @@ static uint32_t take_slot(Ledger *ledger) {
     return ledger->nodes.count++;
 }
 
-static void follow(Ledger *ledger, uint32_t slot, const Appearance *truth, FieldSet assigned) {
+// False when memory runs out.
+static bool follow(Ledger *ledger, uint32_t slot, const Appearance *truth, FieldSet assigned) {
     LedgerNode *node = &ledger->nodes.items[slot];
     follow_node(ledger, node, truth, assigned);
     if (node->changed_tick == ledger->tick) {
         slot_set_add(&ledger->changed, slot);
+        follow_pack_nudges(node);
     }
     (node->moving ? slot_set_add : slot_set_remove)(&ledger->moving, slot);
+    return !node->is_starved;
 }
 
 static bool add_node(Ledger *ledger, uint32_t scene_slot, const Appearance *truth) {
@@ -83,12 +86,11 @@ static bool add_node(Ledger *ledger, uint32_t scene_slot, const Appearance *trut
         .audience = observe_audience(ledger->scene, scene_slot),
         .is_live = true,
         .scene_slot = scene_slot,
-        .replica = replica_default(),
+        .folio = folio_default(),
     };
     ledger->slots.items[scene_slot] = slot + 1;
-    follow(ledger, slot, truth, FIELDS_ALL);
     places_note_birth(&ledger->places, slot);
-    return true;
+    return follow(ledger, slot, truth, FIELDS_ALL);
 }
 
 // A node whose audience changes is born again, so that each slot has one audience for life.
@@ -97,8 +99,21 @@ static bool is_replaced(const Ledger *ledger, const LedgerNode *node, const Appe
     if (!(fields & (FIELD_OF_WORD(WORD_ID) | FIELD_OF_WORD(WORD_PARENT)))) {
         return false;
     }
-    return truth->words[WORD_ID] != node->replica.words[WORD_ID].value ||
+    return truth->words[WORD_ID] != node->folio.words[WORD_ID].value ||
            observe_audience(ledger->scene, node->scene_slot) != node->audience;
+}
+
+static bool take_assignments(Ledger *ledger, uint32_t slot, const Appearance *truth,
+                             NodeChange change) {
+    LedgerNode *node = &ledger->nodes.items[slot];
+    places_note_change(&ledger->places, slot, &node->spot, truth, change.fields);
+    if (change.arrived) {
+        follow_arrivals(ledger, node, truth, change.arrived);
+    } else if (follow_is_on_course(node, truth, change.fields, ledger->tick)) {
+        node->checked_tick = ledger->tick;
+        return true;
+    }
+    return follow(ledger, slot, truth, change.fields);
 }
 
 static bool take_change(Ledger *ledger, NodeChange change) {
@@ -106,43 +121,36 @@ static bool take_change(Ledger *ledger, NodeChange change) {
     const uint32_t known = ledger->slots.items[change.slot];
     if (known) {
         if (truth && !is_replaced(ledger, &ledger->nodes.items[known - 1], truth, change.fields)) {
-            if (change.arrived) {
-                follow_arrivals(ledger, &ledger->nodes.items[known - 1], truth, change.arrived);
-            }
-            follow(ledger, known - 1, truth, change.fields);
-            places_note_change(&ledger->places, known - 1, &ledger->nodes.items[known - 1].spot,
-                               truth, change.fields);
-            return true;
+            return take_assignments(ledger, known - 1, truth, change);
         }
         remove_node(ledger, known - 1);
     }
     return !truth || add_node(ledger, change.slot, truth);
 }
 
-// A worker has served many other matches since this one's last capture, so nothing is in the cache,
-// and waiting for each node in turn would be most of the cost.
+// A large scene is not warmed, and waiting for each node in turn would be dear.
 static void prefetch(const Ledger *ledger, uint32_t scene_slot) {
     const uint32_t known = ledger->slots.items[scene_slot];
     if (known) {
         const LedgerNode *node = &ledger->nodes.items[known - 1];
-        __builtin_prefetch(node);
-        __builtin_prefetch(&node->replica.numbers[NUMBER_X].track.length);
-        __builtin_prefetch(&node->replica.numbers[NUMBER_ROTATION].track.length);
+        __builtin_prefetch(&node->changed_tick, 1);
+        __builtin_prefetch(&node->folio.axes[NUMBER_Y]);
+        __builtin_prefetch(&node->folio.changed);
     }
 }
 
 // The first capture takes every slot, since the scene may be older than its list of changes.
 static bool take_changes(Ledger *ledger) {
     const uint32_t slot_count = observe_slot_count(ledger->scene);
-    // Nodes are large, and growing to the first scene step by step would leave much room unused.
-    const uint32_t first_room = ledger->last_tick == 0 ? slot_count + slot_count / 16 : 0;
+    // Growing to the first scene step by step would leave much room unused. Players will add to it.
+    const uint32_t first_room = ledger->last_tick == 0 ? slot_count + ROOM_FOR_ARRIVALS : 0;
     if (!array_reserve(&ledger->slots, slot_count) || !array_reserve(&ledger->nodes, first_room)) {
         return false;
     }
     const NodeChanges changes = observe_take_changes(ledger->scene);
     const bool is_first = ledger->last_tick == 0;
     for (uint32_t i = 0; i < (is_first ? slot_count : changes.count); i++) {
-        if (i + PREFETCH_AHEAD < changes.count) {
+        if (changes.count > PREFETCH_FROM && i + PREFETCH_AHEAD < changes.count) {
             prefetch(ledger, changes.items[i + PREFETCH_AHEAD].slot);
         }
         if (!take_change(ledger, is_first ? (NodeChange){i, 0, FIELDS_ALL} : changes.items[i])) {
@@ -166,8 +174,9 @@ Status ledger_capture(Ledger *ledger, uint32_t tick) {
     for (uint32_t slot = slot_set_next(&ledger->moving, 0); slot != SLOT_NONE;
          slot = slot_set_next(&ledger->moving, slot + 1)) {
         const LedgerNode *node = &ledger->nodes.items[slot];
-        if (node->checked_tick != tick) {
-            follow(ledger, slot, observe_appearance(ledger->scene, node->scene_slot), 0);
+        if (node->checked_tick != tick &&
+            !follow(ledger, slot, observe_appearance(ledger->scene, node->scene_slot), 0)) {
+            return STATUS_NO_MEMORY;
         }
     }
     return STATUS_OK;
@@ -178,12 +187,12 @@ uint32_t ledger_checksum(Ledger *ledger, uint32_t slot, uint32_t born_tick) {
     if (node->summed_tick < node->changed_tick) {
         node->summed_tick = ledger->tick;
         node->checksum = 0;
-        for (FieldSet fields = node->replica.changed & ~FIELD_OF_WORD(WORD_ID); fields;) {
-            const FieldValue value = replica_get(&node->replica, replica_next_field(&fields));
+        for (FieldSet fields = node->folio.changed & ~FIELD_OF_WORD(WORD_ID); fields;) {
+            const FieldValue value = folio_get(&node->folio, replica_next_field(&fields));
             node->checksum += replica_value_checksum(slot, &value);
         }
     }
-    FieldValue id = replica_get(&node->replica, FIELD_FIRST_WORD + WORD_ID);
+    FieldValue id = folio_get(&node->folio, FIELD_FIRST_WORD + WORD_ID);
     id.since = id.since > born_tick ? id.since : born_tick;
     return node->checksum + replica_value_checksum(slot, &id);
 }

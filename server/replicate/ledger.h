@@ -1,4 +1,4 @@
-// The replica of every node of one scene, which all of its viewers share.
+// The folio of every node of one scene, which all of its viewers share.
 // The ledger has slots of its own, since a slot must stay empty for a while after a removal.
 #pragma once
 
@@ -7,11 +7,17 @@
 
 #include "protocol/snapshot.h"
 #include "protocol/snapshot_entry.h"
+#include "server/replicate/folio.h"
 #include "server/replicate/places.h"
 #include "server/sim/observe.h"
 
-// What every capture and every viewer reads comes first, next to the replica's x, y and rotation.
+// What every capture and every viewer reads lies just before the folio's x, y and rotation.
 typedef struct {
+    Nudge nudges[ENTRY_AXES];
+    uint32_t nudge_needs[ENTRY_AXES]; // The tick that a client must hold; UINT32_MAX for no nudge.
+    PackedNudges latest; // The last change, for every client that holds `latest_needs`.
+    uint32_t latest_needs;
+    uint32_t turned_tick;       // Of its birth or, once it is empty, the removal.
     uint32_t changed_tick;      // Of any field.
     uint32_t rest_changed_tick; // Of any field but x, y and rotation.
     uint32_t row; // The slot's place in each viewer's table, from 1; zero until someone sees it.
@@ -22,15 +28,13 @@ typedef struct {
         uint32_t next_empty;
     };
     FieldSet moving; // Fields whose track or flip-book changes with time.
-    Replica replica;
+    Folio folio;
     FlipbookPlayer *flipbook;
-    uint32_t turned_tick; // Of its birth or, once it is empty, the removal.
     uint32_t audience;
     uint32_t checksum; // Of all but its id, as of `summed_tick`.
     uint32_t summed_tick;
     bool is_live;
-    Nudge nudges[ENTRY_AXES];
-    uint32_t nudge_needs[ENTRY_AXES]; // The tick that a client must hold; UINT32_MAX for no nudge.
+    bool is_starved; // A change was lost for want of memory.
 } LedgerNode;
 
 struct Ledger {

@@ -48,16 +48,6 @@ bool places_reserve(Places *places, uint32_t slot_count, uint32_t tick) {
            slot_set_reserve(&places->moved, slot_count);
 }
 
-void places_prefetch(const Places *places) {
-    __builtin_prefetch(places->limited.items, 1);
-    __builtin_prefetch(places->attached.items, 1);
-    __builtin_prefetch(places->strayed.items, 1);
-    __builtin_prefetch(places->doubtful.items, 1);
-    __builtin_prefetch(places->resized.items, 1);
-    __builtin_prefetch(places->moved.items, 1);
-    __builtin_prefetch(places->chart.buckets.items, 1);
-}
-
 void places_begin_capture(Places *places) {
     slot_set_clear(&places->moved);
     places->moved_count = 0;
@@ -178,7 +168,7 @@ static void link_to_parent(Ledger *ledger, uint32_t slot, NodeLinks links) {
     bool is_attached = place->extent.ally != 0;
     if (place->parent != SLOT_NONE) {
         LedgerNode *parent = &ledger->nodes.items[place->parent];
-        is_attached |= parent->replica.words[WORD_PARENT].value != 0;
+        is_attached |= parent->folio.words[WORD_PARENT].value != 0;
         parent->spot.is_plain = false;
         places->items.items[place->parent].has_children = true;
     }

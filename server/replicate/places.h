@@ -44,7 +44,6 @@ Places places_create(Vec2 game_size);
 void places_destroy(Places *places);
 MUST_USE bool places_reserve(Places *places, uint32_t slot_count, uint32_t tick);
 
-void places_prefetch(const Places *places); // What every capture touches.
 void places_begin_capture(Places *places);
 void places_note_birth(Places *places, uint32_t slot);
 void places_note_removal(Places *places, uint32_t slot);

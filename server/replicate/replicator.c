@@ -1,7 +1,9 @@
 #include "server/replicate/replicator.h"
 
 #include "server/replicate/dispatch.h"
+#include "server/replicate/warm.h"
 #include "server/sim/events.h"
+#include "shared/base/warm.h"
 #include "shared/content/scale_mode.h"
 
 // Every eighth snapshot checks a sixteenth of the slots or more, so at 30 snapshots a second a
@@ -94,14 +96,16 @@ static void share_events(Replicator *replicator) {
     }
 }
 
+void replicator_warm(const Replicator *replicator) {
+    warm_bytes(replicator, sizeof *replicator);
+    warm_array(&replicator->viewers);
+    ledger_warm(&replicator->ledger);
+    for (uint32_t i = 0; i < replicator->viewers.count; i++) {
+        viewer_warm(replicator->viewers.items[i]);
+    }
+}
+
 Status replicator_capture(Replicator *replicator, uint32_t tick) {
-    for (uint32_t i = 0; i < replicator->viewers.count; i++) {
-        viewer_prefetch_itself(replicator->viewers.items[i]);
-    }
-    places_prefetch(&replicator->ledger.places);
-    for (uint32_t i = 0; i < replicator->viewers.count; i++) {
-        viewer_prefetch(replicator->viewers.items[i]);
-    }
     const Status status = ledger_capture(&replicator->ledger, tick);
     if (status != STATUS_OK) {
         return status;

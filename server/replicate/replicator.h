@@ -39,6 +39,8 @@ typedef struct {
 
 void replicator_set_tap(Replicator *replicator, ReplicatorTap tap); // All zero takes it off.
 
+void replicator_warm(const Replicator *replicator);
+
 // Brings the tracks up to date. Call it after each tick that has a snapshot; `tick` starts above
 // zero and rises. After STATUS_NO_MEMORY the replicator can only be destroyed.
 MUST_USE Status replicator_capture(Replicator *replicator, uint32_t tick);

@@ -7,7 +7,6 @@
 enum {
     UNANSWERED_MAX = 1024,  // Beyond this the oldest datagram counts as lost.
     EPOCH_TICKS_MIN = 60,   // A repair resends everything, so a client gets one only this often.
-    PREFETCHED_SLOTS = 256, // In a larger scene, most would be fetched for nothing.
     QUEUE_KEPT_ITEMS = 128, // An emptied queue larger than this gives its memory back.
 };
 
@@ -64,21 +63,6 @@ void viewer_destroy(Viewer *viewer) {
         array_free(&viewer->sent_slots);
         outbox_free(&viewer->outbox);
         free(viewer);
-    }
-}
-
-void viewer_prefetch(const Viewer *viewer) {
-    __builtin_prefetch(viewer->pending.items, 1);
-    __builtin_prefetch(viewer->held.items, 1);
-    __builtin_prefetch(viewer->sent.items, 1);
-    __builtin_prefetch(viewer->sent_slots.items, 1);
-    __builtin_prefetch(viewer->interest.in_view.items, 1);
-    __builtin_prefetch(viewer->interest.present.items, 1);
-    __builtin_prefetch(viewer->interest.former.items, 1);
-    const uint32_t count =
-        viewer->slots.count <= PREFETCHED_SLOTS ? viewer->slots.count : PREFETCHED_SLOTS;
-    for (uint32_t slot = 0; slot < count; slot += CACHE_LINE_BYTES / sizeof(ViewerSlot)) {
-        __builtin_prefetch(&viewer->slots.items[slot], 1);
     }
 }
 

@@ -66,17 +66,6 @@ static inline ViewerSlot *viewer_slot(const Viewer *viewer, const Ledger *ledger
 Viewer *viewer_create(const Ledger *ledger, uint32_t player, const ReplicatorOptions *options);
 void viewer_destroy(Viewer *viewer);
 
-enum { CACHE_LINE_BYTES = 64 };
-
-// These start loading what the next snapshot will touch, while the capture goes on: first the
-// viewer itself, and then what it points to.
-static inline void viewer_prefetch_itself(const Viewer *viewer) {
-    for (size_t offset = 0; offset < sizeof *viewer; offset += CACHE_LINE_BYTES) {
-        __builtin_prefetch((const char *)viewer + offset, 1);
-    }
-}
-
-void viewer_prefetch(const Viewer *viewer);
 MUST_USE bool viewer_take_capture(Viewer *viewer, Ledger *ledger);
 
 // Without the memory to remember a datagram, its nodes are simply sent again.

@@ -2,7 +2,7 @@
 #include "server/sim/driving.h"
 #include "server/sim/state.h"
 
-enum { PREFETCH_AHEAD = 12 }; // Other matches have emptied the cache since the last tick.
+enum { PREFETCH_AHEAD = 12 }; // For a scene too large to have been warmed.
 
 // The same bodies tend to move on every tick, which saves looking each one up.
 static Node *find_mover(const Scene *scene, Node **guess, NodeId id) {
@@ -25,6 +25,7 @@ static Status apply_moves(Scene *scene, const StepReport *report, Error *error) 
     if (!array_reserve(&scene->movers, report->move_count)) {
         return error_set(error, STATUS_NO_MEMORY, "no memory to move the nodes");
     }
+    scene->movers.count = report->move_count;
     uint32_t carried = 0;
     const Node *root = scene->root;
     Node **guess = scene->movers.items;

@@ -46,14 +46,17 @@ static inline int32_t track_round(double steps) {
 
 double track_tween_value(const Track *track, double elapsed_ticks);
 
-// In steps, `elapsed_ticks` after the track began.
-static inline double track_value(const Track *track, double elapsed_ticks) {
-    if (track->is_tween) {
-        return track_tween_value(track, elapsed_ticks);
-    }
+// Of a track that is no tween.
+static inline double track_curve_value(const Track *track, double elapsed_ticks) {
     const double speed = track->speed * (1.0 / TRACK_SPEED_PARTS) +
                          track->acceleration * (0.5 / TRACK_ACCELERATION_PARTS) * elapsed_ticks;
     return track->value + speed * elapsed_ticks;
+}
+
+// In steps, `elapsed_ticks` after the track began.
+static inline double track_value(const Track *track, double elapsed_ticks) {
+    return track->is_tween ? track_tween_value(track, elapsed_ticks)
+                           : track_curve_value(track, elapsed_ticks);
 }
 
 // True if its value never changes from this time on.

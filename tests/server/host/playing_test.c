@@ -21,7 +21,7 @@ static uint32_t tick_of(const Venue *venue, uint32_t match_id) {
     return match_current_tick(lobby_find_match(venue->lobbies[0], match_id));
 }
 
-static void matches_tick_together_without_drift_and_take_turns_to_send(void **state) {
+static void a_few_matches_share_one_wake_for_each_snapshot_without_drift(void **state) {
     Venue *venue = venue_open(state, (VenueOptions){.tally = RESTLESS});
     for (int i = 0; i < 6; i++) {
         venue_join(venue, (ConnectionOptions){.new_match = true});
@@ -34,12 +34,12 @@ static void matches_tick_together_without_drift_and_take_turns_to_send(void **st
     for (int wake = 0; wake < 600; wake++) {
         const LobbyCounters before = *counters;
         const double due = lobby_next_deadline(lobby);
-        assert_near(due, start + wake / 60.0, 1e-9);
+        assert_near(due, start + wake / 30.0, 1e-9);
         lobby_advance(lobby, due + (wake % 3) * 0.007); // Waking late does not move the next.
-        assert_int_equal(counters->ticks - before.ticks, 6);
-        assert_int_equal(counters->snapshots - before.snapshots, 3);
+        assert_int_equal(counters->ticks - before.ticks, 12);
+        assert_int_equal(counters->snapshots - before.snapshots, 6);
     }
-    assert_int_equal(tick_of(venue, 1), first_tick + 600);
+    assert_int_equal(tick_of(venue, 1), first_tick + 1200);
     assert_int_equal(counters->ticks_late + counters->ticks_dropped, 0);
 }
 
@@ -234,7 +234,7 @@ static void spaceship_is_mirrored_to_an_eighth_of_a_point_on_a_poor_link(void **
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        VENUE_TEST(matches_tick_together_without_drift_and_take_turns_to_send),
+        VENUE_TEST(a_few_matches_share_one_wake_for_each_snapshot_without_drift),
         VENUE_TEST(late_worker_catches_up_a_few_ticks_then_drops_time),
         VENUE_TEST(clean_link_carries_thirty_small_messages_a_second_each_way),
         VENUE_TEST(no_press_is_lost_or_doubled_through_loss_and_freezes),

@@ -75,7 +75,8 @@ static void a_heavy_match_that_keeps_up_is_left_be_but_catches_up_in_turns(void 
     assert_int_equal(tick_of(&trial, trial.slow) - slow, 1);
     assert_int_equal(tick_of(&trial, trial.healthy) - healthy, 4);
     venue_run(trial.venue, 0.2);
-    assert_int_equal(tick_of(&trial, trial.slow) - slow, tick_of(&trial, trial.healthy) - healthy);
+    const uint32_t played = tick_of(&trial, trial.healthy) - healthy; // It may be a tick ahead.
+    assert_in_range(tick_of(&trial, trial.slow) - slow, played - 1, played + 1);
     assert_int_equal(counters_of(&trial)->ticks_dropped, 0);
 }
 
@@ -136,7 +137,8 @@ static void ten_lost_seconds_are_dropped_and_not_caught_up(void **state) {
     const uint32_t before = tick_of(&trial, trial.slow);
     trial.venue->now += 10;
     venue_step(trial.venue);
-    assert_int_equal(tick_of(&trial, trial.slow) - before, ROOM_CATCH_UP_TICKS);
+    assert_in_range(tick_of(&trial, trial.slow) - before, ROOM_CATCH_UP_TICKS,
+                    ROOM_CATCH_UP_TICKS + 1);
     assert_in_range(counters_of(&trial)->ticks_dropped, 594, 595);
     venue_run(trial.venue, 1);
     assert_in_range(tick_of(&trial, trial.slow) - before, 65, 67);
