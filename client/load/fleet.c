@@ -207,6 +207,7 @@ static Status dial(Fleet *fleet, uint32_t index, Error *error) {
     if (!*link) {
         LinkOptions options = link_default_options();
         options.max_peers = 3 * CLIENTS_PER_LINK; // One in use, one closing and one being dialled.
+        options.is_unordered = true;
         options.impairment = fleet->options.impairment;
         options.impairment.seed += rank_of(fleet, index) + 1;
         if (address_is_loopback(fleet->options.server)) {

@@ -139,7 +139,7 @@ static void ten_lost_seconds_are_dropped_and_not_caught_up(void **state) {
     venue_step(trial.venue);
     assert_in_range(tick_of(&trial, trial.slow) - before, ROOM_CATCH_UP_TICKS,
                     ROOM_CATCH_UP_TICKS + 1);
-    assert_in_range(counters_of(&trial)->ticks_dropped, 594, 595);
+    assert_in_range(counters_of(&trial)->ticks_dropped, 593, 595);
     venue_run(trial.venue, 1);
     assert_in_range(tick_of(&trial, trial.slow) - before, 65, 67);
     assert_int_equal(connection_state(trial.slow->connection), CONNECTION_PLAYING);

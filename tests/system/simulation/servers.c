@@ -1,6 +1,8 @@
 // The servers, and what befalls them.
 #include <math.h>
 
+#include "server/directory/directory_parts.h"
+#include "server/directory/luggage.h"
 #include "server/host/checkpoint.h"
 #include "shared/base/blob.h"
 #include "tests/support/testing.h"
@@ -259,8 +261,32 @@ void servers_hand_over(World *world) {
     move->due = move_delay(world);
 }
 
+// A key has one seat on a server, so one that is still kept there stands in for the one arriving.
+static void excuse_second_seats(World *world, const Move *move) {
+    Directory *directory = world->servers[move->target->server].directory;
+    Luggage luggage;
+    Error error;
+    assert_int_equal(luggage_decode(move->luggage.bytes, move->luggage.size, &luggage, &error),
+                     STATUS_OK);
+    for (uint32_t i = 0; i < world->options.people; i++) {
+        Person *person = &world->people[i];
+        const PublicKey *key = &person->keys.public_key;
+        for (uint32_t seat = 0; seat < luggage.seat_count; seat++) {
+            if (public_key_equal(&luggage.seats[seat].key, key) &&
+                directory_find_booking(directory, key)) {
+                world_trace(world, "%s already has a seat there", person->name);
+                person->may_lose_seat = true;
+                person->troubled_until = person->unsteady_until = world->now + GRACE_SECONDS;
+            }
+        }
+    }
+}
+
 static void adopt(World *world, Move *move) {
     const bool is_local = move->source->server == move->target->server;
+    if (!is_local) {
+        excuse_second_seats(world, move);
+    }
     const Adoption adoption = {.kind = is_local ? ARRIVAL_FROM_WORKER : ARRIVAL_FROM_SERVER,
                                .is_frozen = !is_local,
                                .wait_seconds = MOVE_WAIT_SECONDS};
