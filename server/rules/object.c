@@ -181,10 +181,11 @@ static void push_members(lua_State *lua, const Class *class) {
     }
 }
 
-void object_register(lua_State *lua, const Class *class) {
+static void register_class(lua_State *lua, const Class *class) {
     static const luaL_Reg usual[] = {
         {"__index", index_object}, {"__newindex", assign_object}, {NULL, NULL}};
     REQUIRE(class->field_count <= CLASS_FIELDS_MAX);
+    luaL_checkstack(lua, LUA_MINSTACK, NULL);
     lua_createtable(lua, 1, 8);
     push_members(lua, class);
     lua_pushvalue(lua, -1);
@@ -213,6 +214,10 @@ const Class *object_class_named(const char *name) {
 }
 
 void *object_push(lua_State *lua, const Class *class, uint64_t id, size_t size) {
+    // Most games use few of the classes. Registering one spends no budget, so it may come any time.
+    if (!rules_of(lua)->metatables[class->kind]) {
+        register_class(lua, class);
+    }
     Object *object = lua_newuserdatauv(lua, size, class->user_values);
     memset(object, 0, size);
     *object = (Object){.class = class, .id = id};

@@ -60,7 +60,6 @@ struct Class {
 };
 
 const Class *rules_class(ObjectKind kind);
-void object_register(lua_State *lua, const Class *class);
 const Class *object_class_named(const char *name); // NULL if there is none.
 
 // Pushes a new object of `size` bytes, which begin with an Object.

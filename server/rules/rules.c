@@ -20,6 +20,8 @@
 #include "server/rules/player_object.h"
 #include "server/rules/sound_binding.h"
 
+enum { SMALL_STATE_BYTES = 256 * 1024 }; // Collected whole in a fraction of a millisecond.
+
 static const Class *const CLASSES[KIND_COUNT] = {
     &NODE_CLASS,   &PLAYER_CLASS,  &BODY_CLASS,  &INPUT_CLASS,  &ACTION_CLASS,
     &HANDLE_CLASS, &JUGGLER_CLASS, &MATCH_CLASS, &PAIR_CLASS,   &STICK_CLASS,
@@ -77,9 +79,6 @@ static void install(lua_State *lua, void *argument) {
     lua_setfield(lua, -2, "__mode");
     lua_setmetatable(lua, -2);
 
-    for (int kind = 0; kind < KIND_COUNT; kind++) {
-        object_register(lua, CLASSES[kind]);
-    }
     node_object_push(lua, SCENE_ROOT);
     lua_setglobal(lua, "scene");
     object_push(lua, &MATCH_CLASS, 0, sizeof(Object));
@@ -238,13 +237,25 @@ static void show_observer(const Rules *rules) {
     }
 }
 
+// Lua collects only once its memory has doubled, so a match whose ticks allocate little would keep
+// the garbage of starting and of joins for good. Freed at once, it makes room for the next match.
+static void drop_garbage(const Rules *rules) {
+    if (sandbox_memory_used(rules->sandbox) <= SMALL_STATE_BYTES) {
+        lua_gc(sandbox_lua(rules->sandbox), LUA_GCCOLLECT);
+    }
+}
+
 Status rules_start(Rules *rules, Scene *scene, Error *error) {
     REQUIRE(scene && !rules->scene);
     rules->scene = scene;
     show_observer(rules);
     // Building a level is more like loading than like a tick, so it spends that larger budget.
-    const Status status = rules_run(rules, STAGE_START, 0, error);
-    return status == STATUS_OK ? rules_present(rules, error) : status;
+    Status status = rules_run(rules, STAGE_START, 0, error);
+    if (status == STATUS_OK) {
+        status = rules_present(rules, error);
+    }
+    drop_garbage(rules);
+    return status;
 }
 
 void rules_begin_tick(Rules *rules) {
@@ -267,7 +278,11 @@ Status rules_run(Rules *rules, RulesStage stage, PlayerId player, Error *error) 
     const Call call = {.handler = rules->stages[stage],
                        .player = player,
                        .seconds = stage == STAGE_UPDATE ? &seconds : NULL};
-    return enter(rules, call, error);
+    const Status status = enter(rules, call, error);
+    if (stage == STAGE_JOIN) {
+        drop_garbage(rules);
+    }
+    return status;
 }
 
 void rules_forget_player(Rules *rules, PlayerId player) {
@@ -313,7 +328,9 @@ Status rules_encode(Rules *rules, Writer *writer, Error *error) {
 Status rules_restore(Rules *rules, Scene *scene, Reader *reader, Error *error) {
     REQUIRE(scene && !rules->scene);
     rules->scene = scene;
-    return decoding_read(rules, reader, error);
+    const Status status = decoding_read(rules, reader, error);
+    drop_garbage(rules);
+    return status;
 }
 
 Status rules_audit(Rules *rules, bool with_holes, SandboxReport *report, void *context,

@@ -251,6 +251,27 @@ static void nodes_that_lua_does_not_hold_cost_it_nothing(void **state) {
     playing_end(playing);
 }
 
+static size_t bytes_after_a_join(const char *rules) {
+    Playing *playing = playing_start(rules);
+    playing_join(playing, "Ann", false);
+    playing_advance(playing, 1);
+    const size_t bytes = match_memory_bytes(playing->match);
+    playing_end(playing);
+    return bytes;
+}
+
+static void the_garbage_of_starting_and_joining_is_not_kept(void **state) {
+    (void)state;
+    const size_t most = bytes_after_a_join("function game.join() end") + 2048;
+    // Each list takes 16 KiB.
+    assert_in_range(bytes_after_a_join("function game.start() local list = {}\n"
+                                       "  for i = 1, 1000 do list[i] = i end end"),
+                    1, most);
+    assert_in_range(bytes_after_a_join("function game.join() local list = {}\n"
+                                       "  for i = 1, 1000 do list[i] = i end end"),
+                    1, most);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_tick_runs_its_steps_in_order),
@@ -264,6 +285,7 @@ int main(void) {
         cmocka_unit_test(a_long_chain_of_tables_can_be_hashed),
         cmocka_unit_test(memory_stays_level_while_nodes_and_timers_come_and_go),
         cmocka_unit_test(nodes_that_lua_does_not_hold_cost_it_nothing),
+        cmocka_unit_test(the_garbage_of_starting_and_joining_is_not_kept),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
