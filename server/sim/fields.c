@@ -155,6 +155,14 @@ Vec2 node_scroll(const Scene *scene, NodeId id) {
     return scroll.speed;
 }
 
+// Nodes tend to come in rows of one name, which can share it.
+static Blob *make_name(const Node *node, const char *name) {
+    Blob *neighbours = node->previous ? node->previous->name : NULL;
+    return neighbours && strcmp((const char *)neighbours->bytes, name) == 0
+               ? blob_retain(neighbours)
+               : blob_create(name, strlen(name));
+}
+
 Status node_set_name(Scene *scene, NodeId id, const char *name, Error *error) {
     Node *node = state_node(scene, id);
     Blob *copy = NULL;
@@ -163,7 +171,7 @@ Status node_set_name(Scene *scene, NodeId id, const char *name, Error *error) {
                          NODE_NAME_BYTES_MAX);
     }
     if (name) {
-        copy = blob_create(name, strlen(name));
+        copy = make_name(node, name);
         if (!copy) {
             return error_set(error, STATUS_NO_MEMORY, "no memory for a node's name");
         }

@@ -13,7 +13,7 @@
 #include "shared/math/transform.h"
 
 enum {
-    NODES_PER_PAGE = 16,
+    NODES_PER_PAGE = 8,
     MICROSECONDS_PER_SECOND = 1000000,
     ADDITIVE_FIELDS = NUMBER_ROTATION + 1, // x, y and rotation, which `_by` actions move.
 };
@@ -37,20 +37,20 @@ typedef struct {
 // What a moving body touches on each tick comes first, to share a cache line with x and y.
 struct Node {
     _Alignas(64) Node *parent;
+    Run *runs; // In the order that they were started.
     NodeId id; // Zero in an empty slot.
     uint32_t slot;
     uint32_t change;       // Its place among the scene's changes, if the slot there is this one.
     uint32_t bodies_below; // Not counting its own.
+    BodyId body;
     Appearance appearance;
 
     Node *first_child;
     Node *next;     // Its next sibling or, in an empty slot, the next empty one.
     Node *previous; // The first child's is the last.
-    Run *runs;      // In the order that they were started.
     Blob *name;
     Listeners *listeners;
     uint64_t exceptions; // To `is_private`: a bit for each player, by their place in the list.
-    BodyId body;
     PlayerId audience;
     Handler on_tap;
     float time_scale;

@@ -108,6 +108,21 @@ static void find_goes_in_tree_order_and_stays_below(void **state) {
     assert_int_equal(node_find(f->scene, b, "coin", 0), 0);
 }
 
+static void a_name_outlasts_the_siblings_that_had_it_too(void **state) {
+    Fixture *f = *state;
+    NodeId coins[3];
+    for (size_t i = 0; i < COUNT_OF(coins); i++) {
+        coins[i] = add(f, SCENE_ROOT, 0, 0);
+        OK(node_set_name(f->scene, coins[i], "coin", &f->error));
+    }
+
+    node_remove(f->scene, coins[0]);
+    OK(node_set_name(f->scene, coins[1], "coins", &f->error));
+
+    assert_string_equal(node_name(f->scene, coins[1]), "coins");
+    assert_string_equal(node_name(f->scene, coins[2]), "coin");
+}
+
 static void assert_frame(Frame frame, float x, float y, float width, float height) {
     assert_near(frame.x, x, 1e-3);
     assert_near(frame.y, y, 1e-3);
@@ -164,6 +179,7 @@ int main(void) {
         SCENE_TEST(the_node_limit_counts_the_living),
         SCENE_TEST(bad_numbers_are_refused_and_change_nothing),
         SCENE_TEST(find_goes_in_tree_order_and_stays_below),
+        SCENE_TEST(a_name_outlasts_the_siblings_that_had_it_too),
         SCENE_TEST(frames_and_points_follow_rotation_scale_and_anchor),
         SCENE_TEST(a_change_of_scroll_makes_no_jump),
     };
