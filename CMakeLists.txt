@@ -6,7 +6,7 @@ option(JUGGLER_AGONES "Let servers join an Agones fleet, if libcurl's headers ar
 option(JUGGLER_TESTS "Build the tests" OFF)
 option(JUGGLER_FUZZ "Link the fuzz targets among the tests with libFuzzer" OFF)
 option(JUGGLER_BENCH "Build the benchmarks" OFF)
-option(JUGGLER_WIDE_VECTORS "Let the solver use AVX2 where the processor has it" ON)
+option(JUGGLER_WIDE_VECTORS "Let physics use AVX2 where the processor has it" ON)
 set(JUGGLER_SANITIZE "" CACHE STRING "Sanitizers, as given to -fsanitize=")
 
 include(cmake/Compiler.cmake)

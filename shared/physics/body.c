@@ -189,22 +189,26 @@ void body_drop_pieces(World *world, uint32_t count) {
     world->unused_pieces = 0;
 }
 
+bool body_resize_slots(World *world, uint32_t count, uint32_t capacity) {
+    Body *bodies = aligned_alloc(CACHE_LINE, capacity * sizeof *bodies);
+    if (!bodies) {
+        return false;
+    }
+    if (count > 0) {
+        memcpy(bodies, world->bodies.items, count * sizeof *bodies);
+    }
+    free(world->bodies.items);
+    world->bodies.items = bodies;
+    world->bodies.count = count;
+    world->bodies.capacity = capacity;
+    return true;
+}
+
 // Bodies are most of a world's memory, so they grow by an eighth instead of the usual half.
 bool body_reserve_slot(World *world) {
-    if (world->first_free != 0 || world->bodies.count < world->bodies.capacity) {
-        return true;
-    }
-    const uint32_t capacity = world->bodies.capacity + world->bodies.capacity / 8 + 8;
-    Body *bodies = aligned_alloc(CACHE_LINE, capacity * sizeof *bodies);
-    if (bodies) {
-        if (world->bodies.items) {
-            memcpy(bodies, world->bodies.items, world->bodies.count * sizeof *bodies);
-        }
-        free(world->bodies.items);
-        world->bodies.items = bodies;
-        world->bodies.capacity = capacity;
-    }
-    return bodies != NULL;
+    const uint32_t count = world->bodies.count;
+    return world->first_free != 0 || count < world->bodies.capacity ||
+           body_resize_slots(world, count, count + count / 8 + 8);
 }
 
 Status world_add_body(World *world, const BodyOptions *options, BodyId *out, Error *error) {

@@ -4,6 +4,7 @@
 enum { ADVANCES_MAX = 5 };
 // Fewer pairs than this are mostly passing by, and are quicker one at a time.
 enum { CROWD_PAIRS_MIN = 4 * LANES_MAX };
+enum { CACHED_PAIRS_MAX = 2048 };
 
 // A meeting, seen from a's origin, after b has been advanced to it.
 typedef struct {
@@ -82,6 +83,16 @@ static inline void set_side(const Body *body, const Body *other, float *inverse_
     *inverse_inertia = pushed && !(body->flags & BODY_TURNED) ? body_inverse_inertia(body) : 0;
 }
 
+// A simple body says all about its piece, which spares a cache miss. It is rebuilt in `own`.
+static inline PlacedPiece piece_of(const World *world, const Body *body, uint32_t number,
+                                   Piece *own) {
+    if (!(body->flags & BODY_SIMPLE)) {
+        return body_piece(world, body, number);
+    }
+    *own = (Piece){.kind = body->reach > 0 ? PIECE_BOX : PIECE_CIRCLE, .half = body->half};
+    return (PlacedPiece){own, world->geometry.points.items, body->position, body->rotation};
+}
+
 // Fills in from `normal` to `where`, the count of points, and whether it is reported.
 static bool make_contact(const Step *step, const Pair *pair, Contact *contact) {
     WorldScratch *scratch = step->scratch;
@@ -91,8 +102,9 @@ static bool make_contact(const Step *step, const Pair *pair, Contact *contact) {
     const Body *b = &step->world->bodies.items[proxy_b.slot];
     const Motion *motion_a = &scratch->motions.items[proxy_a.motion];
     const Motion *motion_b = &scratch->motions.items[proxy_b.motion];
-    PlacedPiece piece_a = body_piece(step->world, a, proxy_a.piece);
-    PlacedPiece piece_b = body_piece(step->world, b, proxy_b.piece);
+    Piece own[2];
+    PlacedPiece piece_a = piece_of(step->world, a, proxy_a.piece, &own[0]);
+    PlacedPiece piece_b = piece_of(step->world, b, proxy_b.piece, &own[1]);
     if (piece_b.piece->kind == PIECE_EDGE && !((a->flags | b->flags) & BODY_ONE_WAY)) {
         scratch->fences.items[scratch->fences.count++] =
             (Fence){(uint32_t)(pair - scratch->solid_pairs.items),
@@ -225,6 +237,21 @@ static inline void take_draft(Contact *contact, const Contact *draft, const Verd
     contact->reported = verdicts->reported >> lane & 1;
 }
 
+static void prefetch_pairs(const Step *step, const Search *search, uint32_t first, uint32_t count) {
+    const WorldScratch *scratch = step->scratch;
+    const World *world = step->world;
+    for (uint32_t i = first + PREFETCH_AHEAD; i < first + PREFETCH_AHEAD + count; i++) {
+        const Proxy *proxy = &scratch->proxies.items[scratch->solid_pairs.items[i].b];
+        prefetch_record(&world->bodies.items[proxy->slot]);
+        prefetch_record(&scratch->motions.items[proxy->motion]);
+    }
+    prefetch_bytes(&scratch->contacts.items[scratch->contacts.count + PREFETCH_AHEAD],
+                   count * sizeof(Contact));
+    if (search->memory && search->memories_end - search->memory > PREFETCH_AHEAD) {
+        prefetch_bytes(search->memory + PREFETCH_AHEAD, count * sizeof(ContactMemory));
+    }
+}
+
 static void find_each(Step *step, Search *search) {
     WorldScratch *scratch = step->scratch;
     const ContactKernel *kernel = scratch->kernels->contacts;
@@ -234,6 +261,9 @@ static void find_each(Step *step, Search *search) {
     for (uint32_t first = 0, size; first < count; first += size) {
         const Pair *pairs = scratch->solid_pairs.items + first;
         size = first < drafted ? kernel->lanes : count - first;
+        if (count > CACHED_PAIRS_MAX && first + PREFETCH_AHEAD + size <= count) {
+            prefetch_pairs(step, search, first, size);
+        }
         const Verdicts verdicts = first < drafted ? kernel->draft(step, pairs, drafts)
                                                   : (Verdicts){.undecided = (1U << size) - 1};
         for (uint32_t left = verdicts.met | verdicts.undecided; left; left &= left - 1) {
@@ -279,6 +309,7 @@ bool contacts_remember(Step *step) {
     }
     uint32_t count = 0;
     for (uint32_t i = 0; i < scratch->contacts.count; i++) {
+        prefetch_ahead(&scratch->contacts, i);
         const Contact *contact = &scratch->contacts.items[i];
         const ContactPoint *points = contact->points;
         const bool touching = contact_is_touching(contact);

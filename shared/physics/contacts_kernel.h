@@ -114,16 +114,12 @@ KERNEL_INLINE void find_parties(const Step *step, const Pair *pairs, Parties *a,
     }
 }
 
-KERNEL_INLINE Manifolds manifolds_between(const Simples *a, const Simples *b, Lanes margin) {
-    const uint32_t circles = lanes_bits(a->round | b->round);
-    Manifolds manifold = {0};
-    if (circles != lanes_below(LANES)) {
-        manifolds_of_boxes(a, b, margin, &manifold);
+KERNEL_INLINE void manifolds_between(const Simples *a, const Simples *b, Lanes margin,
+                                     Manifolds *out) {
+    manifolds_of_boxes(a, b, margin, out);
+    if (lanes_bits(a->round | b->round)) {
+        manifolds_of_circles(a, b, out);
     }
-    if (circles) {
-        manifolds_of_circles(a, b, &manifold);
-    }
-    return manifold;
 }
 
 KERNEL_TARGET static Verdicts draft_contacts(const Step *step, const Pair *pairs, Contact *drafts) {
@@ -142,7 +138,8 @@ KERNEL_TARGET static Verdicts draft_contacts(const Step *step, const Pair *pairs
     const Vecs travel = vecs_subtract(b.travel, a.travel);
     const Lanes swing = a.swing + b.swing;
     const Lanes margin = CONTACT_MARGIN + swing + (lanes_size(travel.x) + lanes_size(travel.y));
-    const Manifolds manifold = manifolds_between(&a.piece, &b.piece, margin);
+    Manifolds manifold;
+    manifolds_between(&a.piece, &b.piece, margin, &manifold);
 
     const Lanes gap = manifold.gap - swing;
     const LaneFlags far = manifold.gap > margin;

@@ -48,6 +48,8 @@ bool islands_mark(Step *step) {
     uint32_t idler_count = 0;
     bool any = step->scratch->joint_rows.count > 0;
     for (uint32_t i = 0; i < count; i++) {
+        prefetch_ahead(&step->scratch->contacts, i);
+        prefetch_ahead(&step->scratch->motions, contacts[i].motion_b);
         Motion *a = &motions[contacts[i].motion_a];
         Motion *b = &motions[contacts[i].motion_b];
         if (contacts[i].loaded || presses(&contacts[i], a, b)) {

@@ -47,10 +47,6 @@ static inline void consider(Finder *finder, uint32_t first, uint32_t second) {
         return;
     }
     finder->room--;
-    if (solid) {
-        motion_may_stray(scratch, proxies[first].motion);
-        motion_may_stray(scratch, proxies[second].motion);
-    }
     const bool alike = !solid || one->flags & other->flags & BODY_DYNAMIC;
     const bool in_order = alike ? one->owner < other->owner : one->flags & BODY_DYNAMIC;
     // Which way round they are is a toss of a coin, so they are picked without a branch.
@@ -69,6 +65,11 @@ static inline void consider(Finder *finder, uint32_t first, uint32_t second) {
 
 static bool consider_active(void *context, const GridPair *pairs, uint32_t count) {
     Finder *finder = context;
+    const Proxy *proxies = finder->scratch->proxies.items;
+    for (uint32_t i = 0; i < count; i++) {
+        prefetch_record(&finder->world->bodies.items[proxies[pairs[i].first].slot]);
+        prefetch_record(&finder->world->bodies.items[proxies[pairs[i].second].slot]);
+    }
     for (uint32_t i = 0; i < count; i++) {
         consider(finder, pairs[i].first, pairs[i].second);
     }
@@ -106,23 +107,8 @@ static inline bool overlaps(Bounds a, Bounds b) {
 static void survey(const World *world, Bounds bounds, Vicinity *vicinity) {
     const Vec2 slack = vec2_scale(vec2_subtract(bounds.high, bounds.low), 0.75f);
     vicinity->region = (Bounds){vec2_subtract(bounds.low, slack), vec2_add(bounds.high, slack)};
-    vicinity->count = 0;
-    TreeSearch search;
-    tree_search(&search, &world->roster.tree, vicinity->region);
-    for (uint32_t leaf; tree_next(&search, &leaf);) {
-        const PieceRef found = world->roster.leaves.items[leaf];
-        const Body *body = &world->bodies.items[found.slot];
-        if (!(body->flags & BODY_SETTLED)) {
-            continue; // It can only settle again into a new tree.
-        }
-        const uint32_t at = vicinity->count++;
-        if (at == VICINITY_LEAVES_MAX) {
-            return;
-        }
-        const PlacedPiece placed = body_piece(world, body, found.piece);
-        vicinity->leaves[at] = leaf;
-        vicinity->bounds[at] = piece_bounds(&placed);
-    }
+    vicinity->count =
+        tree_collect(&world->roster.tree, vicinity->region, vicinity->leaves, VICINITY_LEAVES_MAX);
 }
 
 // False if the tree has to be searched after all.
@@ -136,10 +122,10 @@ static inline bool find_in_vicinity(Finder *finder, uint32_t proxy, Vicinity *vi
     }
     uint32_t hits = 0;
     for (uint32_t i = 0; i < VICINITY_LEAVES_MAX; i++) {
-        hits |= (uint32_t)overlaps(bounds, vicinity->bounds[i]) << i;
+        hits |= (uint32_t)overlaps(bounds, vicinity->leaves[i].bounds) << i;
     }
     for (hits &= (1U << vicinity->count) - 1; hits; hits &= hits - 1) {
-        consider_leaf(finder, proxy, vicinity->leaves[__builtin_ctz(hits)]);
+        consider_leaf(finder, proxy, vicinity->leaves[__builtin_ctz(hits)].value);
     }
     return true;
 }
@@ -274,6 +260,15 @@ static bool sort_pairs(WorldScratch *scratch) {
     return true;
 }
 
+static void note_strays(WorldScratch *scratch, const Pair *pairs, uint32_t count) {
+    for (uint32_t i = 0; i < count; i++) {
+        const uint32_t b = scratch->proxies.items[pairs[i].b].motion;
+        prefetch_ahead(&scratch->motions, b);
+        motion_may_stray(scratch, scratch->proxies.items[pairs[i].a].motion);
+        motion_may_stray(scratch, b);
+    }
+}
+
 Status pairs_find(Step *step, Error *error) {
     WorldScratch *scratch = step->scratch;
     const uint32_t pieces = step->world->geometry.pieces.count - step->world->unused_pieces;
@@ -302,5 +297,10 @@ Status pairs_find(Step *step, Error *error) {
                          "`collides` and `contacts` so that they ignore one another",
                          limit);
     }
-    return !finder.stopped && sort_pairs(scratch) ? STATUS_OK : STATUS_NO_MEMORY;
+    if (finder.stopped || !sort_pairs(scratch)) {
+        return STATUS_NO_MEMORY;
+    }
+    note_strays(scratch, scratch->solid_pairs.items, scratch->solid_pairs.count);
+    note_strays(scratch, scratch->sleeper_pairs.items, scratch->sleeper_pairs.count);
+    return STATUS_OK;
 }

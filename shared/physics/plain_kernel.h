@@ -102,12 +102,14 @@ KERNEL_INLINE void face_small_angles(Lanes radians, Lanes *cosines, Lanes *sines
     *sines = (Lanes)((LaneFlags)lanes_select(odd, cosine, sine) ^ flip);
 }
 
-KERNEL_INLINE void face_angles(Body *const *bodies, Lanes angle, LaneFlags turned) {
+KERNEL_INLINE void face_angles(Body *const *bodies, const Motion *motions) {
+    const MotionParts travel = {.all = lanes_load(motions, sizeof *motions, MOTION_TRAVEL)};
     Facings facing = {.all = lanes_load_each(bodies, BODY_FACING)};
-    turned &= facing.reach != 0;
+    const LaneFlags turned = (travel.angular != 0) & (facing.reach != 0);
     if (!lanes_bits(turned)) {
         return;
     }
+    const Lanes angle = (Poses){.all = lanes_load_each(bodies, BODY_POSE)}.angle;
     const LaneFlags small = lanes_size(angle) < 1e6f;
     Lanes cosine;
     Lanes sine;
@@ -133,33 +135,40 @@ KERNEL_INLINE void keep_paces(Body *const *bodies, const Motion *motions) {
     lanes_store_each(bodies, BODY_PACE, kept.all);
 }
 
+// Returns how many of `moves` it filled, for the first `count` bodies.
+KERNEL_INLINE uint32_t move_on(Body *const *bodies, const Motion *motions, uint32_t count,
+                               BodyMove *moves) {
+    const MotionParts travel = {.all = lanes_load(motions, sizeof *motions, MOTION_TRAVEL)};
+    const Poses old = {.all = lanes_load_each(bodies, BODY_POSE)};
+    const LaneFlags turned = travel.angular != 0;
+    const Fields poses = {{old.owner, old.x + travel.x, old.y + travel.y,
+                           lanes_select(turned, old.angle + travel.angular, old.angle)}};
+    lanes_store_each(bodies, BODY_POSE, poses);
+    lanes_store(moves, sizeof *moves, 0, poses);
+    uint32_t moved = lanes_bits(turned | (travel.x != 0) | (travel.y != 0)) & lanes_below(count);
+    if (moved == lanes_below(LANES)) {
+        return LANES;
+    }
+    uint32_t kept = 0;
+    for (int lane = 0; lane < LANES; lane++, moved >>= 1) {
+        moves[kept] = moves[lane];
+        kept += moved & 1;
+    }
+    return kept;
+}
+
+// Each is a long chain of sums. In loops of their own, the processor overlaps several chains.
 KERNEL_TARGET static uint32_t finish_plain(const Step *step, const PlainRun *run, BodyMove *moves) {
     Body *const *bodies = step->scratch->plain_bodies.items + run->first_body;
     const Motion *motions = step->scratch->motions.items + run->first_motion;
+    const uint32_t count = run->count;
     uint32_t move_count = 0;
-    for (uint32_t at = 0, count = run->count; at < count; at += LANES) {
+    for (uint32_t at = 0; at < count; at += LANES) {
         keep_paces(bodies + at, motions + at);
-        const MotionParts travel = {.all =
-                                        lanes_load(motions + at, sizeof *motions, MOTION_TRAVEL)};
-        const LaneFlags turned = travel.angular != 0;
-        Poses pose = {.all = lanes_load_each(bodies + at, BODY_POSE)};
-        pose.x += travel.x;
-        pose.y += travel.y;
-        pose.angle = lanes_select(turned, pose.angle + travel.angular, pose.angle);
-        lanes_store_each(bodies + at, BODY_POSE, pose.all);
-        face_angles(bodies + at, pose.angle, turned);
-
-        const uint32_t moved =
-            lanes_bits(turned | (travel.x != 0) | (travel.y != 0)) & lanes_below(count - at);
-        if (moved == lanes_below(LANES)) {
-            lanes_store(moves + move_count, sizeof *moves, 0, pose.all);
-            move_count += LANES;
-            continue;
-        }
-        for (uint32_t lane = 0; lane < LANES; lane++) {
-            memcpy(&moves[move_count], bodies[at + lane], sizeof *moves);
-            move_count += moved >> lane & 1;
-        }
+        move_count += move_on(bodies + at, motions + at, count - at, moves + move_count);
+    }
+    for (uint32_t at = 0; at < count; at += LANES) {
+        face_angles(bodies + at, motions + at);
     }
     return move_count;
 }

@@ -102,9 +102,32 @@ KERNEL_INLINE void pack_row(const Rows *rows, Row *row, Contact *const *contacts
     }
 }
 
+enum { ROWS_AHEAD = 4, CACHED_ROWS_MAX = (1 << 20) / sizeof(Row) };
+
+KERNEL_INLINE void prefetch_row(const Rows *rows, const Row *row) {
+    if (rows->row_count > CACHED_ROWS_MAX &&
+        row + ROWS_AHEAD < (const Row *)rows->rows + rows->row_count) {
+        prefetch_bytes(row + ROWS_AHEAD, offsetof(Row, points[1]));
+        if (row->point_count == 2) {
+            prefetch_record(&row[ROWS_AHEAD].points[1]);
+        }
+    }
+}
+
+KERNEL_INLINE void prefetch_lanes(const Rows *rows, const Row *row, Contact *const *lanes) {
+    prefetch_row(rows, row);
+    if (rows->row_count > CACHED_ROWS_MAX &&
+        row + ROWS_AHEAD < (const Row *)rows->rows + rows->row_count) {
+        for (int lane = 0; lane < LANES; lane++) {
+            prefetch_record(lanes[ROWS_AHEAD * LANES + lane]);
+        }
+    }
+}
+
 KERNEL_TARGET static void pack(const Rows *rows) {
     for (size_t i = 0; i < rows->row_count; i++) {
         pack_row(rows, (Row *)rows->rows + i, rows->lanes + i * LANES);
+        prefetch_lanes(rows, (Row *)rows->rows + i, rows->lanes + i * LANES);
     }
 }
 
@@ -161,6 +184,7 @@ KERNEL_INLINE void change_impulse(Sides *sides, const Row *row, RowAxis *axis, L
 KERNEL_TARGET static void warm_start(const Rows *rows) {
     Quad *velocities = &rows->bodies->velocity;
     for (Row *row = rows->rows, *end = row + rows->row_count; row < end; row++) {
+        prefetch_row(rows, row);
         Sides sides = gather_sides(velocities, row);
         for (int i = 0; i < row->point_count; i++) {
             const RowPoint *point = &row->points[i];
@@ -177,6 +201,7 @@ KERNEL_TARGET static void push(const Rows *rows) {
     const float per_second = rows->substeps_per_second;
     const Lanes zero = {0};
     for (Row *row = rows->rows, *end = row + rows->row_count; row < end; row++) {
+        prefetch_row(rows, row);
         Sides sides = gather_sides(velocities, row);
         for (int i = 0; i < row->point_count; i++) {
             RowAxis *axis = &row->points[i].normal;
@@ -200,6 +225,7 @@ KERNEL_TARGET static void relax(const Rows *rows) {
     const float per_second = rows->substeps_per_second;
     const Lanes zero = {0};
     for (Row *row = rows->rows, *end = row + rows->row_count; row < end; row++) {
+        prefetch_row(rows, row);
         const Lanes x = row->normal_x;
         const Lanes y = row->normal_y;
         const Sides travels = gather_sides(&rows->bodies->travel, row);
@@ -230,6 +256,7 @@ KERNEL_TARGET static void relax(const Rows *rows) {
 KERNEL_TARGET static void unpack(const Rows *rows) {
     Contact *const *lanes = rows->lanes;
     for (Row *row = rows->rows, *end = row + rows->row_count; row < end; row++, lanes += LANES) {
+        prefetch_lanes(rows, row, lanes);
         for (int lane = 0; lane < LANES; lane++) {
             Contact *contact = lanes[lane];
             contact->impulse += row->total[lane];

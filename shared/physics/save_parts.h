@@ -34,6 +34,8 @@ void save_write_body(const World *world, const Body *body, Writer *writer);
 MUST_USE Status save_read_body(World *world, Reader *reader, CategoryMap *categories, Error *error);
 
 // body.c
+// Moves the first `count` slots to new memory, which is aligned to a cache line.
+MUST_USE bool body_resize_slots(World *world, uint32_t count, uint32_t capacity);
 MUST_USE bool body_reserve_slot(World *world);
 void body_adopt_pieces(World *world, Body *body, uint32_t first);
 void body_drop_pieces(World *world, uint32_t count); // That a body no longer has.

@@ -78,6 +78,8 @@ static void color_contacts(Solver *solver, WorldScratch *scratch, uint32_t *rest
     const Contact *contact = scratch->contacts.items;
     uint8_t *restrict groups = solver->groups.items;
     for (uint32_t i = 0, count = scratch->contacts.count; i < count; i++, contact++) {
+        prefetch_ahead(&scratch->contacts, i);
+        prefetch_ahead(&scratch->motions, contact->motion_b);
         if (!contact->needs_solver) {
             groups[i] = NO_GROUP;
             continue;
@@ -176,6 +178,7 @@ static void advance(Solver *solver, float seconds) {
 static void hand_back(const Solver *solver, Motion *motions, float seconds) {
     const float furthest = WORLD_SPEED_MAX * seconds;
     for (uint32_t i = 1; i < solver->bodies.count; i++) {
+        prefetch_record(&motions[item_ahead(&solver->extras, i, PREFETCH_AHEAD)->motion]);
         const Quad velocity = solver->bodies.items[i].velocity;
         const Quad travel = solver->bodies.items[i].travel;
         Motion *motion = &motions[solver->extras.items[i].motion];
@@ -217,6 +220,7 @@ bool solver_run(Step *step) {
     }
     const RowKernel *kernel = scratch->kernels->rows;
     const JointRows joints = enter_joints(solver, scratch, seconds);
+    solver->extras.count = solver->bodies.count;
     joint_rows_pack(&joints);
     kernel->pack(&rows);
     for (int substep = 0; substep < SUBSTEPS; substep++) {

@@ -135,8 +135,7 @@ enum { VICINITY_LEAVES_MAX = 4 };
 typedef struct {
     Bounds region;
     uint32_t count; // Over the most: there were too many, and the tree has to be searched.
-    uint32_t leaves[VICINITY_LEAVES_MAX];
-    Bounds bounds[VICINITY_LEAVES_MAX];
+    TreeItem leaves[VICINITY_LEAVES_MAX];
 } Vicinity;
 
 // Where to find the bodies. All of it follows from them, and none of it is hashed.
@@ -177,7 +176,7 @@ typedef struct {
 } Ground;
 
 struct World {
-    ARRAY(Body) bodies; // A body's slot is its id less one. Only body_reserve_slot may grow it.
+    ARRAY(Body) bodies; // A body's slot is its id less one. See body_resize_slots.
     Geometry geometry;  // Its points always have memory, so any piece can point into them.
     ARRAY(Request) requests;
     ARRAY(ContactMemory) contacts; // In order of key.
@@ -188,6 +187,7 @@ struct World {
     uint32_t body_count;
     BodyId first_free;
     uint32_t unused_pieces; // Those in `geometry` that no body has.
+    uint32_t untrimmed_steps;
     Roster roster;
     JointSet *joints;    // NULL until there has been one.
     FinderIndex *finder; // NULL unless it has been queried lately.

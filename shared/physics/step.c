@@ -6,6 +6,7 @@
 #include "shared/physics/range.h"
 #include "shared/physics/roster.h"
 #include "shared/physics/sleep.h"
+#include "shared/physics/trim.h"
 
 WorldScratch *world_scratch_create(void) {
     WorldScratch *scratch = calloc(1, sizeof *scratch);
@@ -124,6 +125,7 @@ Status world_step(World *world, WorldScratch *scratch, float seconds, StepReport
         finder_stepped(world, scratch);
     }
     if (status == STATUS_OK) {
+        trim_stepped(world);
         *report = (StepReport){scratch->moves.items, scratch->moves.count, scratch->events.items,
                                scratch->events.count};
     }

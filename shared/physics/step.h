@@ -4,6 +4,7 @@
 
 #include "shared/physics/grid.h"
 #include "shared/physics/manifold.h"
+#include "shared/physics/prefetch.h"
 #include "shared/physics/state.h"
 
 // Pieces this close, in points, are in contact: the solver watches the gap between them.

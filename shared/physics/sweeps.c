@@ -276,6 +276,8 @@ bool sweeps_hold_at_walls(Step *step) {
     bool indexed = false;
     // Any other body keeps to its forecast, along which there is nothing.
     for (uint32_t at = 0; at < scratch->strays.count; at++) {
+        prefetch_record(&motions[*item_ahead(&scratch->strays, at, 2 * PREFETCH_AHEAD)]);
+        prefetch_record(&bodies[motions[*item_ahead(&scratch->strays, at, PREFETCH_AHEAD)].slot]);
         const uint32_t i = scratch->strays.items[at];
         const Motion *motion = &motions[i];
         if (!motion->movable || !is_fast(&bodies[motion->slot], motion->travel, motion->turn)) {

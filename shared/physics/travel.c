@@ -125,6 +125,8 @@ static PlainRun begin_run(Step *step, uint32_t first) {
     uint32_t count = 0;
     for (const uint64_t *end = active + most; active < end; active++, motion++, count++) {
         const uint32_t slot = (uint32_t)*active;
+        __builtin_prefetch(
+            &bodies[(uint32_t)active[end - active > PREFETCH_AHEAD ? PREFETCH_AHEAD : 0]]);
         Body *body = &bodies[slot];
         if (!is_plain(body->flags)) {
             break;

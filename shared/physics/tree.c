@@ -119,3 +119,27 @@ bool tree_build(Tree *tree, TreeItem *items, uint32_t count) {
     tree->count = 0;
     return count == 0 || build_node(tree, items, count, separate_giants(items, count));
 }
+
+uint32_t tree_collect(const Tree *tree, Bounds bounds, TreeItem *items, uint32_t most) {
+    uint32_t count = 0;
+    TreeSearch search;
+    tree_search(&search, tree, bounds);
+    while (search.count > 0) {
+        const TreeNode *node = &tree->items[search.waiting[--search.count]];
+        uint32_t hits =
+            bounds_overlap_eight(bounds, node->low_x, node->low_y, node->high_x, node->high_y);
+        for (; hits; hits &= hits - 1) {
+            const int i = __builtin_ctz(hits);
+            if (!(node->children[i] & TREE_LEAF)) {
+                search.waiting[search.count++] = node->children[i];
+            } else if (count == most) {
+                return most + 1;
+            } else {
+                items[count++] = (TreeItem){
+                    {{node->low_x[i], node->low_y[i]}, {node->high_x[i], node->high_y[i]}},
+                    node->children[i] & ~TREE_LEAF};
+            }
+        }
+    }
+    return count;
+}

@@ -33,6 +33,10 @@ typedef struct {
 // Replaces what the tree held, and reorders `items`. False when memory runs out.
 MUST_USE bool tree_build(Tree *tree, TreeItem *items, uint32_t count);
 
+// Gives the items that overlap or touch the finite `bounds`, and returns how many. If there are
+// over `most`, it gives that many and returns one more.
+uint32_t tree_collect(const Tree *tree, Bounds bounds, TreeItem *items, uint32_t most);
+
 // `bounds` must be finite.
 static inline void tree_search(TreeSearch *search, const Tree *tree, Bounds bounds) {
     search->nodes = tree->items;

@@ -128,6 +128,37 @@ static void every_settled_body_can_be_placed_at_once(void **state) {
     assert_int_equal(rig->endings, 0);
 }
 
+static void a_busy_moment_leaves_no_memory_behind(void **state) {
+    enum { CROWD = 1500 };
+    Rig *rig = *state;
+    rig_add_floor(rig);
+    const BodyId resident = rig_add(rig, rig_rect(10, 10), -50, 5);
+    rig_step(rig, 10);
+    const size_t calm = world_bytes(rig->world);
+    rig->next.settings.category = rig->next.settings.contacts = 1;
+    BodyId crowd[CROWD];
+    for (int i = 0; i < CROWD; i++) {
+        const int row = i / 300;
+        crowd[i] = rig_add(rig, rig_rect(4, 4), 5.0f * (i % 300), 2 + 4.0f * row);
+    }
+    rig_step(rig, 70);
+    assert_true(world_bytes(rig->world) > calm + 200000);
+    for (int i = 0; i < CROWD; i++) {
+        world_remove_body(rig->world, crowd[i]);
+    }
+    const BodyId latecomer = rig_add(rig, rig_circle(2), 0, 2); // It takes the highest slot.
+    rig_step(rig, 300);
+    assert_near(rig_state(rig, latecomer).position.y, 2, 0.2);
+    world_remove_body(rig->world, latecomer);
+    rig_step(rig, 300);
+    assert_in_range(world_bytes(rig->world), 1, calm + 24000);
+
+    const BodyId heir = rig_add(rig, rig_rect(10, 10), -50, 30);
+    rig_step(rig, 90);
+    assert_near(rig_state(rig, resident).position.y, 5, 0.2);
+    assert_near(rig_state(rig, heir).position.y, 15, 0.4);
+}
+
 static void an_arena_is_small_and_churn_does_not_grow_it(void **state) {
     Rig *rig = *state;
     rig_load(rig, scenes_describe(SCENE_ARENA, 1, 1));
@@ -234,6 +265,7 @@ int main(void) {
         RIG_TEST(settings_change_at_any_time),
         RIG_TEST(a_step_of_no_time_moves_only_what_is_carried),
         RIG_TEST(every_settled_body_can_be_placed_at_once),
+        RIG_TEST(a_busy_moment_leaves_no_memory_behind),
         RIG_TEST(an_arena_is_small_and_churn_does_not_grow_it),
         RIG_TEST(results_depend_on_neither_ids_nor_vector_width),
         RIG_TEST(extreme_bodies_stay_finite),
