@@ -5,7 +5,8 @@
 SERVER_LIBRARIES=(libc6-dev libenet-dev libuv1-dev libmsgpack-dev liblua5.4-dev libsodium-dev
     libjansson-dev libexpat1-dev libstb-dev zlib1g-dev libzstd-dev libmicrohttpd-dev libsqlite3-dev
     libcurl4-openssl-dev)
-BUILD_PACKAGES=(gcc cmake ninja-build pkg-config "${SERVER_LIBRARIES[@]}"
+# Without make, gcc does its link-time optimisation on one core.
+BUILD_PACKAGES=(gcc make cmake ninja-build pkg-config "${SERVER_LIBRARIES[@]}"
     libsdl2-dev libsdl2-image-dev libsdl2-mixer-dev libsdl2-ttf-dev fonts-dejavu-core)
 PACKAGING_PACKAGES=(dpkg-dev)
 TEST_PACKAGES=("${PACKAGING_PACKAGES[@]}" mandoc desktop-file-utils
