@@ -3,6 +3,7 @@
 #include <stdbool.h>
 #include <string.h>
 
+#include "protocol/message.h"
 #include "shared/base/error.h"
 #include "shared/base/printable.h"
 
@@ -26,4 +27,15 @@ void clean_text(char *out, size_t capacity, const char *text, size_t size) {
         visible_end = space ? visible_end : used;
     }
     out[visible_end] = '\0';
+}
+
+void clean_text_write(Writer *writer, const char *text) {
+    char clean[MESSAGE_TEXT_BYTES];
+    clean_text(clean, sizeof clean, text, strlen(text));
+    writer_string(writer, clean);
+}
+
+void clean_text_read(Reader *reader, char *out, size_t capacity) {
+    const msgpack_object_str text = reader_text(reader);
+    clean_text(out, capacity, text.ptr, text.size);
 }

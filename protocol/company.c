@@ -53,7 +53,7 @@ void company_send_member(Transport *transport, PeerId peer, const Member *member
     writer_uint(&writer, member->id);
     writer_uint(&writer, member->role);
     writer_bool(&writer, member->connected);
-    message_write_clean(&writer, member->name);
+    clean_text_write(&writer, member->name);
     message_send(transport, peer, &writer);
 }
 
@@ -61,15 +61,15 @@ void company_send_chat(Transport *transport, PeerId peer, const ChatLine *line) 
     uint8_t buffer[MESSAGE_BYTES_MAX];
     Writer writer = message_begin(buffer, MESSAGE_CHAT, 3);
     writer_uint(&writer, line->from);
-    message_write_clean(&writer, line->name);
-    message_write_clean(&writer, line->text);
+    clean_text_write(&writer, line->name);
+    clean_text_write(&writer, line->text);
     message_send(transport, peer, &writer);
 }
 
 void company_send_say(Transport *transport, PeerId peer, const char *text) {
     uint8_t buffer[MESSAGE_BYTES_MAX];
     Writer writer = message_begin(buffer, MESSAGE_SAY, 1);
-    message_write_clean(&writer, text);
+    clean_text_write(&writer, text);
     message_send(transport, peer, &writer);
 }
 
@@ -101,17 +101,17 @@ void company_read_member(Reader *reader, Member *out) {
     const uint32_t role = reader_uint32(reader);
     out->role = role <= MEMBER_SPECTATOR ? (MemberRole)role : MEMBER_SPECTATOR;
     out->connected = reader_bool(reader);
-    message_read_clean(reader, out->name, sizeof out->name);
+    clean_text_read(reader, out->name, sizeof out->name);
 }
 
 void company_read_chat(Reader *reader, ChatLine *out) {
     *out = (ChatLine){.from = reader_uint32(reader)};
-    message_read_clean(reader, out->name, sizeof out->name);
-    message_read_clean(reader, out->text, sizeof out->text);
+    clean_text_read(reader, out->name, sizeof out->name);
+    clean_text_read(reader, out->text, sizeof out->text);
 }
 
 void company_read_say(Reader *reader, char out[CHAT_TEXT_BYTES]) {
-    message_read_clean(reader, out, CHAT_TEXT_BYTES);
+    clean_text_read(reader, out, CHAT_TEXT_BYTES);
 }
 
 void company_read_watch(Reader *reader, Watch *out) {

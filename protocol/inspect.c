@@ -13,7 +13,7 @@ size_t inspect_encode_request(const InspectRequest *request, uint8_t buffer[MESS
     Writer writer = message_begin(buffer, MESSAGE_INSPECT, 7);
     writer_uint(&writer, request->verb);
     writer_uint(&writer, request->node);
-    message_write_clean(&writer, request->path);
+    clean_text_write(&writer, request->path);
     writer_wide_number(&writer, request->value);
     writer_wide_number(&writer, request->x);
     writer_wide_number(&writer, request->y);
@@ -60,8 +60,8 @@ void inspect_send_fields(Transport *transport, PeerId peer, const InspectFields 
         for (; next < end; next++) {
             const InspectField *field = &fields->items[next];
             writer_array(&writer, 4);
-            message_write_clean(&writer, field->path);
-            message_write_clean(&writer, field->text);
+            clean_text_write(&writer, field->path);
+            clean_text_write(&writer, field->text);
             writer_uint(&writer, field->kind);
             writer_wide_number(&writer, field->number);
         }
@@ -76,7 +76,7 @@ void inspect_send_times(Transport *transport, PeerId peer, const InspectTimes *t
     for (uint32_t index = 0; index < times->count; index++) {
         const InspectTime *time = &times->items[index];
         writer_array(&writer, 4);
-        message_write_clean(&writer, time->name);
+        clean_text_write(&writer, time->name);
         writer_number(&writer, time->calls);
         writer_number(&writer, time->mean_ms);
         writer_number(&writer, time->worst_ms);
@@ -89,7 +89,7 @@ void inspect_send_result(Transport *transport, PeerId peer, const InspectResult 
     Writer writer = message_begin(buffer, MESSAGE_INSPECT_RESULT, 3);
     writer_uint(&writer, result->verb);
     writer_bool(&writer, result->succeeded);
-    message_write_clean(&writer, result->text);
+    clean_text_write(&writer, result->text);
     message_send(transport, peer, &writer);
 }
 
@@ -104,7 +104,7 @@ static InspectVerb read_verb(Reader *reader) {
 void inspect_read_request(Reader *reader, InspectRequest *out) {
     *out = (InspectRequest){.verb = read_verb(reader)};
     out->node = reader_uint32(reader);
-    message_read_clean(reader, out->path, sizeof out->path);
+    clean_text_read(reader, out->path, sizeof out->path);
     out->value = reader_double(reader);
     out->x = reader_double(reader);
     out->y = reader_double(reader);
@@ -125,8 +125,8 @@ static void read_status(Reader *reader, InspectView *view) {
 }
 
 static void read_field(Reader reader, InspectField *out) {
-    message_read_clean(&reader, out->path, sizeof out->path);
-    message_read_clean(&reader, out->text, sizeof out->text);
+    clean_text_read(&reader, out->path, sizeof out->path);
+    clean_text_read(&reader, out->text, sizeof out->text);
     const uint32_t kind = reader_uint32(&reader);
     out->kind = kind <= INSPECT_FIELD_FLAG ? (InspectFieldKind)kind : INSPECT_FIELD_TEXT;
     out->number = reader_double(&reader);
@@ -158,7 +158,7 @@ static void read_times(Reader *reader, InspectView *view) {
     while (list.left > 0 && times.count < INSPECT_TIMES_MAX && !*reader->failed) {
         InspectTime *time = &times.items[times.count++];
         Reader item = reader_array(&list);
-        message_read_clean(&item, time->name, sizeof time->name);
+        clean_text_read(&item, time->name, sizeof time->name);
         time->calls = reader_within(&item, 0, FLT_MAX);
         time->mean_ms = reader_within(&item, 0, FLT_MAX);
         time->worst_ms = reader_within(&item, 0, FLT_MAX);
@@ -171,7 +171,7 @@ static void read_times(Reader *reader, InspectView *view) {
 static void read_result(Reader *reader, InspectView *view) {
     InspectResult result = {.verb = read_verb(reader)};
     result.succeeded = reader_bool(reader);
-    message_read_clean(reader, result.text, sizeof result.text);
+    clean_text_read(reader, result.text, sizeof result.text);
     if (!*reader->failed) {
         view->result = result;
         view->result_count++;

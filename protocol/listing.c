@@ -16,8 +16,8 @@ void listing_read_request(Reader *reader, Credentials *out) {
 static void send_game(Transport *transport, PeerId peer, const ListedGame *game) {
     uint8_t buffer[MESSAGE_BYTES_MAX];
     Writer writer = message_begin(buffer, MESSAGE_LISTED_GAME, 5);
-    message_write_clean(&writer, game->name);
-    message_write_clean(&writer, game->title);
+    clean_text_write(&writer, game->name);
+    clean_text_write(&writer, game->title);
     writer_uint(&writer, game->max_players);
     writer_uint(&writer, game->players);
     writer_uint(&writer, game->matches);
@@ -43,15 +43,15 @@ void listing_send(Transport *transport, PeerId peer, const Listing *listing) {
     }
     uint8_t buffer[MESSAGE_BYTES_MAX];
     Writer writer = message_begin(buffer, MESSAGE_LIST_END, 2);
-    message_write_clean(&writer, listing->server_name);
+    clean_text_write(&writer, listing->server_name);
     writer_uint(&writer, listing->matches_left_out);
     message_send(transport, peer, &writer);
 }
 
 static void read_game(Reader *reader, Listing *listing) {
     ListedGame game = {0};
-    message_read_clean(reader, game.name, sizeof game.name);
-    message_read_clean(reader, game.title, sizeof game.title);
+    clean_text_read(reader, game.name, sizeof game.name);
+    clean_text_read(reader, game.title, sizeof game.title);
     game.max_players = message_read_between(reader, 1, GAME_PLAYERS_MAX);
     game.players = reader_uint32(reader);
     game.matches = reader_uint32(reader);
@@ -80,7 +80,7 @@ bool listing_read(Reader *reader, uint32_t kind, Listing *listing) {
         read_match(reader, listing);
     } else {
         message_expect(reader, kind == MESSAGE_LIST_END);
-        message_read_clean(reader, listing->server_name, sizeof listing->server_name);
+        clean_text_read(reader, listing->server_name, sizeof listing->server_name);
         listing->matches_left_out = reader_uint32(reader);
     }
     return kind == MESSAGE_LIST_END && !*reader->failed;

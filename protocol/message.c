@@ -18,14 +18,14 @@ void message_send_hello(Transport *transport, PeerId peer, const Hello *hello) {
     uint8_t buffer[MESSAGE_BYTES_MAX];
     Writer writer = message_begin(buffer, MESSAGE_HELLO, 12);
     writer_uint(&writer, hello->version);
-    message_write_clean(&writer, hello->game);
+    clean_text_write(&writer, hello->game);
     writer_uint(&writer, hello->match_id);
     writer_bool(&writer, hello->new_match);
-    message_write_clean(&writer, hello->name);
+    clean_text_write(&writer, hello->name);
     writer_binary(&writer, hello->ticket.bytes, hello->ticket.size);
     writer_bool(&writer, hello->spectate);
     writer_bool(&writer, hello->is_private);
-    message_write_clean(&writer, hello->code);
+    clean_text_write(&writer, hello->code);
     writer_bool(&writer, hello->resume_only);
     message_write_credentials(&writer, &hello->credentials);
     message_send(transport, peer, &writer);
@@ -36,7 +36,7 @@ static void send_reason(Transport *transport, PeerId peer, MessageKind kind, uin
     uint8_t buffer[MESSAGE_BYTES_MAX];
     Writer writer = message_begin(buffer, kind, 2);
     writer_uint(&writer, reason);
-    message_write_clean(&writer, text);
+    clean_text_write(&writer, text);
     message_send(transport, peer, &writer);
 }
 
@@ -89,7 +89,7 @@ static void send_buttons(Transport *transport, PeerId peer, const ButtonInfo *bu
     writer_array(&writer, count);
     for (const ButtonInfo *button = buttons; button < buttons + count; button++) {
         writer_array(&writer, 2);
-        message_write_clean(&writer, button->name);
+        clean_text_write(&writer, button->name);
         writer_array(&writer, button->binding_count);
         for (uint32_t i = 0; i < button->binding_count; i++) {
             writer_uint(&writer, button->bindings[i]);
@@ -130,8 +130,8 @@ void message_send_welcome(Transport *transport, PeerId peer, const Welcome *welc
     uint8_t buffer[MESSAGE_BYTES_MAX];
     Writer writer = message_begin(buffer, MESSAGE_WELCOME, 16);
     writer_uint(&writer, welcome->match_id);
-    message_write_clean(&writer, game->name);
-    message_write_clean(&writer, game->title);
+    clean_text_write(&writer, game->name);
+    clean_text_write(&writer, game->title);
     writer_uint(&writer, game->width);
     writer_uint(&writer, game->height);
     writer_uint(&writer, game->max_players);
@@ -141,13 +141,13 @@ void message_send_welcome(Transport *transport, PeerId peer, const Welcome *welc
     writer_array(&writer, game->stick_count);
     for (uint32_t i = 0; i < game->stick_count; i++) {
         writer_array(&writer, 2);
-        message_write_clean(&writer, game->sticks[i].name);
+        clean_text_write(&writer, game->sticks[i].name);
         writer_uint(&writer, game->sticks[i].source);
     }
     writer_uint(&writer, game->button_count);
     writer_uint(&writer, welcome->texture_count);
     writer_uint(&writer, game->scale_mode);
-    message_write_clean(&writer, welcome->code);
+    clean_text_write(&writer, welcome->code);
     writer_uint(&writer, welcome->grace_ms);
     writer_bool(&writer, welcome->resumed);
     message_send(transport, peer, &writer);
@@ -188,15 +188,15 @@ void message_read_hello(Reader *reader, Hello *out) {
     if (out->version != PROTOCOL_VERSION) {
         return;
     }
-    message_read_clean(reader, out->game, sizeof out->game);
+    clean_text_read(reader, out->game, sizeof out->game);
     out->match_id = reader_uint32(reader);
     out->new_match = reader_bool(reader);
-    message_read_clean(reader, out->name, sizeof out->name);
+    clean_text_read(reader, out->name, sizeof out->name);
     out->ticket.size = message_read_bytes(reader, out->ticket.bytes, sizeof out->ticket.bytes);
     if (reader->left > 0) { // A plain hello may stop here.
         out->spectate = reader_bool(reader);
         out->is_private = reader_bool(reader);
-        message_read_clean(reader, out->code, sizeof out->code);
+        clean_text_read(reader, out->code, sizeof out->code);
         out->resume_only = reader_bool(reader);
         message_read_credentials(reader, &out->credentials);
     }
@@ -204,12 +204,12 @@ void message_read_hello(Reader *reader, Hello *out) {
 
 void message_read_refusal(Reader *reader, Refusal *out) {
     out->reason = (RefusalReason)read_reason(reader, REFUSAL_REASON_COUNT);
-    message_read_clean(reader, out->text, sizeof out->text);
+    clean_text_read(reader, out->text, sizeof out->text);
 }
 
 void message_read_ended(Reader *reader, Ended *out) {
     out->reason = (EndedReason)read_reason(reader, ENDED_REASON_COUNT);
-    message_read_clean(reader, out->text, sizeof out->text);
+    clean_text_read(reader, out->text, sizeof out->text);
 }
 
 void message_read_redirect(Reader *reader, Redirect *out) {
@@ -238,9 +238,9 @@ static bool is_folder_name(const char *name) {
 void message_read_welcome(Reader *reader, Welcome *out) {
     *out = (Welcome){.match_id = message_read_between(reader, 1, UINT32_MAX)};
     GameInfo *game = &out->game;
-    message_read_clean(reader, game->name, sizeof game->name);
+    clean_text_read(reader, game->name, sizeof game->name);
     message_expect(reader, is_folder_name(game->name));
-    message_read_clean(reader, game->title, sizeof game->title);
+    clean_text_read(reader, game->title, sizeof game->title);
     game->width = message_read_between(reader, 1, MESSAGE_VIEW_POINTS_MAX);
     game->height = message_read_between(reader, 1, MESSAGE_VIEW_POINTS_MAX);
     game->max_players = message_read_between(reader, 1, GAME_PLAYERS_MAX);
@@ -252,13 +252,13 @@ void message_read_welcome(Reader *reader, Welcome *out) {
     while (sticks.left > 0 && !*reader->failed) {
         StickInfo *stick = &game->sticks[game->stick_count++];
         Reader fields = reader_array(&sticks);
-        message_read_clean(&fields, stick->name, sizeof stick->name);
+        clean_text_read(&fields, stick->name, sizeof stick->name);
         stick->source = (StickSource)message_read_between(&fields, STICK_LEFT, STICK_RIGHT);
     }
     game->button_count = message_read_between(reader, 0, INPUT_BUTTONS_MAX);
     out->texture_count = message_read_between(reader, 0, MESSAGE_TEXTURES_MAX);
     game->scale_mode = (ScaleMode)message_read_between(reader, 0, SCALE_MODE_COUNT - 1);
-    message_read_clean(reader, out->code, sizeof out->code);
+    clean_text_read(reader, out->code, sizeof out->code);
     out->grace_ms = reader_uint32(reader);
     out->resumed = reader_bool(reader);
 }
@@ -269,7 +269,7 @@ void message_read_buttons(Reader *reader, GameInfo *game, uint32_t *received) {
     while (buttons.left > 0 && !*reader->failed) {
         ButtonInfo *button = &game->buttons[(*received)++];
         Reader fields = reader_array(&buttons);
-        message_read_clean(&fields, button->name, sizeof button->name);
+        clean_text_read(&fields, button->name, sizeof button->name);
         Reader bindings = reader_array(&fields);
         message_expect(reader, bindings.left <= INPUT_BINDINGS_MAX);
         while (bindings.left > 0 && !*reader->failed) {

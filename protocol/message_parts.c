@@ -2,7 +2,6 @@
 
 #include <string.h>
 
-#include "protocol/clean_text.h"
 #include "shared/base/error.h"
 
 Writer message_begin(uint8_t buffer[MESSAGE_BYTES_MAX], uint32_t kind, size_t value_count) {
@@ -17,23 +16,12 @@ void message_send(Transport *transport, PeerId peer, const Writer *writer) {
     transport_send(transport, peer, CHANNEL_CONTROL, writer->bytes, writer->size);
 }
 
-void message_write_clean(Writer *writer, const char *text) {
-    char clean[MESSAGE_TEXT_BYTES];
-    clean_text(clean, sizeof clean, text, strlen(text));
-    writer_string(writer, clean);
-}
-
 void message_expect(Reader *reader, bool condition) {
     *reader->failed |= !condition;
 }
 
 uint32_t message_read_between(Reader *reader, uint32_t lowest, uint32_t highest) {
     return (uint32_t)reader_int(reader, lowest, highest);
-}
-
-void message_read_clean(Reader *reader, char *out, size_t capacity) {
-    const msgpack_object_str text = reader_text(reader);
-    clean_text(out, capacity, text.ptr, text.size);
 }
 
 uint32_t message_read_bytes(Reader *reader, uint8_t *out, size_t capacity) {

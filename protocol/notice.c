@@ -50,7 +50,7 @@ void notice_send(Transport *transport, PeerId peer, const Notice *notice) {
         uint8_t buffer[MESSAGE_BYTES_MAX];
         Writer writer = message_begin(buffer, MESSAGE_NOTICE, 6);
         writer_uint(&writer, notice->kind);
-        message_write_clean(&writer, notice->file);
+        clean_text_write(&writer, notice->file);
         writer_uint(&writer, notice->line);
         writer_uint(&writer, total);
         writer_uint(&writer, offset);
@@ -79,7 +79,7 @@ static void clean_lines(char text[NOTICE_TEXT_BYTES]) {
 bool notice_read(Reader *reader, Notice *arriving) {
     const uint32_t kind = message_read_between(reader, 0, UINT32_MAX);
     arriving->kind = kind < NOTICE_KIND_COUNT ? (NoticeKind)kind : NOTICE_REMARK;
-    message_read_clean(reader, arriving->file, sizeof arriving->file);
+    clean_text_read(reader, arriving->file, sizeof arriving->file);
     arriving->line = message_read_between(reader, 0, UINT32_MAX);
     const uint32_t total = message_read_between(reader, 0, NOTICE_TEXT_BYTES - 1);
     const uint32_t offset = message_read_between(reader, 0, total);

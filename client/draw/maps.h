@@ -3,7 +3,7 @@
 
 #include "client/draw/draw_list.h"
 #include "client/draw/map_changes.h"
-#include "client/draw/stage_parts.h"
+#include "client/draw/stage_overlay.h"
 #include "shared/base/id_map.h"
 
 typedef struct {

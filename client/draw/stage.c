@@ -13,7 +13,7 @@
 #include "client/draw/particles.h"
 #include "client/draw/quad_list.h"
 #include "client/draw/sprite.h"
-#include "client/draw/stage_parts.h"
+#include "client/draw/stage_overlay.h"
 #include "client/draw/text.h"
 #include "shared/base/seconds.h"
 

@@ -13,7 +13,7 @@
 #include "shared/node/picture.h"
 
 typedef struct Stage Stage;
-typedef struct StageParts StageParts; // stage_parts.h
+typedef struct StageParts StageParts; // stage_overlay.h
 
 // Draws last in each picture, over everything else.
 typedef void StageOverlay(void *context, const StageParts *parts);

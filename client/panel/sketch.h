@@ -2,7 +2,7 @@
 // Places are in points, with y downwards. Colours are 0xRRGGBBAA.
 #pragma once
 
-#include "client/draw/stage_parts.h"
+#include "client/draw/stage_overlay.h"
 
 #define INK_TEXT 0xF2F5FCFFU
 #define INK_MUTED 0x9AA6C6FFU

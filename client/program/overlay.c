@@ -3,7 +3,7 @@
 #include <stdio.h>
 
 #include "client/draw/figures.h"
-#include "client/draw/stage_parts.h"
+#include "client/draw/stage_overlay.h"
 
 #define MEASURING_SECONDS 0.5
 

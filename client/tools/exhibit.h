@@ -3,7 +3,7 @@
 
 #include <jansson.h>
 
-#include "client/draw/stage_parts.h"
+#include "client/draw/stage_overlay.h"
 #include "shared/base/log.h"
 
 enum { EXHIBIT_TICK_RATE = 60 };

@@ -2,7 +2,7 @@
 // colour.
 #pragma once
 
-#include "client/draw/stage_parts.h"
+#include "client/draw/stage_overlay.h"
 #include "shared/tiled/placement.h"
 
 // For a map whose node is at the scene's origin. Hidden layers count, as collisions are often drawn

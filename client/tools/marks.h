@@ -2,7 +2,7 @@
 // viewport's pixels unless a transform leads there, and colours are 0xRRGGBBAA.
 #pragma once
 
-#include "client/draw/stage_parts.h"
+#include "client/draw/stage_overlay.h"
 
 #define MARKS_BLUE UINT32_C(0x50A0FFFF)
 #define MARKS_GREEN UINT32_C(0x40FF60FF)

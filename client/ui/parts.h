@@ -1,7 +1,7 @@
 // What the files of this folder share. Pixels here are the viewport's, counted from its top left.
 #pragma once
 
-#include "client/draw/stage_parts.h"
+#include "client/draw/stage_overlay.h"
 #include "client/ui/editor.h"
 #include "client/ui/keypad_layout.h"
 #include "client/ui/ui.h"

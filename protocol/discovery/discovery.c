@@ -3,7 +3,6 @@
 #include <string.h>
 
 #include "protocol/clean_text.h"
-#include "protocol/message_parts.h"
 #include "shared/base/reader.h"
 #include "shared/base/writer.h"
 
@@ -71,8 +70,8 @@ static void read_games(Reader games, Advert *out) {
     while (games.left > 0 && out->game_count < DISCOVERY_GAMES_MAX) {
         AdvertGame *game = &out->games[out->game_count++];
         Reader fields = reader_array(&games);
-        message_read_clean(&fields, game->name, sizeof game->name);
-        message_read_clean(&fields, game->title, sizeof game->title);
+        clean_text_read(&fields, game->name, sizeof game->name);
+        clean_text_read(&fields, game->title, sizeof game->title);
         game->players = reader_uint32(&fields);
         game->matches = reader_uint32(&fields);
     }
@@ -81,7 +80,7 @@ static void read_games(Reader games, Advert *out) {
 
 static void read_advert(Reader fields, Advert *out) {
     out->version = reader_uint32(&fields);
-    message_read_clean(&fields, out->name, sizeof out->name);
+    clean_text_read(&fields, out->name, sizeof out->name);
     const msgpack_object_bin key = reader_binary(&fields);
     if (key.size == sizeof out->key.bytes) {
         memcpy(out->key.bytes, key.ptr, key.size);

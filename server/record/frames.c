@@ -1,6 +1,6 @@
 #include "server/record/frames.h"
 
-#include "protocol/message_parts.h"
+#include "protocol/clean_text.h"
 #include "server/replicate/news.h"
 #include "server/sim/player.h"
 
@@ -73,7 +73,7 @@ static void write_players(const Scene *scene, Writer *out) {
         const Player *player = player_at(scene, i);
         writer_array(out, 4);
         writer_uint(out, player->id);
-        message_write_clean(out, player->name);
+        clean_text_write(out, player->name);
         writer_bool(out, player->is_bot);
         writer_uint(out, player->hud);
     }

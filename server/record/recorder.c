@@ -1,6 +1,6 @@
 #include "server/record/recorder.h"
 
-#include "protocol/message_parts.h"
+#include "protocol/clean_text.h"
 #include "server/match/game_source.h"
 #include "server/match/reload.h"
 #include "server/record/calls.h"
@@ -169,8 +169,8 @@ static void note_capture(void *context, const Ledger *ledger) {
 
 static void write_game(const Game *game, Writer *out) {
     const GameInfo *info = game_info(game);
-    message_write_clean(out, info->name);
-    message_write_clean(out, info->title);
+    clean_text_write(out, info->name);
+    clean_text_write(out, info->title);
     writer_uint(out, info->width);
     writer_uint(out, info->height);
     writer_uint(out, info->scale_mode);
@@ -180,7 +180,7 @@ static void write_game(const Game *game, Writer *out) {
     const Catalog *catalog = game_catalog(game);
     writer_array(out, catalog_count(catalog));
     for (uint32_t texture = 1; texture <= catalog_count(catalog); texture++) {
-        message_write_clean(out, catalog_texture(catalog, texture)->name);
+        clean_text_write(out, catalog_texture(catalog, texture)->name);
     }
 }
 

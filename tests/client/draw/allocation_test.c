@@ -1,11 +1,9 @@
 #include "tests/client/draw/charting.h"
 
 // Both sanitizers have this.
-// NOLINTBEGIN(bugprone-reserved-identifier)
 __attribute__((weak)) int
 __sanitizer_install_malloc_and_free_hooks(void (*on_malloc)(const volatile void *, size_t),
                                           void (*on_free)(const volatile void *));
-// NOLINTEND(bugprone-reserved-identifier)
 
 static _Thread_local size_t allocations; // The hook takes no context.
 

@@ -7,8 +7,8 @@
 #include "tests/client/draw/rig.h"
 
 // Part of ASan's interface.
-int __sanitizer_install_malloc_and_free_hooks( // NOLINT(bugprone-reserved-identifier)
-    void (*on_malloc)(const volatile void *, size_t), void (*on_free)(const volatile void *));
+int __sanitizer_install_malloc_and_free_hooks(void (*on_malloc)(const volatile void *, size_t),
+                                              void (*on_free)(const volatile void *));
 
 static _Thread_local size_t largest_block;
 

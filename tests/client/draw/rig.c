@@ -12,7 +12,7 @@ static const char *const NAMES[] = {"quarters", "dot",   "green",  "magenta", "s
                                     "wide",     "photo", "absent", NULL};
 
 // Mesa keeps memory until the process ends. The tests run in software first, where leaks do count.
-__attribute__((weak)) void __lsan_do_leak_check(void); // NOLINT(bugprone-reserved-identifier)
+__attribute__((weak)) void __lsan_do_leak_check(void);
 
 typedef struct {
     SDL_Rect area;

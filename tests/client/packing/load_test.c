@@ -12,12 +12,10 @@ enum { FRAMES = 24 };
 
 // SDL shares its pixel formats between threads under a spin lock that TSan cannot see, as SDL is
 // not built with it. This hides only the calls that SDL itself makes to the C library.
-// NOLINTBEGIN(bugprone-reserved-identifier)
 const char *__tsan_default_suppressions(void);
 const char *__tsan_default_suppressions(void) {
     return "called_from_lib:libSDL2-2.0.so\n";
 }
-// NOLINTEND(bugprone-reserved-identifier)
 
 typedef struct {
     ScratchPath art, store;

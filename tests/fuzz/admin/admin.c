@@ -24,7 +24,6 @@ static struct {
     HttpOptions http;
 } once;
 
-// NOLINTBEGIN(bugprone-reserved-identifier): the linker's names.
 Status __wrap_http_start(const HttpOptions *options, Http **out, Error *error) {
     (void)error;
     once.http = *options;
@@ -37,7 +36,6 @@ Status __wrap_link_resolve(const char *host, uint16_t port, Address *out, Error 
     (void)port, (void)out;
     return error_set(error, STATUS_NOT_FOUND, "cannot find the host '%s'", host);
 }
-// NOLINTEND(bugprone-reserved-identifier)
 
 static void stop(void) {
     ops_stop(once.ops);

@@ -64,7 +64,6 @@ static void post(int to, const Datagram *datagram) {
     }
 }
 
-// NOLINTBEGIN(bugprone-reserved-identifier): the linker's names.
 int __wrap_sendmmsg(int socket, struct mmsghdr *headers, unsigned count, int flags) {
     (void)flags;
     const int from = end_with(socket);
@@ -103,7 +102,6 @@ int __wrap_recvmmsg(int socket, struct mmsghdr *headers, unsigned room, int flag
     end->count = 0;
     return (int)count;
 }
-// NOLINTEND(bugprone-reserved-identifier)
 
 static void write_note(uint16_t number, uint8_t *out) {
     for (size_t i = 0; i < scene->notes[number].size; i++) {

@@ -3,7 +3,7 @@
 
 #include "client/draw/figures.h"
 #include "client/draw/quad_list.h"
-#include "client/draw/stage_parts.h"
+#include "client/draw/stage_overlay.h"
 #include "client/mirror/mirror.h"
 #include "tests/fuzz/fuzz.h"
 #include "tests/fuzz/script/screen.h"

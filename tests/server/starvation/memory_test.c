@@ -24,8 +24,7 @@ static bool is_refused(void) {
     return refuses;
 }
 
-// NOLINTBEGIN(bugprone-reserved-identifier, cert-dcl37-c, cert-dcl51-cpp,
-// readability-identifier-naming, bugprone-macro-parentheses)
+// NOLINTBEGIN(bugprone-macro-parentheses)
 #define WRAP(name, parameters, arguments)                     \
     void *__real_##name parameters;                           \
     void *__wrap_##name parameters;                           \
@@ -36,8 +35,7 @@ WRAP(malloc, (size_t size), (size))
 WRAP(calloc, (size_t count, size_t size), (count, size))
 WRAP(realloc, (void *block, size_t size), (block, size))
 WRAP(aligned_alloc, (size_t alignment, size_t size), (alignment, size))
-// NOLINTEND(bugprone-reserved-identifier, cert-dcl37-c, cert-dcl51-cpp,
-// readability-identifier-naming, bugprone-macro-parentheses)
+// NOLINTEND(bugprone-macro-parentheses)
 
 // The pcall would hide a failure that it could catch, and the hash would then show it.
 static const char RULES[] =

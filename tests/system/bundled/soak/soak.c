@@ -29,7 +29,6 @@ typedef struct {
 } Table;
 
 // There when the address sanitizer is, which keeps a heap of its own.
-// NOLINTNEXTLINE(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp,readability-identifier-naming)
 size_t __sanitizer_get_current_allocated_bytes(void) __attribute__((weak));
 
 static size_t heap_bytes(void) {
