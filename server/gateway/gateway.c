@@ -1,11 +1,10 @@
 // The gateway's connections, and who is let in.
-#include <inttypes.h>
 #include <math.h>
 #include <sodium.h>
 #include <stdarg.h>
 #include <string.h>
-#include <strings.h>
 
+#include "protocol/trust/vetting.h"
 #include "server/gateway/gateway_parts.h"
 
 static const double SWEEP_SECONDS = 0.1;
@@ -70,54 +69,32 @@ void gateway_refuse(Gateway *gateway, Visitor *visitor, RefusalReason reason, co
 }
 
 // Here and below, false means that the visitor has been turned away.
-static bool admit(Gateway *gateway, Visitor *visitor, const Credentials *credentials, Pass *pass) {
-    const GatewayOptions *options = &gateway->options;
-    const AdmissionResult result = admission_check(
-        options->admission,
-        &(AdmissionRequest){visitor->info.key, visitor->info.address, credentials->password,
-                            credentials->pass, strlen(credentials->pass),
-                            options->wall_seconds(options->context)});
-    *pass = result.pass;
-    if (result.verdict == ADMISSION_GRANTED) {
-        return true;
-    }
-    const bool is_of_password =
-        result.verdict == ADMISSION_NEEDS_PASSWORD || result.verdict == ADMISSION_WRONG_PASSWORD;
-    gateway_refuse(gateway, visitor,
-                   result.verdict == ADMISSION_TOO_MANY_GUESSES ? REFUSAL_TOO_MANY_TRIES
-                   : is_of_password                             ? REFUSAL_PASSWORD
-                                                                : REFUSAL_PASS,
-                   "%s", result.text);
+static bool turn_away(Gateway *gateway, Visitor *visitor, const Refusal *refusal) {
+    gateway_refuse(gateway, visitor, refusal->reason, "%s", refusal->text);
     return false;
 }
 
+static bool admit(Gateway *gateway, Visitor *visitor, const Credentials *credentials, Pass *pass) {
+    const GatewayOptions *options = &gateway->options;
+    Refusal refusal;
+    return vetting_check_credentials(options->admission, &visitor->info, credentials,
+                                     options->wall_seconds(options->context), pass, &refusal) ||
+           turn_away(gateway, visitor, &refusal);
+}
+
 static bool bind_to_pass(Gateway *gateway, Visitor *visitor, const Pass *pass) {
-    Hello *hello = &visitor->hello;
-    if ((pass->game[0] && hello->game[0] && strcasecmp(pass->game, hello->game) != 0) ||
-        (pass->match_id && hello->match_id && pass->match_id != hello->match_id)) {
-        gateway_refuse(gateway, visitor, REFUSAL_PASS, "the ticket is for another game or match");
-        return false;
-    }
     memcpy(visitor->bound_name, pass->name, sizeof visitor->bound_name);
-    if (pass->game[0]) {
-        memcpy(hello->game, pass->game, sizeof hello->game);
-    }
-    if (pass->match_id) {
-        hello->match_id = pass->match_id;
-        hello->code[0] = 0;
-    }
-    return true;
+    Refusal refusal;
+    return vetting_hold_to_pass(pass, &visitor->hello, &refusal) ||
+           turn_away(gateway, visitor, &refusal);
 }
 
 static void receive_hello(Gateway *gateway, Visitor *visitor) {
     const Hello *hello = &visitor->hello;
     Pass pass;
-    if (hello->version != PROTOCOL_VERSION) {
-        gateway_refuse(gateway, visitor, REFUSAL_OTHER_VERSION,
-                       "the server speaks protocol version %d and this client version %" PRIu32
-                       "; update the %s",
-                       PROTOCOL_VERSION, hello->version,
-                       hello->version < PROTOCOL_VERSION ? "client" : "server");
+    Refusal refusal;
+    if (!vetting_check_version(hello, &refusal)) {
+        turn_away(gateway, visitor, &refusal);
     } else if (hello->resume_only) {
         gateway_refuse(gateway, visitor, REFUSAL_SEAT_GONE,
                        "this address keeps no seats; join again");

@@ -1,9 +1,8 @@
 // Who is let in, and to which table.
-#include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
-#include <strings.h>
 
+#include "protocol/trust/vetting.h"
 #include "server/cluster/referral.h"
 #include "server/host/lobby_parts.h"
 #include "shared/content/catalog.h"
@@ -11,19 +10,12 @@
 static const char USE_THE_GATEWAY[] =
     "this server is one of a fleet; join through the fleet's own address, that of its gateway";
 
-static RefusalReason reason_for(AdmissionVerdict verdict) {
-    switch (verdict) {
-    case ADMISSION_NEEDS_PASSWORD:
-    case ADMISSION_WRONG_PASSWORD:
-        return REFUSAL_PASSWORD;
-    case ADMISSION_TOO_MANY_GUESSES:
-        return REFUSAL_TOO_MANY_TRIES;
-    default:
-        return REFUSAL_PASS;
-    }
+// Here and below, false means that the guest has been turned away.
+static bool turn_away(Lobby *lobby, Guest *guest, const Refusal *refusal) {
+    guest_refuse(lobby, guest, refusal->reason, "%s", refusal->text);
+    return false;
 }
 
-// Here and below, false means that the guest has been turned away.
 static bool check_bans(Lobby *lobby, Guest *guest) {
     Ban ban;
     const bool is_banned = bans_forbid(lobby->shared.options.bans, &guest->key, guest->host, &ban);
@@ -37,44 +29,12 @@ static bool check_credentials(Lobby *lobby, Guest *guest, const Credentials *cre
                               Pass *pass) {
     const LobbyOptions *options = &lobby->shared.options;
     const PeerInfo peer = transport_peer_info(options->transport, guest->peer);
-    const AdmissionRequest request = {
-        .identity = peer.key,
-        .address = peer.address,
-        .password = credentials->password,
-        .pass = credentials->pass,
-        .pass_size = strlen(credentials->pass),
-        .wall_seconds = options->admission ? options->wall_seconds(options->wall_context) : 0};
-    const AdmissionResult result = admission_check(options->admission, &request);
-    *pass = result.pass;
-    if (result.verdict != ADMISSION_GRANTED) {
-        guest_refuse(lobby, guest, reason_for(result.verdict), "%s", result.text);
-    }
-    return result.verdict == ADMISSION_GRANTED;
-}
-
-static bool hold_to_pass(Lobby *lobby, Guest *guest, const Pass *pass, Hello *hello) {
-    if (pass->game[0] && hello->game[0] && strcasecmp(pass->game, hello->game) != 0) {
-        guest_refuse(lobby, guest, REFUSAL_PASS, "the ticket is for the game %s, not %s",
-                     pass->game, hello->game);
-        return false;
-    }
-    if (pass->match_id && hello->match_id && pass->match_id != hello->match_id) {
-        guest_refuse(lobby, guest, REFUSAL_PASS,
-                     "the ticket is for match %" PRIu32 ", not %" PRIu32, pass->match_id,
-                     hello->match_id);
-        return false;
-    }
-    if (pass->name[0]) {
-        memcpy(hello->name, pass->name, sizeof hello->name);
-    }
-    if (pass->game[0]) {
-        memcpy(hello->game, pass->game, sizeof hello->game);
-    }
-    if (pass->match_id) {
-        hello->match_id = pass->match_id;
-        hello->code[0] = 0;
-    }
-    return true;
+    const double wall_seconds =
+        options->admission ? options->wall_seconds(options->wall_context) : 0;
+    Refusal refusal;
+    return vetting_check_credentials(options->admission, &peer, credentials, wall_seconds, pass,
+                                     &refusal) ||
+           turn_away(lobby, guest, &refusal);
 }
 
 // What is wrong with the ticket, or NULL.
@@ -130,7 +90,8 @@ static bool let_in(Lobby *lobby, Guest *guest, Applicant *applicant) {
         return false;
     }
     applicant->is_invited = pass.match_id != 0;
-    return hold_to_pass(lobby, guest, &pass, hello);
+    Refusal refusal;
+    return vetting_hold_to_pass(&pass, hello, &refusal) || turn_away(lobby, guest, &refusal);
 }
 
 static void send_on(Lobby *lobby, Guest *guest, const Redirect *message) {
@@ -211,7 +172,7 @@ static void place(Lobby *lobby, Guest *guest, const Applicant *applicant) {
             directory_find_forwarding(options->directory, &guest->key, applicant->now, &onward)) {
             send_on(lobby, guest, &onward);
         } else {
-            guest_refuse(lobby, guest, refusal.reason, "%s", refusal.text);
+            turn_away(lobby, guest, &refusal);
         }
         return;
     }
@@ -238,12 +199,9 @@ void entrance_receive_hello(Lobby *lobby, Guest *guest, Reader *reader, double n
     if (*reader->failed) {
         return;
     }
-    const uint32_t version = applicant.hello.version;
-    if (version != PROTOCOL_VERSION) {
-        guest_refuse(lobby, guest, REFUSAL_OTHER_VERSION,
-                     "the server speaks protocol version %d and this client version %" PRIu32
-                     "; update the %s",
-                     PROTOCOL_VERSION, version, version < PROTOCOL_VERSION ? "client" : "server");
+    Refusal refusal;
+    if (!vetting_check_version(&applicant.hello, &refusal)) {
+        turn_away(lobby, guest, &refusal);
     } else if (check_bans(lobby, guest) && let_in(lobby, guest, &applicant)) {
         place(lobby, guest, &applicant);
     }

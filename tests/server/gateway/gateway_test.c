@@ -346,7 +346,7 @@ static void passwords_and_passes_are_checked_here(void **state) {
     assert_sent(invited, 1, 2);
     assert_string_equal(invited->referral.name, "Ann");
     hello.match_id = 1;
-    assert_refused(porch_call(porch, hello), REFUSAL_PASS, "another game or match");
+    assert_refused(porch_call(porch, hello), REFUSAL_PASS, "for match 2, not 1");
 }
 
 static void a_list_has_public_matches_with_free_seats_first(void **state) {
