@@ -16,7 +16,7 @@ static inline bool follow_is_on_course(const LedgerNode *node, const Appearance 
         const double gap = (double)truth->numbers[axis] * replica_steps_per_unit(field) -
                            track_curve_value(&number->track, tick - number->since);
         is_off |= number->track.is_tween;
-        is_off |= fabs(replica_difference(field, gap)) > fit_tolerance(field);
+        is_off |= fabs(gap) > fit_tolerance(field); // Whole turns are left to follow_node.
     }
     return !is_off;
 }
