@@ -87,7 +87,7 @@ static void review_audience(Frames *frames, const Ledger *ledger, uint32_t slot,
     if (!node->is_live) {
         return;
     }
-    const uint32_t id = node->folio.words[WORD_ID].value;
+    const uint32_t id = node->folio.words[WORD_ID];
     if (observe_links(ledger->scene, node->scene_slot).is_public) {
         // A node that is born into a slot may have been in another, under the same id.
         if (before.node == id || (node->turned_tick == ledger->tick && id <= frames->hidden_id)) {

@@ -7,7 +7,7 @@ Folio folio_default(void) {
     Folio folio = {0};
     for (uint32_t other = 0; other < FOLIO_OTHER_NUMBERS; other++) {
         const NumberField field = (NumberField)(ENTRY_AXES + other);
-        folio.others[other].steps =
+        folio.steps[other] =
             track_round((double)appearance.numbers[field] * replica_steps_per_unit(field));
     }
     return folio;
@@ -19,8 +19,22 @@ void folio_release(Folio *folio) {
     }
     free(folio->declared);
     free(folio->tracks);
+    free(folio->ticks);
+    folio->ticks = NULL;
     folio->declared = NULL;
     folio->tracks = NULL;
+}
+
+static uint32_t place_of(uint32_t field) {
+    return field < FIELD_FIRST_WORD ? field - ENTRY_AXES
+                                    : FOLIO_OTHER_NUMBERS + field - FIELD_FIRST_WORD;
+}
+
+uint32_t folio_since(const Folio *folio, uint32_t field) {
+    if (!(folio->changed >> field & 1)) {
+        return 0;
+    }
+    return folio->ticks ? folio->ticks[place_of(field)] : folio->shared_tick;
 }
 
 FieldValue folio_get(const Folio *folio, uint32_t field) {
@@ -29,8 +43,8 @@ FieldValue folio_get(const Folio *folio, uint32_t field) {
         return (FieldValue){field, number.since, .track = number.track};
     }
     if (field < FIELD_FIRST_DECLARED) {
-        const struct ReplicaWord word = folio->words[field - FIELD_FIRST_WORD];
-        return (FieldValue){field, word.since, .word = word.value};
+        return (FieldValue){field, folio_since(folio, field),
+                            .word = folio->words[field - FIELD_FIRST_WORD]};
     }
     const struct ReplicaDeclared declared = folio->declared
                                                 ? folio->declared[field - FIELD_FIRST_DECLARED]
@@ -38,21 +52,38 @@ FieldValue folio_get(const Folio *folio, uint32_t field) {
     return (FieldValue){field, declared.since, .blob = declared.blob};
 }
 
+static bool set_since(Folio *folio, uint32_t field, uint32_t since) {
+    if (!folio->ticks && (folio->shared_tick == 0 || folio->shared_tick == since)) {
+        folio->shared_tick = since;
+        return true;
+    }
+    if (!folio->ticks) {
+        folio->ticks = malloc(FOLIO_VALUES * sizeof *folio->ticks);
+        if (!folio->ticks) {
+            return false;
+        }
+        for (uint32_t place = 0; place < FOLIO_VALUES; place++) {
+            folio->ticks[place] = folio->shared_tick;
+        }
+    }
+    folio->ticks[place_of(field)] = since;
+    return true;
+}
+
 static bool add_tracks(Folio *folio) {
     folio->tracks = malloc(FOLIO_OTHER_NUMBERS * sizeof *folio->tracks);
     for (uint32_t other = 0; folio->tracks && other < FOLIO_OTHER_NUMBERS; other++) {
-        folio->tracks[other] = (Track){.value = folio->others[other].steps};
+        folio->tracks[other] = (Track){.value = folio->steps[other]};
     }
     return folio->tracks != NULL;
 }
 
-static bool set_other(Folio *folio, uint32_t other, uint32_t since, const Track *track) {
+static bool set_other(Folio *folio, uint32_t other, const Track *track) {
     const bool moves = track->is_tween || !track_is_still(track, 0);
     if (moves && !folio->tracks && !add_tracks(folio)) {
         return false;
     }
-    folio->others[other].since = since;
-    folio->others[other].steps = track->value;
+    folio->steps[other] = track->value;
     if (folio->tracks) {
         folio->tracks[other] = *track;
     }
@@ -78,9 +109,11 @@ bool folio_set(Folio *folio, const FieldValue *value) {
     if (field < ENTRY_AXES) {
         folio->axes[field] = (struct ReplicaNumber){value->since, value->track};
     } else if (field < FIELD_FIRST_WORD) {
-        return set_other(folio, field - ENTRY_AXES, value->since, &value->track);
+        return set_since(folio, field, value->since) &&
+               set_other(folio, field - ENTRY_AXES, &value->track);
     } else if (field < FIELD_FIRST_DECLARED) {
-        folio->words[field - FIELD_FIRST_WORD] = (struct ReplicaWord){value->since, value->word};
+        folio->words[field - FIELD_FIRST_WORD] = value->word;
+        return set_since(folio, field, value->since);
     } else {
         return set_declared(folio, field - FIELD_FIRST_DECLARED, value->since, value->blob);
     }

@@ -18,7 +18,7 @@ static void follow_words(LedgerNode *node, const Appearance *truth, FieldSet fie
         const uint32_t word = field - FIELD_FIRST_WORD;
         // Even a root is told its parent, since that is how a client knows it has a birth's start.
         const bool is_owed = word == WORD_PARENT && node->turned_tick == tick;
-        if (is_owed || node->folio.words[word].value != truth->words[word]) {
+        if (is_owed || node->folio.words[word] != truth->words[word]) {
             change(node, (FieldValue){field, tick, .word = truth->words[word]});
         }
     }
@@ -67,7 +67,7 @@ static void follow_texture(const Ledger *ledger, LedgerNode *node, const Appeara
     // A finished flip-book that resizes must go, or it would hide later changes of size.
     const bool holds = book ? flipbook_agrees(book, ledger->tick, texture) &&
                                   !(book->resizes && flipbook_is_over(book, ledger->tick))
-                            : node->folio.words[WORD_TEXTURE].value == texture;
+                            : node->folio.words[WORD_TEXTURE] == texture;
     if (!holds) {
         replace_flipbook(ledger, node, texture);
     }
@@ -82,9 +82,10 @@ static void follow_texture(const Ledger *ledger, LedgerNode *node, const Appeara
 static void start_track(const Ledger *ledger, LedgerNode *node, NumberField field, double steps,
                         FieldSet assigned) {
     const struct ReplicaNumber former = folio_number(&node->folio, field);
-    const bool has_jumped = node->rest_changed_tick == ledger->tick &&
-                            (node->folio.words[WORD_TELEPORTS].since == ledger->tick ||
-                             node->folio.words[WORD_PARENT].since == ledger->tick);
+    const bool has_jumped =
+        node->rest_changed_tick == ledger->tick &&
+        (folio_since(&node->folio, FIELD_FIRST_WORD + WORD_TELEPORTS) == ledger->tick ||
+         folio_since(&node->folio, FIELD_FIRST_WORD + WORD_PARENT) == ledger->tick);
     const FitRequest request = {
         .field = field,
         .truth_steps = steps,

@@ -99,7 +99,7 @@ static bool is_replaced(const Ledger *ledger, const LedgerNode *node, const Appe
     if (!(fields & (FIELD_OF_WORD(WORD_ID) | FIELD_OF_WORD(WORD_PARENT)))) {
         return false;
     }
-    return truth->words[WORD_ID] != node->folio.words[WORD_ID].value ||
+    return truth->words[WORD_ID] != node->folio.words[WORD_ID] ||
            observe_audience(ledger->scene, node->scene_slot) != node->audience;
 }
 

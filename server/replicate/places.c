@@ -168,7 +168,7 @@ static void link_to_parent(Ledger *ledger, uint32_t slot, NodeLinks links) {
     bool is_attached = place->extent.ally != 0;
     if (place->parent != SLOT_NONE) {
         LedgerNode *parent = &ledger->nodes.items[place->parent];
-        is_attached |= parent->folio.words[WORD_PARENT].value != 0;
+        is_attached |= parent->folio.words[WORD_PARENT] != 0;
         parent->spot.is_plain = false;
         places->items.items[place->parent].has_children = true;
     }
