@@ -3,7 +3,7 @@
 #include "server/sim/observe.h"
 
 enum {
-    STATES_PER_SECOND = 15, // More cost time and bytes, and only hasten corrections.
+    STATES_PER_SECOND = 10, // More cost time and bytes, and only hasten corrections.
     RESENDS_PER_SECOND = 8,
     REMINDER_SECONDS = 2, // Keeps the clock of an idle player in step with a busy match.
 };

@@ -8,6 +8,7 @@
 #include <malloc.h>
 #endif
 
+#include "server/host/huge_pages.h"
 #include "server/host/meter.h"
 
 enum { GOODBYE_POLL_MS = 2 };
@@ -21,6 +22,7 @@ struct Worker {
     Lobby *lobby;
     LobbyCounters last_counters;
     uint32_t most_matches; // Since memory was last given back.
+    HugePages huge_pages;
     _Atomic bool is_closed;
     bool has_thread;
     uv_thread_t thread;
@@ -200,6 +202,7 @@ static void wake(Worker *worker) {
 
     const LobbyCounters *counters = lobby_counters(worker->lobby);
     give_memory_back(worker, counters->matches);
+    huge_pages_gather(&worker->huge_pages, worker->lobby, now);
     watch_socket(worker, counters->running_matches == 0);
     times.end = worker_now();
     meter_add_wake(&worker->meter, &times);

@@ -66,9 +66,11 @@ uint32_t nearby_find(World *world, BodyId id, const NearbySearch *search, Nearby
     const Roster *roster = &world->roster;
     const Body *bodies = world->bodies.items;
     Hunt hunt = {world, body_at(world, id), search, out, 0, NULL};
+    const uint32_t unwanted = search->with_dynamic ? 0 : BODY_DYNAMIC;
     for (uint32_t i = 0; i < roster->active.count; i++) {
         hunt.other = &bodies[(uint32_t)roster->active.items[i]];
-        if (!is_far(hunt.other, search->region) && matters(&hunt)) {
+        if (!(hunt.other->flags & unwanted) && !is_far(hunt.other, search->region) &&
+            matters(&hunt)) {
             try_active(&hunt);
         }
     }

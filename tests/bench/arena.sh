@@ -15,7 +15,8 @@ measure_juggler() {
     start_arena --seed "$round" "${@:2}"
     sleep 0.2 # For its threads to have started.
     idle_kib=$(read_kib Rss) private_kib=$(read_kib Anonymous)
-    start_clients load_arena --matches $MATCHES --settle $SETTLE_SECONDS --seconds $MEASURED_SECONDS
+    start_clients load_arena --matches $MATCHES --settle $SETTLE_SECONDS \
+        --seconds $MEASURED_SECONDS --check-every $PLAYERS
     costs=$(watch_server $MATCHES $MEASURED_SECONDS)
     match_kib=$((($(json_number busy_kib "$costs") - idle_kib) / MATCHES))
     finish_run "$1" \

@@ -112,7 +112,7 @@ static double play_restlessly(Play *play, double seconds) {
     const uint64_t checks = after.checks - before.checks;
     const uint64_t corrections = after.corrections - before.corrections;
     print_message("%d corrections in %d states\n", (int)corrections, (int)checks);
-    assert_true((double)checks > 7 * seconds);
+    assert_true((double)checks > 4.5 * seconds);
     assert_int_equal(after.bad_messages, 0);
     return (double)corrections / (double)checks;
 }
@@ -244,7 +244,7 @@ static void rider_is_drawn_on_its_platform(void **state) {
     }
     print_message("at worst %.2f points off\n", (double)worst);
     assert_true(worst < 6);
-    assert_true(stats_of(&play).checks > 50);
+    assert_true(stats_of(&play).checks > 33);
 }
 
 static void figure_stands_on_a_dynamic_crate(void **state) {
