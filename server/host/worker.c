@@ -209,6 +209,10 @@ static void wake(Worker *worker) {
     const double deadline = next_wake(worker, now, publish(worker, now));
     worker->due = fmax(deadline, times.end);
     set_timer(worker, deadline);
+    // The timer takes a millisecond at least, which a worker that is behind cannot spare.
+    if (counters->running_matches > 0 && lobby_next_deadline(worker->lobby) <= times.end) {
+        ring(worker);
+    }
 }
 
 static void say_goodbye(Link *link, DisconnectReason reason) {

@@ -6,7 +6,7 @@ set -euo pipefail
 source tests/bench/support/hosting.sh
 
 read -r -a sizes <<<"${SIZES:-25 100 250}"
-ROUNDS=${ROUNDS:-3} SETTLE_SECONDS=3 MEASURED_SECONDS=${MEASURED_SECONDS:-6}
+ROUNDS=${ROUNDS:-3} SETTLE_SECONDS=12 MEASURED_SECONDS=${MEASURED_SECONDS:-6}
 PLOT=${PLOT:-build/scale.svg}
 
 # Prints how many ticks have been due, and how many of those were late or given up.
