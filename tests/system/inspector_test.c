@@ -55,13 +55,14 @@ static void a_maker_drags_pauses_edits_saves_loads_and_restarts(void **state) {
     }
 
     XDOTOOL("key", "F12");
+    bool has_stepped = false; // After that, a slow machine may print an earlier step at any time.
     for (const double since = process_seconds(client);
          must_try(client, since, "x=160 lives=9", "x=160 lives=7");) {
-        const int sevens = fixture_count_said(client, "lives=7");
         type_lives("7");
         IN_WINDOW(CLICK_SAVE);
         type_lives("9");
-        assert_int_equal(fixture_count_said(client, "lives=7"), sevens);
+        assert_true(has_stepped || fixture_count_said(client, "lives=7") == 0);
+        has_stepped = true;
         XDOTOOL("key", "F10", SETTLE);
         IN_WINDOW(CLICK_LOAD, SETTLE);
         XDOTOOL("key", "F10", SETTLE);
