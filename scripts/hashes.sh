@@ -62,6 +62,7 @@ compare_hashes() {
     echo "dev: $# builds gave one hash" >&2
 }
 
+# check_compilers [release]: with that word, the release build too, which takes minutes more.
 check_compilers() {
     local compiler level programs=()
     for compiler in gcc clang; do
@@ -73,11 +74,14 @@ check_compilers() {
             programs+=("$compiler-$level/program" "$compiler-$level/narrow")
         done
     done
-    configure release
-    cmake --build build/release --target juggler-server -- --quiet >&2
-    mkdir -p "$HASH_FOLDER/release"
-    cp build/release/bin/juggler-server "$HASH_FOLDER/release/program"
-    compare_hashes "${programs[@]}" release/program
+    if (($#)); then
+        configure release
+        cmake --build build/release --target juggler-server -- --quiet >&2
+        mkdir -p "$HASH_FOLDER/release"
+        cp build/release/bin/juggler-server "$HASH_FOLDER/release/program"
+        programs+=(release/program)
+    fi
+    compare_hashes "${programs[@]}"
 }
 
 check_aarch64() {
