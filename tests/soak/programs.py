@@ -11,7 +11,7 @@ from typing import Any
 
 PATIENCE_SECONDS = 120
 WORKERS = 2
-GRACE_SECONDS = 3
+GRACE_SECONDS = 10  # Under TSan on a busy machine, a return can take three.
 # Room for the matches that last throughout, but not for all the others, which get removed.
 RECORDINGS_MIB_PER_MINUTE = 4
 
